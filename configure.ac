@@ -1,0 +1,28 @@
+AC_PREREQ([2.69])
+AC_INIT([bsp-tools], [0.1.0])
+AC_CONFIG_SRCDIR([src/common/level/level.h])
+AC_CONFIG_AUX_DIR([.autotools])
+AC_CONFIG_MACRO_DIRS([.autotools])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+: "${CFLAGS=-g -O3}"
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static])
+AC_SYS_LARGEFILE
+
+AC_CHECK_TYPE([__int128], [], [AC_MSG_ERROR([exact geometry needs a compiler with __int128])])
+AC_SEARCH_LIBS([sqrt], [m])
+PKG_CHECK_MODULES([CORE], [jansson >= 2.11 zlib >= 1.2.11])
+PKG_CHECK_MODULES([CHECK], [cmocka gmp], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
+
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
+AC_PROG_AWK
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

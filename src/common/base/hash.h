@@ -1,0 +1,64 @@
+/* A hash index over items that live in the caller's own array. It keeps only hashes and
+ * positions, so the caller decides what is equal:
+ *
+ *     bsp_hash_probe probe = bsp_hash_find(&index, hash);
+ *     for (uint32_t i; (i = bsp_hash_next(&probe)) != BSP_NONE;)
+ *         if (equal(items[i], wanted))
+ *             return i;
+ */
+#ifndef BSP_HASH_H
+#define BSP_HASH_H
+
+#include "common/base/arena.h"
+
+typedef struct bsp_hash_slot {
+    uint32_t hash;
+    uint32_t item;
+} bsp_hash_slot;
+
+/* Zeroed, it is empty. */
+typedef struct bsp_hash_index {
+    bsp_hash_slot *slots;
+    uint32_t capacity; /* A power of two. */
+    uint32_t count;
+} bsp_hash_index;
+
+typedef struct bsp_hash_probe {
+    const bsp_hash_index *index;
+    uint32_t hash;
+    uint32_t position;
+} bsp_hash_probe;
+
+/* Folds one more value into a hash that starts at 0. */
+static inline uint64_t bsp_hash_mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value ^ (value >> 32)) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ (hash >> 32);
+}
+
+uint64_t bsp_hash_bytes(const void *data, size_t size);
+
+static inline bsp_hash_probe bsp_hash_find(const bsp_hash_index *index, uint64_t hash)
+{
+    return (bsp_hash_probe){index, (uint32_t)hash, (uint32_t)hash};
+}
+
+/* The next item that was added with the probe's hash, or BSP_NONE. */
+static inline uint32_t bsp_hash_next(bsp_hash_probe *probe)
+{
+    const bsp_hash_index *const index = probe->index;
+    if (index->count == 0)
+        return BSP_NONE;
+    for (;;) {
+        const bsp_hash_slot slot = index->slots[probe->position++ & (index->capacity - 1)];
+        if (slot.item == BSP_NONE || slot.hash == probe->hash)
+            return slot.item;
+    }
+}
+
+/* Makes room for count items in all. */
+void bsp_hash_reserve(bsp_arena *arena, bsp_hash_index *index, size_t count);
+
+void bsp_hash_add(bsp_arena *arena, bsp_hash_index *index, uint64_t hash, uint32_t item);
+
+#endif

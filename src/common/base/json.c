@@ -1,0 +1,45 @@
+#include "common/base/json.h"
+
+#include <stdlib.h>
+
+#include "common/base/text.h"
+
+static void release(void *value)
+{
+    json_decref(value);
+}
+
+json_t *bsp_json_own(bsp_arena *arena, json_t *value)
+{
+    if (!value)
+        bsp_arena_exhausted(arena);
+    bsp_arena_defer(arena, release, value);
+    return value;
+}
+
+void bsp_json_set(bsp_arena *arena, json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new(object, key, value) != 0)
+        bsp_arena_exhausted(arena);
+}
+
+void bsp_json_append(bsp_arena *arena, json_t *array, json_t *value)
+{
+    if (json_array_append_new(array, value) != 0)
+        bsp_arena_exhausted(arena);
+}
+
+json_t *bsp_json_name(bsp_arena *arena, const char *name)
+{
+    return json_string(bsp_text_utf8(arena, name));
+}
+
+const char *bsp_json_text(bsp_arena *arena, const json_t *value)
+{
+    char *const text =
+        json_dumps(value, JSON_ENSURE_ASCII | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    if (!text)
+        bsp_arena_exhausted(arena);
+    bsp_arena_defer(arena, free, text);
+    return text;
+}

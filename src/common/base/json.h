@@ -1,0 +1,22 @@
+/* jansson values that an arena owns. */
+#ifndef BSP_JSON_H
+#define BSP_JSON_H
+
+#include <jansson.h>
+
+#include "common/base/arena.h"
+
+/* Hands a new reference to the arena and returns it. NULL counts as running out of memory. */
+json_t *bsp_json_own(bsp_arena *arena, json_t *value) __attribute__((returns_nonnull));
+
+/* json_object_set_new and json_array_append_new, with failure counted likewise. */
+void bsp_json_set(bsp_arena *arena, json_t *object, const char *key, json_t *value);
+void bsp_json_append(bsp_arena *arena, json_t *array, json_t *value);
+
+/* A new string holding a name from an input, whatever its bytes. */
+json_t *bsp_json_name(bsp_arena *arena, const char *name);
+
+/* The value on one line, in ASCII, with keys in the order they were set. */
+const char *bsp_json_text(bsp_arena *arena, const json_t *value);
+
+#endif

@@ -1,0 +1,291 @@
+#include "common/geometry/polygon.h"
+
+#include <string.h>
+
+const bsp_polygon *bsp_polygon_copy(bsp_arena *arena, const bsp_polygon *polygon)
+{
+    bsp_polygon *const copy = bsp_polygon_new(arena, polygon->plane, polygon->count);
+    memcpy(copy->corners, polygon->corners, polygon->count * sizeof(bsp_corner));
+    return copy;
+}
+
+const bsp_polygon *bsp_polygon_flip(bsp_arena *arena, const bsp_polygon *polygon)
+{
+    const uint32_t count = polygon->count;
+    bsp_polygon *const flipped = bsp_polygon_new(arena, bsp_plane_flip(polygon->plane), count);
+    for (uint32_t i = 0; i < count; i++) {
+        bsp_corner *const corner = &flipped->corners[count - 1 - i];
+        *corner = polygon->corners[i];
+        corner->edge = polygon->corners[bsp_ring_previous(i, count)].edge;
+    }
+    return flipped;
+}
+
+/* Whether the edge planes turn to the left at a corner: the sign of the normals' determinant. */
+static bool turns_left(const bsp_plane *planes, bsp_triple triple)
+{
+    const int64_t *const a = planes[bsp_plane_index(triple.planes[0])].normal;
+    const int64_t *const b = planes[bsp_plane_index(triple.planes[1])].normal;
+    const int64_t *const c = planes[bsp_plane_index(triple.planes[2])].normal;
+    bsp_int256 determinant = bsp_int256_of(0);
+    for (int axis = 0; axis < 3; axis++) {
+        const int u = (axis + 1) % 3;
+        const int v = (axis + 2) % 3;
+        const bsp_int128 cross = (bsp_int128)b[u] * c[v] - (bsp_int128)b[v] * c[u];
+        determinant = bsp_int256_add(determinant,
+                                     bsp_int256_mul(bsp_int256_of(a[axis]), bsp_int256_of(cross)));
+    }
+    const bool mirrored = (triple.planes[0] ^ triple.planes[1] ^ triple.planes[2]) & 1;
+    return bsp_int256_sign(determinant) == (mirrored ? -1 : 1);
+}
+
+/* Each edge must have its neighbours' far corners behind it, which makes the ring bend one way,
+ * and the first corner too, which stops it from winding twice. */
+static bool is_convex(const bsp_plane *planes, const bsp_polygon *polygon)
+{
+    const uint32_t count = polygon->count;
+    for (uint32_t i = 0; i < count; i++) {
+        const bsp_plane_ref edge = polygon->corners[i].edge;
+        const uint32_t before = bsp_ring_previous(i, count);
+        const uint32_t after = bsp_ring_next(bsp_ring_next(i, count), count);
+        if (bsp_polygon_corner_side(planes, polygon, before, edge) >= 0 ||
+            bsp_polygon_corner_side(planes, polygon, after, edge) >= 0 ||
+            (before != 0 && after > 2 && bsp_polygon_corner_side(planes, polygon, 0, edge) >= 0))
+            return false;
+    }
+    return turns_left(planes, bsp_polygon_triple(polygon, 0));
+}
+
+const bsp_polygon *bsp_polygon_from_edges(bsp_arena *arena, const bsp_plane *planes,
+                                          bsp_plane_ref plane, const bsp_plane_ref *edges,
+                                          uint32_t count)
+{
+    if (count < 3)
+        return NULL;
+    bsp_polygon *const polygon = bsp_polygon_new(arena, plane, count);
+    for (uint32_t i = 0; i < count; i++) {
+        bsp_corner *const corner = &polygon->corners[i];
+        const bsp_triple triple = {{plane, edges[bsp_ring_previous(i, count)], edges[i]}};
+        corner->edge = edges[i];
+        if (!bsp_corner_meet(planes, triple, corner) ||
+            fabs(corner->at.v[bsp_vec3_major_axis(corner->at)]) > BSP_GRID_LIMIT + BSP_ROUNDING)
+            return NULL;
+    }
+    return is_convex(planes, polygon) ? polygon : NULL;
+}
+
+const bsp_polygon *bsp_polygon_spanning(bsp_arena *arena, const bsp_plane *planes,
+                                        bsp_plane_ref plane, const bsp_frame *frame)
+{
+    /* Four walls make a shaft along the plane's major axis; the other two then cap it. */
+    const uint32_t axis = planes[bsp_plane_index(plane)].axis;
+    const bool flipped = bsp_plane_is_flipped(plane);
+    const bsp_plane_ref *const u = frame->walls[(axis + 1 + flipped) % 3];
+    const bsp_plane_ref *const v = frame->walls[(axis + 2 - flipped) % 3];
+    const bsp_plane_ref edges[4] = {v[0], u[1], v[1], u[0]};
+
+    bsp_polygon *const shaft = bsp_polygon_new(arena, plane, 4);
+    for (uint32_t i = 0; i < 4; i++) {
+        shaft->corners[i].edge = edges[i];
+        bsp_corner_meet(planes, (bsp_triple){{plane, edges[(i + 3) % 4], edges[i]}},
+                        &shaft->corners[i]);
+    }
+    const bsp_polygon *const capped = bsp_polygon_clip(arena, planes, shaft, frame->walls[axis][0]);
+    return capped ? bsp_polygon_clip(arena, planes, capped, frame->walls[axis][1]) : NULL;
+}
+
+static bsp_side side_of_near_corners(const bsp_plane *planes, const bsp_polygon *polygon,
+                                     bsp_plane_ref ref)
+{
+    unsigned sides = 0;
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        const int side = bsp_polygon_corner_side(planes, polygon, i, ref);
+        sides |= (side > 0 ? BSP_SIDE_FRONT : 0u) | (side < 0 ? BSP_SIDE_BACK : 0u);
+    }
+    return (bsp_side)sides;
+}
+
+bsp_side bsp_polygon_side(const bsp_plane *planes, const bsp_polygon *polygon, bsp_plane_ref ref)
+{
+    if (bsp_plane_same(polygon->plane, ref))
+        return BSP_SIDE_ON;
+
+    /* The hottest loop of a build, so it gathers extremes without branching. */
+    const bsp_plane *const plane = &planes[bsp_plane_index(ref)];
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    bsp_corner roughest = {.denominator = 0};
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        const bsp_corner *const corner = &polygon->corners[i];
+        const double along = bsp_vec3_dot(plane->unit, corner->at);
+        low = BSP_MIN(low, along);
+        high = BSP_MAX(high, along);
+        roughest.denominator = BSP_MAX(roughest.denominator, corner->denominator);
+    }
+    low -= plane->offset;
+    high -= plane->offset;
+
+    const bool grazes = BSP_MIN(fabs(low), fabs(high)) <= BSP_ROUNDING;
+    if (grazes & !bsp_corner_surely_on(&roughest, plane))
+        return side_of_near_corners(planes, polygon, ref);
+    const unsigned flipped = bsp_plane_is_flipped(ref);
+    return (bsp_side)((unsigned)(high > BSP_ROUNDING) << flipped | (unsigned)(low < -BSP_ROUNDING)
+                                                                       << (flipped ^ 1));
+}
+
+/* One side's share of a polygon that a plane crosses: a run of corners, and where the ring crosses
+ * the plane before and after it. */
+typedef struct share {
+    uint32_t first, count;
+    bsp_corner entry, exit;
+} share;
+
+static bsp_corner crossing(const bsp_plane *planes, const bsp_polygon *polygon, uint32_t edge,
+                           bsp_plane_ref ref)
+{
+    bsp_corner corner = {.edge = polygon->corners[edge].edge};
+    bsp_corner_meet(planes, (bsp_triple){{polygon->plane, corner.edge, ref}}, &corner);
+    return corner;
+}
+
+static void find_shares(const bsp_plane *planes, const bsp_polygon *polygon, bsp_plane_ref ref,
+                        share shares[2])
+{
+    shares[BSP_FRONT].count = shares[BSP_BACK].count = 0;
+    uint32_t before = polygon->count - 1;
+    const int last_side = bsp_polygon_corner_side(planes, polygon, before, ref);
+    int was = last_side;
+    for (uint32_t i = 0; i < polygon->count; before = i++) {
+        const int side =
+            i + 1 == polygon->count ? last_side : bsp_polygon_corner_side(planes, polygon, i, ref);
+        share *const entered = &shares[side > 0 ? BSP_FRONT : BSP_BACK];
+        entered->count += side != 0;
+        if (side == was)
+            continue;
+        const bsp_corner border = side == 0  ? polygon->corners[i]
+                                  : was == 0 ? polygon->corners[before]
+                                             : crossing(planes, polygon, before, ref);
+        if (side != 0) {
+            entered->first = i;
+            entered->entry = border;
+        }
+        if (was != 0)
+            shares[was > 0 ? BSP_FRONT : BSP_BACK].exit = border;
+        was = side;
+    }
+}
+
+static const bsp_polygon *close_share(bsp_arena *arena, const bsp_polygon *polygon,
+                                      const share *part, bsp_plane_ref new_edge)
+{
+    bsp_polygon *const closed = bsp_polygon_new(arena, polygon->plane, part->count + 2);
+    closed->corners[0] = part->entry;
+    uint32_t from = part->first;
+    for (uint32_t i = 1; i <= part->count; i++, from = bsp_ring_next(from, polygon->count))
+        closed->corners[i] = polygon->corners[from];
+    closed->corners[part->count + 1] = part->exit;
+    closed->corners[part->count + 1].edge = new_edge;
+    return closed;
+}
+
+bsp_side bsp_polygon_split(bsp_arena *arena, const bsp_plane *planes, const bsp_polygon *polygon,
+                           bsp_plane_ref ref, const bsp_polygon *parts[2])
+{
+    const bsp_side side = bsp_polygon_side(planes, polygon, ref);
+    if (side == BSP_SIDE_ACROSS) {
+        share shares[2];
+        find_shares(planes, polygon, ref, shares);
+        parts[BSP_FRONT] = close_share(arena, polygon, &shares[BSP_FRONT], bsp_plane_flip(ref));
+        parts[BSP_BACK] = close_share(arena, polygon, &shares[BSP_BACK], ref);
+    } else {
+        parts[BSP_FRONT] = side == BSP_SIDE_FRONT ? polygon : NULL;
+        parts[BSP_BACK] = side == BSP_SIDE_BACK ? polygon : NULL;
+    }
+    return side;
+}
+
+const bsp_polygon *bsp_polygon_clip(bsp_arena *arena, const bsp_plane *planes,
+                                    const bsp_polygon *polygon, bsp_plane_ref ref)
+{
+    const bsp_side side = bsp_polygon_side(planes, polygon, ref);
+    if (side != BSP_SIDE_ACROSS)
+        return side == BSP_SIDE_FRONT ? NULL : polygon;
+    share shares[2];
+    find_shares(planes, polygon, ref, shares);
+    return close_share(arena, polygon, &shares[BSP_BACK], ref);
+}
+
+const bsp_polygon *bsp_polygon_overlap(bsp_arena *arena, const bsp_plane *planes,
+                                       const bsp_polygon *polygon, const bsp_polygon *cover)
+{
+    for (uint32_t i = 0; polygon && i < cover->count; i++)
+        polygon = bsp_polygon_clip(arena, planes, polygon, cover->corners[i].edge);
+    return polygon;
+}
+
+const bsp_polygon *bsp_polygon_subtract(bsp_arena *arena, const bsp_plane *planes,
+                                        const bsp_polygon *polygon, const bsp_polygon *cover,
+                                        bsp_polygons *rest)
+{
+    const uint32_t earlier = rest->count;
+    const bsp_polygon *inner = polygon;
+    for (uint32_t i = 0; i < cover->count; i++) {
+        const bsp_polygon *parts[2];
+        bsp_polygon_split(arena, planes, inner, cover->corners[i].edge, parts);
+        inner = parts[BSP_BACK];
+        if (!inner) {
+            rest->count = earlier;
+            BSP_PUSH(arena, *rest, polygon);
+            break;
+        }
+        if (parts[BSP_FRONT])
+            BSP_PUSH(arena, *rest, parts[BSP_FRONT]);
+    }
+    return inner;
+}
+
+bsp_box bsp_polygon_box(const bsp_polygon *polygon)
+{
+    bsp_box box = {polygon->corners[0].at, polygon->corners[0].at};
+    for (uint32_t i = 1; i < polygon->count; i++)
+        bsp_box_add(&box, polygon->corners[i].at);
+    return box;
+}
+
+bsp_vec3 bsp_polygon_centre(const bsp_polygon *polygon)
+{
+    bsp_vec3 sum = polygon->corners[0].at;
+    for (uint32_t i = 1; i < polygon->count; i++)
+        sum = bsp_vec3_add(sum, polygon->corners[i].at);
+    return bsp_vec3_scale(sum, 1.0 / polygon->count);
+}
+
+double bsp_polygon_area(const bsp_polygon *polygon)
+{
+    const bsp_vec3 origin = polygon->corners[0].at;
+    bsp_vec3 twice = bsp_vec3_of(0, 0, 0);
+    for (uint32_t i = 2; i < polygon->count; i++)
+        twice = bsp_vec3_add(twice, bsp_vec3_cross(bsp_vec3_sub(polygon->corners[i - 1].at, origin),
+                                                   bsp_vec3_sub(polygon->corners[i].at, origin)));
+    return bsp_vec3_length(twice) / 2;
+}
+
+double bsp_polygon_width(const bsp_plane *planes, const bsp_polygon *polygon)
+{
+    /* The narrowest pair of lines has one along an edge. Its direction comes from the planes,
+     * since the corners of a short edge may round to the same place. */
+    const bsp_vec3 normal = bsp_plane_normal(planes, polygon->plane);
+    double width = HUGE_VAL;
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        const bsp_corner *const start = &polygon->corners[i];
+        const bsp_vec3 along = bsp_vec3_cross(normal, bsp_plane_normal(planes, start->edge));
+        const bsp_vec3 inward = bsp_vec3_unit(bsp_vec3_cross(normal, along));
+        double depth = 0;
+        for (uint32_t j = 0; j < polygon->count; j++) {
+            const bsp_vec3 reach = bsp_vec3_sub(polygon->corners[j].at, start->at);
+            depth = fmax(depth, fabs(bsp_vec3_dot(inward, reach)));
+        }
+        width = fmin(width, depth);
+    }
+    return width;
+}

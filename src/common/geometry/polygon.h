@@ -1,0 +1,93 @@
+/* Exact convex polygons: a plane and a ring of edge planes.
+ *
+ * A polygon has area and no three corners in line. It never changes once made, so a function here
+ * may return its argument; what is new comes from the arena. NULL is the empty polygon. */
+#ifndef BSP_POLYGON_H
+#define BSP_POLYGON_H
+
+#include "common/geometry/corner.h"
+
+/* Corners run counter-clockwise from the front. Edge planes face away from the polygon. */
+typedef struct bsp_polygon {
+    bsp_plane_ref plane;
+    uint32_t count;
+    bsp_corner corners[];
+} bsp_polygon;
+
+typedef BSP_ARRAY(const bsp_polygon *) bsp_polygons;
+
+/* Where a polygon lies from a plane. Touching does not count. */
+typedef enum bsp_side {
+    BSP_SIDE_ON = 0,
+    BSP_SIDE_FRONT = 1,
+    BSP_SIDE_BACK = 2,
+    BSP_SIDE_ACROSS = BSP_SIDE_FRONT | BSP_SIDE_BACK
+} bsp_side;
+
+/* Indices for pairs that hold something for each side of a plane. */
+enum { BSP_FRONT = 0, BSP_BACK = 1 };
+
+static inline bsp_triple bsp_polygon_triple(const bsp_polygon *polygon, uint32_t corner)
+{
+    const uint32_t before = bsp_ring_previous(corner, polygon->count);
+    return (bsp_triple){
+        {polygon->plane, polygon->corners[before].edge, polygon->corners[corner].edge}};
+}
+
+static inline int bsp_polygon_corner_side(const bsp_plane *planes, const bsp_polygon *polygon,
+                                          uint32_t corner, bsp_plane_ref ref)
+{
+    return bsp_corner_side(planes, &polygon->corners[corner], bsp_polygon_triple(polygon, corner),
+                           ref);
+}
+
+/* The caller fills in the corners. */
+static inline bsp_polygon *bsp_polygon_new(bsp_arena *arena, bsp_plane_ref plane, uint32_t count)
+{
+    bsp_polygon *const polygon = bsp_alloc(arena, 1, sizeof *polygon + count * sizeof(bsp_corner));
+    polygon->plane = plane;
+    polygon->count = count;
+    return polygon;
+}
+
+const bsp_polygon *bsp_polygon_copy(bsp_arena *arena, const bsp_polygon *polygon);
+const bsp_polygon *bsp_polygon_flip(bsp_arena *arena, const bsp_polygon *polygon);
+
+/* Returns NULL unless the edges make a proper polygon within the grid, so they may be untrusted. */
+const bsp_polygon *bsp_polygon_from_edges(bsp_arena *arena, const bsp_plane *planes,
+                                          bsp_plane_ref plane, const bsp_plane_ref *edges,
+                                          uint32_t count);
+
+/* The part of a plane inside a frame whose walls are axial. */
+const bsp_polygon *bsp_polygon_spanning(bsp_arena *arena, const bsp_plane *planes,
+                                        bsp_plane_ref plane, const bsp_frame *frame);
+
+bsp_side bsp_polygon_side(const bsp_plane *planes, const bsp_polygon *polygon, bsp_plane_ref ref);
+
+/* Sets parts[BSP_FRONT] and parts[BSP_BACK]; both are NULL for a polygon on the plane. */
+bsp_side bsp_polygon_split(bsp_arena *arena, const bsp_plane *planes, const bsp_polygon *polygon,
+                           bsp_plane_ref ref, const bsp_polygon *parts[2]);
+
+/* Cuts away what lies in front of the plane. */
+const bsp_polygon *bsp_polygon_clip(bsp_arena *arena, const bsp_plane *planes,
+                                    const bsp_polygon *polygon, bsp_plane_ref ref);
+
+/* The part of `polygon` that `cover`, in the same plane, lies over. */
+const bsp_polygon *bsp_polygon_overlap(bsp_arena *arena, const bsp_plane *planes,
+                                       const bsp_polygon *polygon, const bsp_polygon *cover);
+
+/* Appends the rest of `polygon` to `rest`, and returns the overlap. Without an overlap the rest is
+ * `polygon` itself, uncut. The list grows in the arena. */
+const bsp_polygon *bsp_polygon_subtract(bsp_arena *arena, const bsp_plane *planes,
+                                        const bsp_polygon *polygon, const bsp_polygon *cover,
+                                        bsp_polygons *rest);
+
+/* Approximate measures, in steps. */
+bsp_box bsp_polygon_box(const bsp_polygon *polygon);
+bsp_vec3 bsp_polygon_centre(const bsp_polygon *polygon);
+double bsp_polygon_area(const bsp_polygon *polygon);
+
+/* The least distance between two parallel lines that enclose the polygon. */
+double bsp_polygon_width(const bsp_plane *planes, const bsp_polygon *polygon);
+
+#endif

@@ -1,0 +1,12 @@
+/* Outlines into exact convex polygons. */
+#ifndef BSP_OUTLINES_H
+#define BSP_OUTLINES_H
+
+#include "common/scene/scene.h"
+
+/* Snaps each outline to the grid and adds it to the surfaces, in triangles if it is concave or
+ * bent or its texture coordinates are not affine. Then marks the closed shells and sets what lies
+ * outside them. Leaves the scene without outlines. */
+void bsp_outlines_settle(bsp_scene *scene, const bsp_warnings *warnings);
+
+#endif

@@ -1,0 +1,155 @@
+#include "common/scene/scene.h"
+
+#include <string.h>
+
+const char *bsp_contents_name(bsp_contents contents)
+{
+    static const char *const names[BSP_CONTENTS_COUNT] = {"empty", "solid", "sky",
+                                                          "water", "slime", "lava"};
+    return names[contents];
+}
+
+bsp_contents bsp_matter_contents(bsp_matter matter)
+{
+    static const bsp_contents contents[BSP_MATTER_COUNT] = {
+        [BSP_MATTER_WATER] = BSP_CONTENTS_WATER,       [BSP_MATTER_SLIME] = BSP_CONTENTS_SLIME,
+        [BSP_MATTER_LAVA] = BSP_CONTENTS_LAVA,         [BSP_MATTER_FENCE] = BSP_CONTENTS_SOLID,
+        [BSP_MATTER_DETAIL_WALL] = BSP_CONTENTS_SOLID, [BSP_MATTER_DETAIL] = BSP_CONTENTS_SOLID,
+        [BSP_MATTER_SKY] = BSP_CONTENTS_SKY,           [BSP_MATTER_SOLID] = BSP_CONTENTS_SOLID,
+    };
+    return contents[matter];
+}
+
+void bsp_scene_init(bsp_scene *scene, bsp_arena *arena, bsp_up_axis up)
+{
+    *scene = (bsp_scene){.arena = arena, .precision = {.step = 1}, .up = up, .model_count = 1};
+    BSP_PUSH(arena, scene->text, '\0');
+    bsp_plane_table_init(arena, &scene->planes);
+}
+
+bsp_string bsp_scene_add_string(bsp_scene *scene, const char *bytes, size_t length)
+{
+    if (length == 0)
+        return BSP_EMPTY_STRING;
+    const bsp_string string = scene->text.count;
+    memcpy(BSP_EXTEND(scene->arena, scene->text, length), bytes, length);
+    BSP_PUSH(scene->arena, scene->text, '\0');
+    return string;
+}
+
+uint32_t bsp_scene_material(bsp_scene *scene, const char *name, size_t length)
+{
+    for (uint32_t i = scene->material_index.count; i < scene->materials.count; i++) {
+        const char *const known = bsp_scene_material_name(scene, i);
+        bsp_hash_add(scene->arena, &scene->material_index, bsp_hash_bytes(known, strlen(known)), i);
+    }
+    bsp_hash_probe probe = bsp_hash_find(&scene->material_index, bsp_hash_bytes(name, length));
+    for (uint32_t i; (i = bsp_hash_next(&probe)) != BSP_NONE;) {
+        const char *const known = bsp_scene_material_name(scene, i);
+        if (strncmp(known, name, length) == 0 && known[length] == '\0')
+            return i;
+    }
+    BSP_PUSH(scene->arena, scene->materials, bsp_scene_add_string(scene, name, length));
+    return scene->materials.count - 1;
+}
+
+static bool same_mapping(const bsp_mapping *a, const bsp_mapping *b)
+{
+    for (int i = 0; i < 8; i++)
+        if (a->rows[i / 4][i % 4] != b->rows[i / 4][i % 4])
+            return false;
+    return true;
+}
+
+uint32_t bsp_scene_mapping(bsp_scene *scene, const bsp_mapping *mapping)
+{
+    for (uint32_t i = scene->mapping_index.count; i < scene->mappings.count; i++)
+        bsp_hash_add(scene->arena, &scene->mapping_index,
+                     bsp_hash_bytes(&scene->mappings.items[i], sizeof *mapping), i);
+
+    bsp_mapping wanted = *mapping;
+    for (int i = 0; i < 8; i++)
+        wanted.rows[i / 4][i % 4] += 0; /* Turns -0 into 0, so that equal mappings hash alike. */
+    bsp_hash_probe probe =
+        bsp_hash_find(&scene->mapping_index, bsp_hash_bytes(&wanted, sizeof wanted));
+    for (uint32_t i; (i = bsp_hash_next(&probe)) != BSP_NONE;)
+        if (same_mapping(&scene->mappings.items[i], &wanted))
+            return i;
+    BSP_PUSH(scene->arena, scene->mappings, wanted);
+    return scene->mappings.count - 1;
+}
+
+uint32_t bsp_scene_add_object(bsp_scene *scene, uint32_t model)
+{
+    BSP_PUSH(scene->arena, scene->objects,
+             (bsp_object){.transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}},
+                          .parent = BSP_NONE,
+                          .entity = BSP_NONE,
+                          .model = model});
+    return scene->objects.count - 1;
+}
+
+const char *bsp_scene_value(const bsp_scene *scene, uint32_t entity, const char *key)
+{
+    const bsp_range pairs = scene->entities.items[entity].pairs;
+    for (uint32_t i = pairs.first; i < bsp_range_end(pairs); i++)
+        if (strcmp(bsp_scene_string(scene, scene->pairs.items[i].key), key) == 0)
+            return bsp_scene_string(scene, scene->pairs.items[i].value);
+    return NULL;
+}
+
+static bsp_place place_in(const bsp_scene *scene, bsp_string file, uint32_t line)
+{
+    return (bsp_place){file == BSP_EMPTY_STRING ? NULL : bsp_scene_string(scene, file), line};
+}
+
+bsp_place bsp_scene_place(const bsp_scene *scene, uint32_t object, uint32_t line)
+{
+    return place_in(scene, scene->objects.items[object].file, line);
+}
+
+bsp_place bsp_scene_entity_place(const bsp_scene *scene, uint32_t entity)
+{
+    return place_in(scene, scene->entities.items[entity].file, scene->entities.items[entity].line);
+}
+
+const char *bsp_scene_describe_brush(bsp_arena *arena, const bsp_scene *scene, uint32_t brush)
+{
+    /* An object's brushes are consecutive. */
+    const uint32_t object = scene->brushes.items[brush].object;
+    uint32_t earlier = 0;
+    for (uint32_t stride = UINT32_C(1) << 31; stride > 0; stride /= 2)
+        if (stride <= brush - earlier &&
+            scene->brushes.items[brush - earlier - stride].object == object)
+            earlier += stride;
+
+    const uint32_t entity = scene->objects.items[object].entity;
+    if (entity == BSP_NONE)
+        return bsp_alloc_printf(arena, "brush %u", earlier);
+    const char *const classname = bsp_scene_value(scene, entity, "classname");
+    return bsp_alloc_printf(arena, "entity %u (%s), brush %u", entity,
+                            classname ? classname : "no classname", earlier);
+}
+
+bsp_vec3 bsp_scene_point_in_steps(const bsp_scene *scene, uint32_t object, bsp_vec3 given)
+{
+    bsp_vec3 placed;
+    for (int axis = 0; axis < 3; axis++) {
+        const double *const row = scene->objects.items[object].transform[axis];
+        placed.v[axis] = row[0] * given.x + row[1] * given.y + row[2] * given.z + row[3];
+    }
+    return bsp_scene_to_steps(scene, placed);
+}
+
+bool bsp_surface_makes_faces(const bsp_scene *scene, const bsp_surface *surface)
+{
+    const uint32_t purposes = BSP_SURFACE_DRAWN | BSP_SURFACE_COLLIDES | BSP_SURFACE_OCCLUDES;
+    if (surface->brush != BSP_NONE) {
+        const bsp_matter matter = scene->brushes.items[surface->brush].matter;
+        if (matter < BSP_MATTER_ILLUSIONARY)
+            return false;
+        if (bsp_matter_contents(matter) != BSP_CONTENTS_EMPTY)
+            return true;
+    }
+    return (surface->flags & purposes) && !(surface->flags & BSP_SURFACE_HELPER);
+}

@@ -1,0 +1,280 @@
+#include "common/scene/weld.h"
+
+#include "common/base/parallel.h"
+#include "common/base/sort.h"
+#include "common/scene/shape.h"
+
+/* Planes weld only if they are within about 0.8 degrees of each other. */
+#define LEAST_COSINE 0.9999
+#define NORMAL_SPREAD 0.015 /* How far a component of two such unit normals can differ. */
+
+/* An editor's arithmetic leaves points this many steps off the grid, where they belong on it. */
+#define GRID_NOISE 0x1p-12
+
+/* The planes that a side may adopt are binned by direction, earliest first. */
+enum { BINS_PER_AXIS = 32 };
+
+typedef struct anchor {
+    bsp_vec3 normal;
+    double offset;
+    bsp_plane_ref plane;
+    uint32_t seniority;
+} anchor;
+
+typedef BSP_ARRAY(anchor) anchor_bin;
+
+typedef struct welder {
+    bsp_scene *scene;
+    bsp_arena *scratch;
+    double tolerance;           /* In steps. */
+    bool *rounded;              /* By side. */
+    bsp_plane_ref *own_planes;  /* By side: before welding. */
+    const bsp_polygon **shapes; /* By side: before welding, if its brush has a rounded side. */
+    bool *anchored;             /* By plane. */
+    bsp_hash_index bin_index;
+    BSP_ARRAY(anchor_bin) bins;
+    uint32_t anchor_count;
+} welder;
+
+static bool snap(bsp_vec3 point, bsp_grid_point *snapped)
+{
+    bool near = true;
+    for (int axis = 0; axis < 3; axis++) {
+        snapped->v[axis] = (int32_t)(point.v[axis] + copysign(0.5, point.v[axis]));
+        near &= fabs(point.v[axis] - snapped->v[axis]) <= GRID_NOISE;
+    }
+    return near;
+}
+
+/* Returns false if the side's points fix no plane. */
+static bool side_equation(const bsp_scene *scene, const bsp_surface *side, bsp_equation *equation,
+                          bool *rounded)
+{
+    bsp_vec3 points[3];
+    bsp_grid_point snapped[3];
+    *rounded = false;
+    for (uint32_t i = 0; i < 3; i++) {
+        const bsp_vec3 given = scene->points.items[side->points.first + i];
+        points[i] = bsp_scene_point_in_steps(scene, side->object, given);
+        *rounded |= !snap(points[i], &snapped[i]);
+    }
+    if (*rounded) {
+        const bsp_vec3 a = bsp_vec3_sub(points[0], points[1]);
+        const bsp_vec3 b = bsp_vec3_sub(points[2], points[1]);
+        const bsp_vec3 normal = bsp_vec3_cross(a, b);
+        const double least_sine = 1e-9;
+        if (!(bsp_vec3_length(normal) > least_sine * bsp_vec3_length(a) * bsp_vec3_length(b)))
+            return false;
+        *equation = bsp_equation_near(normal, points[1]);
+    } else {
+        *equation = bsp_equation_through(snapped[2], snapped[1], snapped[0]);
+    }
+    return bsp_equation_fits(equation);
+}
+
+/* Returns how many sides were rounded. */
+static uint32_t give_planes(welder *self, const bsp_warnings *warnings)
+{
+    bsp_scene *const scene = self->scene;
+    uint32_t kept = 0;
+    uint32_t rounded = 0;
+    for (uint32_t brush = 0; brush < scene->brushes.count; brush++) {
+        const bsp_range sides = scene->brushes.items[brush].sides;
+        const uint32_t first = kept;
+        for (uint32_t i = sides.first; i < bsp_range_end(sides); i++) {
+            bsp_surface side = scene->surfaces.items[i];
+            bsp_equation equation;
+            if (!side_equation(scene, &side, &equation, &self->rounded[kept])) {
+                bsp_warn(warnings, bsp_scene_place(scene, side.object, side.line),
+                         "%s: skipping a face whose three points are in line",
+                         bsp_scene_describe_brush(self->scratch, scene, brush));
+                continue;
+            }
+            side.plane = self->own_planes[kept] =
+                bsp_plane_add(scene->arena, &scene->planes, equation);
+            rounded += self->rounded[kept];
+            scene->surfaces.items[kept++] = side;
+        }
+        scene->brushes.items[brush].sides = (bsp_range){first, kept - first};
+    }
+    scene->surfaces.count = kept;
+    return rounded;
+}
+
+static void shape_brush(void *context, uint32_t brush, const bsp_worker *worker)
+{
+    const welder *const self = context;
+    const bsp_range sides = self->scene->brushes.items[brush].sides;
+    for (uint32_t i = sides.first; i < bsp_range_end(sides); i++) {
+        if (self->rounded[i]) {
+            bsp_brush_polygons(worker->keep, self->scene, brush, self->shapes + sides.first);
+            return;
+        }
+    }
+}
+
+static uint32_t bin_along(double component)
+{
+    /* The odd scale keeps the common components 0 and 1 in the middle of a bin. */
+    return (uint32_t)(component * (BINS_PER_AXIS / 2.0 - 1) + BINS_PER_AXIS / 2.0 + 0.5);
+}
+
+static uint64_t bin_hash(uint32_t x, uint32_t y, uint32_t z)
+{
+    /* An odd multiplier gives every bin a hash of its own. */
+    return (uint32_t)(((x * BINS_PER_AXIS + y) * BINS_PER_AXIS + z) * UINT32_C(0x9e3779b1));
+}
+
+static anchor_bin *find_bin(const welder *self, uint64_t hash)
+{
+    bsp_hash_probe probe = bsp_hash_find(&self->bin_index, hash);
+    const uint32_t bin = bsp_hash_next(&probe);
+    return bin == BSP_NONE ? NULL : &self->bins.items[bin];
+}
+
+static void add_anchor(welder *self, bsp_plane_ref plane)
+{
+    if (self->anchored[bsp_plane_index(plane)])
+        return;
+    self->anchored[bsp_plane_index(plane)] = true;
+    const bsp_plane *const planes = self->scene->planes.list.items;
+    for (int way = 0; way < 2; way++, plane = bsp_plane_flip(plane)) {
+        const bsp_vec3 normal = bsp_plane_normal(planes, plane);
+        const uint64_t hash =
+            bin_hash(bin_along(normal.x), bin_along(normal.y), bin_along(normal.z));
+        anchor_bin *bin = find_bin(self, hash);
+        if (!bin) {
+            bsp_hash_add(self->scratch, &self->bin_index, hash, self->bins.count);
+            BSP_PUSH(self->scratch, self->bins, (anchor_bin){0});
+            bin = &BSP_LAST(self->bins);
+        }
+        BSP_PUSH(self->scratch, *bin,
+                 (anchor){normal, bsp_plane_offset(planes, plane), plane, self->anchor_count});
+    }
+    self->anchor_count++;
+}
+
+static bool lies_near(const bsp_polygon *polygon, bsp_vec3 normal, double offset, double tolerance)
+{
+    for (uint32_t i = 0; i < polygon->count; i++)
+        if (fabs(bsp_vec3_dot(normal, polygon->corners[i].at) - offset) > tolerance)
+            return false;
+    return true;
+}
+
+static void search_bin(const welder *self, const anchor_bin *bin, const bsp_polygon *shape,
+                       bsp_vec3 normal, anchor *best)
+{
+    for (uint32_t i = 0; bin && i < bin->count && bin->items[i].seniority < best->seniority; i++) {
+        const anchor *const candidate = &bin->items[i];
+        if (lies_near(shape, candidate->normal, candidate->offset, self->tolerance) &&
+            bsp_vec3_dot(candidate->normal, normal) > LEAST_COSINE)
+            *best = *candidate;
+    }
+}
+
+/* The earliest plane that the shape nearly lies in, or else its own. */
+static bsp_plane_ref find_anchor(const welder *self, const bsp_polygon *shape)
+{
+    const bsp_vec3 normal = bsp_plane_normal(self->scene->planes.list.items, shape->plane);
+    uint32_t low[3];
+    uint32_t high[3];
+    for (int axis = 0; axis < 3; axis++) {
+        low[axis] = bin_along(normal.v[axis] - NORMAL_SPREAD);
+        high[axis] = bin_along(normal.v[axis] + NORMAL_SPREAD);
+    }
+    anchor best = {.plane = shape->plane, .seniority = BSP_NONE};
+    for (uint32_t x = low[0]; x <= high[0]; x++)
+        for (uint32_t y = low[1]; y <= high[1]; y++)
+            for (uint32_t z = low[2]; z <= high[2]; z++)
+                search_bin(self, find_bin(self, bin_hash(x, y, z)), shape, normal, &best);
+    return best.plane;
+}
+
+/* Exact planes come first, then the largest faces, whose planes are the best known. */
+static void adopt_planes(welder *self)
+{
+    bsp_surface *const sides = self->scene->surfaces.items;
+    const uint32_t side_count = self->scene->surfaces.count;
+    bsp_keyed *const order = BSP_NEW(self->scratch, bsp_keyed, side_count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < side_count; i++) {
+        if (!self->rounded[i])
+            add_anchor(self, sides[i].plane);
+        else if (self->shapes[i])
+            order[count++] =
+                (bsp_keyed){~bsp_sort_key((float)bsp_polygon_area(self->shapes[i])), i};
+    }
+    bsp_sort(self->scratch, order, count);
+    for (uint32_t i = 0; i < count; i++) {
+        bsp_surface *const side = &sides[order[i].item];
+        side->plane = find_anchor(self, self->shapes[order[i].item]);
+        add_anchor(self, side->plane);
+    }
+}
+
+/* A brush thinner than the tolerance would vanish, and a sharp one can grow a long spike. */
+static void undo_harmful_weld(void *context, uint32_t brush, const bsp_worker *worker)
+{
+    const welder *const self = context;
+    const bsp_plane *const planes = self->scene->planes.list.items;
+    const bsp_range range = self->scene->brushes.items[brush].sides;
+    bsp_surface *const sides = self->scene->surfaces.items + range.first;
+    const bsp_plane_ref *const own = self->own_planes + range.first;
+    uint32_t moved = 0;
+    for (uint32_t i = 0; i < range.count; i++)
+        moved += sides[i].plane != own[i];
+    if (moved == 0)
+        return;
+
+    const bsp_polygon **const welded = BSP_NEW(worker->scratch, const bsp_polygon *, range.count);
+    bool sound = bsp_brush_polygons(worker->scratch, self->scene, brush, welded) == BSP_BRUSH_SOUND;
+    for (uint32_t i = 0; sound && i < range.count; i++)
+        sound = !welded[i] || lies_near(welded[i], bsp_plane_normal(planes, own[i]),
+                                        bsp_plane_offset(planes, own[i]), self->tolerance);
+    for (uint32_t i = 0; !sound && i < range.count; i++)
+        sides[i].plane = own[i];
+}
+
+/* Most rounded planes were given up for another. */
+static void drop_unused_planes(bsp_scene *scene, bsp_arena *scratch)
+{
+    bsp_plane_table *const table = &scene->planes;
+    uint32_t *const new_index = bsp_alloc_nones(scratch, table->list.count);
+    for (uint32_t i = 0; i < scene->surfaces.count; i++)
+        new_index[bsp_plane_index(scene->surfaces.items[i].plane)] = 0;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < table->list.count; i++) {
+        if (i < BSP_GRID_PLANES || new_index[i] != BSP_NONE) {
+            table->list.items[kept] = table->list.items[i];
+            new_index[i] = kept++;
+        }
+    }
+    table->list.count = kept;
+    table->index = (bsp_hash_index){0};
+    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
+        bsp_plane_ref *const plane = &scene->surfaces.items[i].plane;
+        *plane = 2 * new_index[bsp_plane_index(*plane)] + bsp_plane_is_flipped(*plane);
+    }
+}
+
+void bsp_weld_brushes(bsp_scene *scene, uint32_t workers, const bsp_warnings *warnings)
+{
+    bsp_arena *const scratch = bsp_arena_child(scene->arena);
+    welder self = {
+        .scene = scene,
+        .scratch = scratch,
+        .tolerance = scene->precision.weld / scene->precision.step,
+        .rounded = BSP_NEW(scratch, bool, scene->surfaces.count),
+        .own_planes = BSP_NEW(scratch, bsp_plane_ref, scene->surfaces.count),
+    };
+    if (give_planes(&self, warnings) > 0 && self.tolerance > 0) {
+        self.shapes = BSP_NEW_ZEROED(scratch, const bsp_polygon *, scene->surfaces.count);
+        self.anchored = BSP_NEW_ZEROED(scratch, bool, scene->planes.list.count);
+        bsp_parallel_for(scratch, workers, scene->brushes.count, shape_brush, &self);
+        adopt_planes(&self);
+        bsp_parallel_for(scratch, workers, scene->brushes.count, undo_harmful_weld, &self);
+        drop_unused_planes(scene, scratch);
+    }
+    bsp_arena_free(scratch);
+}
