@@ -179,8 +179,10 @@ static const bsp_polygon *close_share(bsp_arena *arena, const bsp_polygon *polyg
                                       const share *part, bsp_plane_ref new_edge)
 {
     bsp_polygon *const closed = bsp_polygon_new(arena, polygon->plane, part->count + 2);
+    /* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): both shares are always found. */
     closed->corners[0] = part->entry;
     uint32_t from = part->first;
+    /* NOLINTEND(clang-analyzer-core.uninitialized.Assign) */
     for (uint32_t i = 1; i <= part->count; i++, from = bsp_ring_next(from, polygon->count))
         closed->corners[i] = polygon->corners[from];
     closed->corners[part->count + 1] = part->exit;
