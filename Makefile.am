@@ -20,5 +20,6 @@ TESTS =
 CLEANFILES =
 
 include src/common/module.am
+include src/query/module.am
 include src/tools/module.am
 include src/tests/module.am

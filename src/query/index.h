@@ -1,0 +1,99 @@
+/* What the queries read: a level's trees and faces in doubles and in the source's units.
+ *
+ * An index borrows its level and is made in one quick pass, so after a change to the level make a
+ * new one. Queries only read it. None of them allocates, recurses or checks its arguments: every
+ * index must be in range and every number must pass bsp_is_usable. */
+#ifndef BSP_INDEX_H
+#define BSP_INDEX_H
+
+#include "common/level/level.h"
+
+/* Past this, the products that queries form could overflow. */
+#define BSP_LARGEST_ARGUMENT 1e30
+
+static inline bool bsp_is_usable(double number)
+{
+    return fabs(number) <= BSP_LARGEST_ARGUMENT;
+}
+
+/* A set of contents. Empty space is in none. */
+typedef uint32_t bsp_mask;
+
+#define BSP_MASK_OF(contents) ((UINT32_C(1) << (contents)) >> 1)
+
+enum {
+    BSP_MASK_CLOSED = BSP_MASK_OF(BSP_CONTENTS_SOLID) | BSP_MASK_OF(BSP_CONTENTS_SKY),
+    BSP_MASK_ALL = BSP_MASK_OF(BSP_CONTENTS_COUNT) - 1
+};
+
+/* The points where normal . p >= offset. */
+typedef struct bsp_halfspace {
+    bsp_vec3 normal;
+    double offset;
+} bsp_halfspace;
+
+static inline double bsp_height(const bsp_halfspace *plane, bsp_vec3 point)
+{
+    const bsp_vec3 normal = plane->normal;
+    return (normal.x * point.x + normal.y * point.y) + (normal.z * point.z - plane->offset);
+}
+
+/* A node. */
+typedef struct bsp_fork {
+    bsp_halfspace plane;
+    bsp_child children[2];
+    uint32_t parent;       /* As in bsp_tree_view. */
+    uint32_t smaller_side; /* Whose child has fewer nodes. */
+} bsp_fork;
+
+/* A face. */
+typedef struct bsp_facet {
+    bsp_halfspace plane;
+    const bsp_vec3 *points;
+    uint32_t count;
+    uint32_t number;   /* Among the drawn faces of its model; BSP_NONE if it is not drawn. */
+    bsp_mask contents; /* Of what it is the surface of. */
+    bool is_sheet;     /* It counts as solid, though it encloses nothing. */
+} bsp_facet;
+
+/* The least and the greatest cluster that some faces look into. The greatest is BSP_NONE if one
+ * looks into a leaf with no cluster. With no faces, least > greatest. */
+typedef struct bsp_cluster_span {
+    uint32_t least, greatest;
+} bsp_cluster_span;
+
+typedef struct bsp_index_model {
+    bsp_child root;
+    bsp_range drawn; /* In drawn_faces. */
+    bsp_box frame;
+    bool has_sheets;
+} bsp_index_model;
+
+typedef struct bsp_index {
+    const bsp_level *level;
+    double rounding; /* A point this near a plane is on it. */
+    double skin;     /* A body may sink this far into a face and only be touching it. */
+
+    /* These run parallel to the level's arrays. */
+    const bsp_index_model *models;
+    const bsp_fork *forks;
+    const bsp_cluster_span *fork_clusters;
+    const bsp_halfspace *walls;
+    const bsp_facet *facets;
+    const bsp_bounds *facet_bounds;
+
+    const uint32_t *drawn_faces;
+    const bsp_range *facet_clusters; /* In clusters_faced: for each leaf that lists the face. */
+    const uint32_t *clusters_faced;
+} bsp_index;
+
+/* The level must be sound. */
+bsp_index bsp_index_of(bsp_arena *arena, const bsp_level *level);
+
+/* The level's index of the face that users know by this number. */
+static inline uint32_t bsp_drawn_face(const bsp_index *index, uint32_t model, uint32_t number)
+{
+    return index->drawn_faces[index->models[model].drawn.first + number];
+}
+
+#endif
