@@ -46,6 +46,16 @@ typedef struct bsp_fork {
     uint32_t smaller_side; /* Whose child has fewer nodes. */
 } bsp_fork;
 
+/* A walk that puts subtrees off needs room for no more than this many, however deep the tree. It
+ * takes the side it prefers until half are in use, and from then on the smaller, which can happen
+ * only as often as the number of nodes can be halved. */
+enum { BSP_MOST_PENDING = 64 };
+
+static inline uint32_t bsp_side_to_take(const bsp_fork *fork, uint32_t preferred, uint32_t pending)
+{
+    return pending < BSP_MOST_PENDING / 2 ? preferred : fork->smaller_side;
+}
+
 /* A face. */
 typedef struct bsp_facet {
     bsp_halfspace plane;

@@ -32,8 +32,12 @@ const uint8_t *bsp_pvs_row(const bsp_level *level, uint32_t cluster)
     return level->pvs.items + cluster * bsp_pvs_row_size(level->clusters.count);
 }
 
+const uint8_t *bsp_pvs_row_at(const bsp_index *index, uint32_t model, bsp_vec3 eye)
+{
+    return model == 0 ? bsp_pvs_row(index->level, bsp_locate(index, 0, eye).cluster) : NULL;
+}
+
 bool bsp_may_see(const bsp_index *index, bsp_vec3 from, bsp_vec3 to)
 {
-    return bsp_row_sees(bsp_pvs_row(index->level, bsp_locate(index, 0, from).cluster),
-                        bsp_locate(index, 0, to).cluster);
+    return bsp_row_sees(bsp_pvs_row_at(index, 0, from), bsp_locate(index, 0, to).cluster);
 }

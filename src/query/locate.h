@@ -16,6 +16,9 @@ bsp_location bsp_locate(const bsp_index *index, uint32_t model, bsp_vec3 point);
 /* NULL, which sees everything, for BSP_NONE or a level with no PVS. */
 const uint8_t *bsp_pvs_row(const bsp_level *level, uint32_t cluster);
 
+/* The row for an eye. It is NULL in any model but the world. */
+const uint8_t *bsp_pvs_row_at(const bsp_index *index, uint32_t model, bsp_vec3 eye);
+
 /* Every row sees BSP_NONE. */
 static inline bool bsp_row_sees(const uint8_t *row, uint32_t cluster)
 {

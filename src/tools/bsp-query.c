@@ -8,14 +8,27 @@
 #include "query/questions.h"
 #include "tools/cli/tool.h"
 
+static void take_model(void *model, int code, const char *argument)
+{
+    (void)code;
+    *(uint32_t *)model = tool_whole_number("--model", argument, 0, BSP_NONE - 1);
+}
+
 static const tool_spec spec = {
     .name = "bsp-query",
     .usage = "FILE.bspz",
     .help = "Answer questions about a compiled level: one a line on the standard input, and one\n"
             "JSON object a line on the standard output.\n\n"
-            "  locate X Y Z                  the leaf, cluster and contents at a point\n"
-            "  visible X Y Z X Y Z           whether the PVS lets one point see another\n\n",
-    .example = "  echo 'locate 0 0 40' | bsp-query level.bspz\n",
+            "  locate X Y Z                the leaf, cluster and contents at a point\n"
+            "  visible X Y Z X Y Z         whether the PVS lets one point see another\n"
+            "  trace X Y Z X Y Z [RADIUS]  where a ray or a moving sphere first hits\n"
+            "  collide X Y Z RADIUS        how deep a resting sphere sinks in\n"
+            "  order X Y Z                 the faces that face an eye, far to near\n"
+            "  view X Y Z X Y Z FOV        the same toward a target, culled by frustum and PVS\n\n"
+            "      --model=N           ask about model N (default: 0, the world)\n",
+    .example = "  echo 'trace 0 0 40 0 0 -100 16' | bsp-query level.bspz\n",
+    .options = (const struct option[]){{"model", required_argument, NULL, TOOL_FIRST_CODE}, {0}},
+    .take_option = take_model,
 };
 
 static void free_line(void *line)
@@ -25,11 +38,14 @@ static void free_line(void *line)
 
 static bsp_status answer_all(void *context, bsp_arena *arena, const char *input, bsp_error *err)
 {
-    (void)context;
+    const uint32_t model = *(const uint32_t *)context;
     bsp_level level;
     const bsp_status status = bsp_level_load(arena, input, 1, &level, err);
     if (status != BSP_OK)
         return status;
+    if (model >= level.models.count)
+        return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "it has no model %u; the last is %u", model,
+                        level.models.count - 1);
     const bsp_index index = bsp_index_of(arena, &level);
 
     char **const line = BSP_NEW_ZEROED(arena, char *, 1);
@@ -37,7 +53,7 @@ static bsp_status answer_all(void *context, bsp_arena *arena, const char *input,
     const bsp_arena_mark mark = bsp_arena_here(arena);
     size_t capacity = 0;
     for (ssize_t length; (length = getline(line, &capacity, stdin)) >= 0;) {
-        puts(bsp_json_text(arena, bsp_answer(arena, &index, 0, *line, (size_t)length)));
+        puts(bsp_json_text(arena, bsp_answer(arena, &index, model, *line, (size_t)length)));
         bsp_arena_rewind(arena, mark);
         if (fflush(stdout) != 0)
             return BSP_OK; /* tool_finish reports it. */
@@ -47,6 +63,7 @@ static bsp_status answer_all(void *context, bsp_arena *arena, const char *input,
 
 int main(int argc, char **argv)
 {
-    const tool_call call = tool_start(&spec, NULL, argc, argv);
-    return tool_finish(tool_run_each(&call, answer_all, NULL));
+    uint32_t model = 0;
+    const tool_call call = tool_start(&spec, &model, argc, argv);
+    return tool_finish(tool_run_each(&call, answer_all, &model));
 }

@@ -1,0 +1,27 @@
+/* An eye, the way it is turned, and the pyramid that it sees. */
+#ifndef BSP_CAMERA_H
+#define BSP_CAMERA_H
+
+#include "query/index.h"
+
+enum { BSP_FRUSTUM_PLANES = 4 };
+
+typedef struct bsp_camera {
+    bsp_vec3 eye;
+    bsp_vec3 right, up, forward;    /* Unit vectors at right angles. */
+    double half_width, half_height; /* Of the picture, one unit ahead. */
+} bsp_camera;
+
+/* The field of view is in degrees across the width, and the aspect is width over height. `up` only
+ * guides the roll. Returns false if `forward` is zero or the field is not between 0 and 180. */
+bool bsp_camera_aim(bsp_camera *camera, bsp_vec3 eye, bsp_vec3 forward, bsp_vec3 up, double field,
+                    double aspect);
+
+void bsp_camera_frustum(const bsp_camera *camera, bsp_halfspace planes[BSP_FRUSTUM_PLANES]);
+
+static inline bsp_vec3 bsp_level_up(const bsp_level *level)
+{
+    return bsp_vec3_of(0, level->scene.up == BSP_UP_Y, level->scene.up == BSP_UP_Z);
+}
+
+#endif

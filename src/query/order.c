@@ -1,0 +1,173 @@
+#include "query/order.h"
+
+#include "query/locate.h"
+
+typedef struct walk {
+    const bsp_index *index;
+    const bsp_view *view;
+    bsp_halfspace ahead;
+    bool has_planes;
+    uint32_t *faces;
+    uint32_t count, room;
+} walk;
+
+/* Positive if the eye is in front of the plane, and zero if it sees the plane edge on. */
+static int eye_side(const walk *self, const bsp_halfspace *plane)
+{
+    if (self->view->parallel)
+        return BSP_COMPARE(0, bsp_vec3_dot(plane->normal, self->view->forward));
+    const double height = bsp_height(plane, self->view->eye);
+    return (height > self->index->rounding) - (height < -self->index->rounding);
+}
+
+static bool box_reaches(const bsp_box *box, const bsp_halfspace *plane)
+{
+    double highest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = plane->normal.v[axis] * box->min.v[axis];
+        const double high = plane->normal.v[axis] * box->max.v[axis];
+        highest += BSP_MAX(low, high);
+    }
+    return highest >= plane->offset;
+}
+
+static bool box_in_view(const walk *self, const bsp_bounds *bounds)
+{
+    if (!self->has_planes)
+        return true;
+    const bsp_box box = bsp_box_of_bounds(bounds);
+    bool inside = !bsp_box_is_empty(&box) && box_reaches(&box, &self->ahead);
+    for (uint32_t i = 0; inside && i < self->view->plane_count; i++)
+        inside = box_reaches(&box, &self->view->planes[i]);
+    return inside;
+}
+
+static bool facet_reaches(const bsp_facet *facet, const bsp_halfspace *plane)
+{
+    for (uint32_t i = 0; i < facet->count; i++)
+        if (bsp_height(plane, facet->points[i]) >= 0)
+            return true;
+    return false;
+}
+
+static bool facet_in_view(const walk *self, const bsp_facet *facet)
+{
+    if (!self->has_planes)
+        return true;
+    bool inside = facet_reaches(facet, &self->ahead);
+    for (uint32_t i = 0; inside && i < self->view->plane_count; i++)
+        inside = facet_reaches(facet, &self->view->planes[i]);
+    return inside;
+}
+
+static bool face_in_pvs(const walk *self, uint32_t face)
+{
+    if (!self->view->pvs_row)
+        return true;
+    const bsp_range faced = self->index->facet_clusters[face];
+    for (uint32_t i = faced.first; i < bsp_range_end(faced); i++)
+        if (bsp_row_sees(self->view->pvs_row, self->index->clusters_faced[i]))
+            return true;
+    return false;
+}
+
+/* Clusters are numbered in the order of the tree, so those below a node are a run of bits. */
+static bool node_in_pvs(const walk *self, uint32_t node)
+{
+    const uint8_t *const row = self->view->pvs_row;
+    if (!row)
+        return true;
+    const bsp_cluster_span span = self->index->fork_clusters[node];
+    if (span.greatest == BSP_NONE)
+        return true;
+    for (uint32_t cluster = span.least; cluster <= span.greatest; cluster = (cluster | 7) + 1) {
+        const unsigned rest = (unsigned)row[cluster / 8] >> (cluster % 8);
+        if (rest)
+            return cluster + (uint32_t)__builtin_ctz(rest) <= span.greatest;
+    }
+    return false;
+}
+
+static void offer(walk *self, uint32_t face)
+{
+    const bsp_facet *const facet = &self->index->facets[face];
+    if (facet->number != BSP_NONE && self->count < self->room && face_in_pvs(self, face) &&
+        facet_in_view(self, facet))
+        self->faces[self->count++] = facet->number;
+}
+
+/* Faces that overlap in one plane keep their order far to near, so that the later one shows. */
+static uint32_t in_turn(const walk *self, bsp_range range, uint32_t i)
+{
+    return range.first + (self->view->near_first ? range.count - 1 - i : i);
+}
+
+static void offer_node(walk *self, const bsp_node *node, uint32_t side)
+{
+    const bsp_range faces = {node->first_face + (side == BSP_BACK ? node->face_counts[0] : 0),
+                             node->face_counts[side]};
+    for (uint32_t i = 0; i < faces.count; i++)
+        offer(self, in_turn(self, faces, i));
+}
+
+/* A sight line leaves a convex sector once, so its walls need no order. */
+static void offer_sector(walk *self, bsp_child child)
+{
+    const bsp_level *const level = self->index->level;
+    const bsp_range listed = level->leaves.items[bsp_leaf_index(child)].faces;
+    for (uint32_t i = 0; i < listed.count; i++) {
+        const uint32_t face = level->leaf_faces.items[in_turn(self, listed, i)];
+        if (eye_side(self, &self->index->facets[face].plane) > 0)
+            offer(self, face);
+    }
+}
+
+/* Deals with a leaf at once. Returns true for a node that is worth entering. */
+static bool visit(walk *self, bsp_child child, const bsp_bounds *bounds)
+{
+    if (!bsp_is_leaf(child))
+        return node_in_pvs(self, child) && box_in_view(self, bounds);
+    if (self->index->level->tree == BSP_TREE_SECTOR && box_in_view(self, bounds))
+        offer_sector(self, child);
+    return false;
+}
+
+uint32_t bsp_order(const bsp_index *index, uint32_t model, const bsp_view *view, uint32_t *faces,
+                   uint32_t room)
+{
+    const bsp_level *const level = index->level;
+    walk self = {.index = index, .view = view, .room = room};
+    self.faces = faces;
+    if (!view->parallel)
+        self.ahead = (bsp_halfspace){view->forward, bsp_vec3_dot(view->forward, view->eye)};
+    self.has_planes = view->plane_count > 0 || bsp_vec3_length(self.ahead.normal) > 0;
+
+    /* Parent links take the place of a stack: the side that the walk comes up from says how much
+     * of a node is done. */
+    const bsp_child root = index->models[model].root;
+    uint32_t node = visit(&self, root, &level->models.items[model].bounds) ? root : BSP_NONE;
+    uint32_t came_from = BSP_NONE;
+    while (node != BSP_NONE && self.count < room) {
+        const bsp_fork *const fork = &index->forks[node];
+        const bsp_bounds *const bounds = level->node_bounds.items[node].children;
+        const int facing = eye_side(&self, &fork->plane);
+        const uint32_t near = facing < 0;
+        const uint32_t first = view->near_first ? near : !near;
+        if (came_from == BSP_NONE && visit(&self, fork->children[first], &bounds[first])) {
+            node = fork->children[first];
+            continue;
+        }
+        if (came_from != !first) {
+            if (facing != 0)
+                offer_node(&self, &level->nodes.items[node], near);
+            if (visit(&self, fork->children[!first], &bounds[!first])) {
+                node = fork->children[!first];
+                came_from = BSP_NONE;
+                continue;
+            }
+        }
+        came_from = fork->parent % 2;
+        node = fork->parent == BSP_NONE ? BSP_NONE : fork->parent / 2;
+    }
+    return self.count;
+}

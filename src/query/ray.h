@@ -1,0 +1,18 @@
+/* Rays through the cells of a tree. They see contents, not faces, so they pass through sheets. */
+#ifndef BSP_RAY_H
+#define BSP_RAY_H
+
+#include "query/index.h"
+
+typedef struct bsp_ray_entry {
+    double fraction;
+    const bsp_halfspace *plane; /* Facing either way; NULL if the ray starts within. */
+    bsp_contents contents;
+} bsp_ray_entry;
+
+/* Finds where from + fraction * move first enters contents of the mask. Touching is not entering,
+ * and a ray that lies in a plane counts as in front of it. */
+bool bsp_ray_enters(const bsp_index *index, uint32_t model, const bsp_vec3 *from,
+                    const bsp_vec3 *move, bsp_mask mask, bsp_ray_entry *entry);
+
+#endif

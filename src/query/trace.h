@@ -1,0 +1,23 @@
+/* Moving rays, spheres and boxes. */
+#ifndef BSP_TRACE_H
+#define BSP_TRACE_H
+
+#include "query/contact.h"
+
+typedef struct bsp_hit {
+    double fraction; /* 1 if nothing is hit. */
+    bsp_vec3 normal;
+    uint32_t face; /* Its number, or BSP_NONE. */
+    bsp_mask contents;
+    bool stuck; /* The body starts in what it hit, and the normal points the way out. */
+} bsp_hit;
+
+/* Whether the body runs into the contents of the mask, and where it first does. */
+bool bsp_trace(const bsp_index *index, uint32_t model, const bsp_body *body, bsp_mask mask,
+               bsp_hit *hit);
+
+/* The verdict of bsp_trace for a ray, sooner. */
+bool bsp_ray_is_blocked(const bsp_index *index, uint32_t model, const bsp_vec3 *from,
+                        const bsp_vec3 *to, bsp_mask mask);
+
+#endif
