@@ -172,3 +172,25 @@ bsp_index bsp_index_of(bsp_arena *arena, const bsp_level *level)
     index_clusters_faced(arena, &index);
     return index;
 }
+
+bsp_status bsp_check_model(const bsp_level *level, uint32_t model, bsp_error *err)
+{
+    if (model < level->models.count)
+        return BSP_OK;
+    return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "it has no model %u; the last is %u", model,
+                    level->models.count - 1);
+}
+
+bsp_facet bsp_portal_facet(bsp_arena *arena, const bsp_level *level, uint32_t portal)
+{
+    const bsp_ring *const ring = &level->portals.items[portal].ring;
+    bsp_vec3 *const points = BSP_NEW(arena, bsp_vec3, ring->edges.count);
+    bsp_facet facet = {
+        .plane = halfspace_of(level, ring->plane), .points = points, .number = BSP_NONE};
+    const bsp_arena_mark mark = bsp_arena_here(arena);
+    const bsp_polygon *const polygon = bsp_ring_polygon(arena, level, ring);
+    for (; polygon && facet.count < polygon->count; facet.count++)
+        points[facet.count] = bsp_scene_to_units(&level->scene, polygon->corners[facet.count].at);
+    bsp_arena_rewind(arena, mark);
+    return facet;
+}

@@ -100,10 +100,17 @@ typedef struct bsp_index {
 /* The level must be sound. */
 bsp_index bsp_index_of(bsp_arena *arena, const bsp_level *level);
 
-/* The level's index of the face that users know by this number. */
-static inline uint32_t bsp_drawn_face(const bsp_index *index, uint32_t model, uint32_t number)
+/* Fails as a wrong call unless the level has the model. */
+bsp_status bsp_check_model(const bsp_level *level, uint32_t model, bsp_error *err);
+
+/* The face that users know by this number. */
+static inline const bsp_facet *bsp_drawn_facet(const bsp_index *index, uint32_t model,
+                                               uint32_t number)
 {
-    return index->drawn_faces[index->models[model].drawn.first + number];
+    return &index->facets[index->drawn_faces[index->models[model].drawn.first + number]];
 }
+
+/* A portal's outline, with no points if a damaged file describes none. */
+bsp_facet bsp_portal_facet(bsp_arena *arena, const bsp_level *level, uint32_t portal);
 
 #endif

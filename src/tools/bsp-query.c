@@ -40,12 +40,11 @@ static bsp_status answer_all(void *context, bsp_arena *arena, const char *input,
 {
     const uint32_t model = *(const uint32_t *)context;
     bsp_level level;
-    const bsp_status status = bsp_level_load(arena, input, 1, &level, err);
+    bsp_status status = bsp_level_load(arena, input, 1, &level, err);
+    if (status == BSP_OK)
+        status = bsp_check_model(&level, model, err);
     if (status != BSP_OK)
         return status;
-    if (model >= level.models.count)
-        return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "it has no model %u; the last is %u", model,
-                        level.models.count - 1);
     const bsp_index index = bsp_index_of(arena, &level);
 
     char **const line = BSP_NEW_ZEROED(arena, char *, 1);

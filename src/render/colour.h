@@ -1,0 +1,21 @@
+/* From the face in each pixel to its colour. */
+#ifndef BSP_COLOUR_H
+#define BSP_COLOUR_H
+
+#include "render/render.h"
+
+typedef struct bsp_colour {
+    uint8_t red, green, blue;
+} bsp_colour;
+
+typedef enum bsp_colouring { BSP_BY_MATERIAL, BSP_BY_SECTOR, BSP_BY_OVERDRAW } bsp_colouring;
+
+typedef struct bsp_style {
+    bsp_colouring colouring;
+    bool edges, portals;
+} bsp_style;
+
+bsp_colour *bsp_colour_picture(bsp_arena *arena, const bsp_index *index, const bsp_shot *shot,
+                               const bsp_picture *picture, const bsp_style *style);
+
+#endif
