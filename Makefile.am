@@ -22,5 +22,6 @@ CLEANFILES =
 include src/common/module.am
 include src/query/module.am
 include src/render/module.am
+include src/inspect/module.am
 include src/tools/module.am
 include src/tests/module.am

@@ -1,0 +1,41 @@
+#include "inspect/describe.h"
+
+const char *bsp_contents_colour(bsp_contents contents)
+{
+    static const char *const colours[BSP_CONTENTS_COUNT] = {
+        [BSP_CONTENTS_EMPTY] = "#f6efd9", [BSP_CONTENTS_SOLID] = "#b4b9c2",
+        [BSP_CONTENTS_SKY] = "#cfe8ff",   [BSP_CONTENTS_WATER] = "#3d9be9",
+        [BSP_CONTENTS_SLIME] = "#6fbf2a", [BSP_CONTENTS_LAVA] = "#f4652c"};
+    return colours[contents];
+}
+
+bsp_vec3 bsp_face_centre(const bsp_level *level, const bsp_face *face)
+{
+    bsp_vec3 sum = bsp_vec3_of(0, 0, 0);
+    for (uint32_t i = 0; i < face->corners.count; i++)
+        sum = bsp_vec3_add(sum, bsp_face_point(level, face, i));
+    const double count = face->corners.count;
+    return bsp_vec3_of(sum.x / count, sum.y / count, sum.z / count);
+}
+
+const uint32_t *bsp_model_entities(bsp_arena *arena, const bsp_level *level)
+{
+    uint32_t *const owners = bsp_alloc_nones(arena, level->models.count);
+    for (uint32_t entity = level->scene.entities.count; entity-- > 0;) {
+        const uint32_t model = level->scene.entities.items[entity].model;
+        if (model != BSP_NONE)
+            owners[model] = entity;
+    }
+    return owners;
+}
+
+json_t *bsp_json_point(bsp_vec3 point)
+{
+    /* Adding zero turns -0 into 0. */
+    return json_pack("[fff]", point.x + 0, point.y + 0, point.z + 0);
+}
+
+json_t *bsp_json_index(uint32_t index)
+{
+    return index == BSP_NONE ? json_null() : json_integer(index);
+}

@@ -1,0 +1,48 @@
+/* What bsp-stat and bsp-dump say alike about the parts of a level. */
+#ifndef BSP_DESCRIBE_H
+#define BSP_DESCRIBE_H
+
+#include "common/base/json.h"
+#include "common/level/level.h"
+
+static inline const char *bsp_tree_kind_name(const bsp_level *level)
+{
+    return level->tree == BSP_TREE_SOLID ? "solid" : "sector";
+}
+
+static inline char bsp_axis_letter(uint32_t axis)
+{
+    return "xyz"[axis];
+}
+
+/* The ending of a plural. */
+static inline const char *bsp_plural(uint32_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* "#rrggbb", light enough to write on. */
+const char *bsp_contents_colour(bsp_contents contents);
+
+static inline bool bsp_face_is_drawn(const bsp_face *face)
+{
+    return face->flags & BSP_SURFACE_DRAWN;
+}
+
+/* The mean of its corners, in the source's units. */
+bsp_vec3 bsp_face_centre(const bsp_level *level, const bsp_face *face);
+
+/* The plane's distance from the origin, in the source's units. */
+static inline double bsp_level_plane_distance(const bsp_level *level, bsp_plane_ref plane)
+{
+    return bsp_plane_offset(bsp_level_planes(level), plane) * level->scene.precision.step;
+}
+
+/* The entity that owns each model, or BSP_NONE. */
+const uint32_t *bsp_model_entities(bsp_arena *arena, const bsp_level *level);
+
+/* New references, or NULL when out of memory. */
+json_t *bsp_json_point(bsp_vec3 point);
+json_t *bsp_json_index(uint32_t index); /* null for BSP_NONE. */
+
+#endif

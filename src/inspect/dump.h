@@ -1,0 +1,31 @@
+/* A level written out for people and for other programs. */
+#ifndef BSP_DUMP_H
+#define BSP_DUMP_H
+
+#include "inspect/subtree.h"
+
+typedef enum bsp_dump_format {
+    BSP_DUMP_TEXT,
+    BSP_DUMP_JSON,
+    BSP_DUMP_DOT,
+    BSP_DUMP_SVG,
+    BSP_DUMP_META
+} bsp_dump_format;
+
+typedef struct bsp_dump_options {
+    bsp_dump_format format;
+    uint32_t node;  /* The subtree to show, or BSP_NONE for all. */
+    uint32_t depth; /* How far below its root. */
+    double height;  /* Of a plan, in the source's units; NaN for where the level is widest. */
+} bsp_dump_options;
+
+static inline bsp_dump_options bsp_dump_defaults(void)
+{
+    return (bsp_dump_options){BSP_DUMP_TEXT, BSP_NONE, BSP_ANY_DEPTH, (double)NAN};
+}
+
+/* Fails with BSP_BAD_CALL if the level has no such node or height. The text is in the arena. */
+bsp_status bsp_dump(bsp_arena *arena, const bsp_level *level, const bsp_dump_options *options,
+                    bsp_bytes *text, bsp_error *err);
+
+#endif

@@ -1,0 +1,280 @@
+/* The plan as a picture. Floors are shaded by how far down they lie, and the cells of the cut are
+ * laid over them: solid ones opaque, open ones like tinted glass. */
+#include "common/base/text.h"
+#include "common/level/meta.h"
+#include "inspect/describe.h"
+#include "inspect/dumper.h"
+#include "inspect/plan.h"
+
+/* In pixels. */
+enum { MAP_SIZE = 1400, LEAST_WIDTH = 900, HEADER = 48, FOOTER = 40, INSET = 16, KEY_PITCH = 112 };
+
+#define PAPER "#161a22"
+#define SOLID "#272d3a"
+
+static const char style[] =
+    "text { font: 13px sans-serif; fill: #d5dae3 }\n"
+    ".title { font-size: 18px }\n"
+    ".wall, .model, .splitter, .portal, .leak { fill: none; stroke-linecap: round }\n"
+    ".wall { stroke: #fff; stroke-width: 2 }\n"
+    ".model { stroke: #ff9f1c; stroke-width: 2 }\n"
+    ".splitter { stroke: #77839b; stroke-opacity: .55; stroke-width: .6 }\n"
+    ".portal { stroke: #3b1d8f; stroke-width: 1.1; stroke-dasharray: 3 3 }\n"
+    ".leak { stroke: #ff2d3d; stroke-width: 3; stroke-linejoin: round }\n"
+    ".start { fill: #18c964; stroke: #000 }\n";
+
+/* No strong blues, greens or oranges: those are the liquids. */
+static const char *const cluster_colours[] = {"#ffd166", "#f78fb3", "#8fe3c0", "#c3a6ff",
+                                              "#ffab76", "#a5dff0", "#d9e77a", "#f2a0f0",
+                                              "#e8c9a0", "#ff9090", "#b5c4ff"};
+
+typedef struct painter {
+    bsp_dumper *dumper;
+    const bsp_level *level;
+    const bsp_plan *plan;
+    double scale; /* Pixels in a unit. */
+    double left;  /* Of the map on the page. */
+    double map_width, map_height, page_width;
+} painter;
+
+/* Seen from above with X to the right, Y runs up the page and Z down it. */
+static void write_point(const painter *page, const char *before, bsp_vec3 point)
+{
+    const bsp_box *const box = &page->plan->box;
+    const double down =
+        page->level->scene.up == BSP_UP_Z ? box->max.y - point.y : point.z - box->min.z;
+    BSP_DUMP_PRINT(page->dumper, "%s%.2f %.2f", before, (point.x - box->min.x) * page->scale,
+                   down * page->scale);
+}
+
+static void write_points(const painter *page, const bsp_vec3 *points, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        write_point(page, i == 0 ? "M" : " ", points[i]);
+}
+
+static void write_cell_outline(const painter *page, const bsp_plan_cell *cell)
+{
+    write_points(page, page->plan->points.items + cell->points.first, cell->points.count);
+    BSP_DUMP_PRINT(page->dumper, "z");
+}
+
+static void write_name(const painter *page, const char *name)
+{
+    for (const char *text = bsp_text_printable(page->dumper->arena, name); *text; text++) {
+        if (*text == '&' || *text == '<' || *text == '>')
+            BSP_DUMP_PRINT(page->dumper, "&#%d;", *text);
+        else
+            BSP_DUMP_PRINT(page->dumper, "%c", *text);
+    }
+}
+
+/* Empty unless the face is a liquid's. */
+static bsp_contents liquid_of(const bsp_scene *scene, const bsp_face *face)
+{
+    const uint32_t brush = scene->surfaces.items[face->surface].brush;
+    return brush != BSP_NONE && bsp_matter_is_liquid(scene->brushes.items[brush].matter)
+               ? bsp_matter_contents(scene->brushes.items[brush].matter)
+               : BSP_CONTENTS_EMPTY;
+}
+
+static void draw_floors(const painter *page)
+{
+    enum { BRIGHTEST = 255, DARKEST = 70, HALF_DARK_PIXELS = 110 };
+    const bsp_level *const level = page->level;
+    BSP_DUMP_PRINT(page->dumper, "<g id=\"floors\" stroke-width=\".6\">\n");
+    for (uint32_t i = 0; i < page->plan->floors.count; i++) {
+        const bsp_face *const face = &level->faces.items[page->plan->floors.items[i]];
+        const double drop = page->plan->height - bsp_face_centre(level, face).v[level->scene.up];
+        const double light = HALF_DARK_PIXELS / (HALF_DARK_PIXELS + fabs(drop) * page->scale);
+        const unsigned grey = DARKEST + (unsigned)((BRIGHTEST - DARKEST) * light);
+        const bsp_contents liquid = liquid_of(&level->scene, face);
+        const char *const colour =
+            liquid != BSP_CONTENTS_EMPTY
+                ? bsp_contents_colour(liquid)
+                : bsp_alloc_printf(page->dumper->scratch, "#%02x%02x%02x", grey, grey, grey);
+        BSP_DUMP_PRINT(page->dumper, "<path fill=\"%s\" stroke=\"%s\" d=\"", colour, colour);
+        for (uint32_t corner = 0; corner < face->corners.count; corner++)
+            write_point(page, corner == 0 ? "M" : " ", bsp_face_point(level, face, corner));
+        BSP_DUMP_PRINT(page->dumper, "z\"/>\n");
+    }
+    BSP_DUMP_PRINT(page->dumper, "</g>\n");
+}
+
+/* The sectors of one cluster share a colour and differ in its strength. */
+static void draw_open_cell(const painter *page, const bsp_plan_cell *cell)
+{
+    const uint32_t index = bsp_leaf_index(cell->child);
+    const bool is_leaf = bsp_is_leaf(cell->child);
+    const uint32_t cluster = is_leaf ? page->level->leaves.items[index].cluster : BSP_NONE;
+    const char *colour =
+        cluster_colours[(cluster != BSP_NONE ? cluster : index) % BSP_COUNT_OF(cluster_colours)];
+    unsigned percent = 36 + 4 * (index % 3);
+    if (cell->contents != BSP_CONTENTS_EMPTY) {
+        colour = bsp_contents_colour(cell->contents);
+        percent += 40;
+    }
+    BSP_DUMP_PRINT(page->dumper, "<path fill=\"%s\" fill-opacity=\".%u\" d=\"", colour, percent);
+    write_cell_outline(page, cell);
+    BSP_DUMP_PRINT(page->dumper, "\"><title>%s %u", is_leaf ? "leaf" : "node", index);
+    if (is_leaf)
+        BSP_DUMP_PRINT(page->dumper, ", %s", bsp_contents_name(cell->contents));
+    if (cluster != BSP_NONE)
+        BSP_DUMP_PRINT(page->dumper, ", cluster %u", cluster);
+    BSP_DUMP_PRINT(page->dumper, "</title></path>\n");
+}
+
+static void draw_cells(const painter *page)
+{
+    const bsp_plan *const plan = page->plan;
+    BSP_DUMP_PRINT(page->dumper, "<g id=\"solid\" fill=\"" SOLID "\" stroke=\"" SOLID "\">\n");
+    for (uint32_t i = 0; i < plan->cells.count; i++) {
+        if (plan->cells.items[i].contents == BSP_CONTENTS_SOLID) {
+            BSP_DUMP_PRINT(page->dumper, "<path d=\"");
+            write_cell_outline(page, &plan->cells.items[i]);
+            BSP_DUMP_PRINT(page->dumper, "\"/>\n");
+        }
+    }
+    BSP_DUMP_PRINT(page->dumper, "</g>\n<g id=\"sectors\">\n");
+    for (uint32_t i = 0; i < plan->cells.count; i++)
+        if (plan->cells.items[i].contents != BSP_CONTENTS_SOLID)
+            draw_open_cell(page, &plan->cells.items[i]);
+    BSP_DUMP_PRINT(page->dumper, "</g>\n");
+}
+
+/* The nearer the root, the heavier the line. */
+static void draw_splitters(const painter *page)
+{
+    BSP_DUMP_PRINT(page->dumper, "<g id=\"splitters\" class=\"splitter\">\n");
+    for (uint32_t i = 0; i < page->plan->splitters.count; i++) {
+        const bsp_plan_splitter *const splitter = &page->plan->splitters.items[i];
+        BSP_DUMP_PRINT(page->dumper, "<path stroke-width=\"%.2f\" d=\"",
+                       0.4 + 2.0 / (1 + splitter->depth));
+        write_points(page, splitter->line.ends, 2);
+        BSP_DUMP_PRINT(page->dumper, "\"><title>node %u</title></path>\n", splitter->node);
+    }
+    BSP_DUMP_PRINT(page->dumper, "</g>\n");
+}
+
+static void draw_lines(const painter *page, const char *kind, const bsp_plan_lines *lines)
+{
+    BSP_DUMP_PRINT(page->dumper, "<g id=\"%ss\" class=\"%s\">\n", kind, kind);
+    for (uint32_t i = 0; i < lines->count; i++) {
+        BSP_DUMP_PRINT(page->dumper, "<path d=\"");
+        write_points(page, lines->items[i].ends, 2);
+        BSP_DUMP_PRINT(page->dumper, "\"/>\n");
+    }
+    BSP_DUMP_PRINT(page->dumper, "</g>\n");
+}
+
+static void draw_dot(const painter *page, const char *kind, bsp_vec3 point)
+{
+    write_point(page, "<circle r=\"5\" transform=\"translate(", point);
+    BSP_DUMP_PRINT(page->dumper, ")\" class=\"%s\"/>\n", kind);
+}
+
+/* These show whatever their height. */
+static void draw_starts_and_leak(const painter *page)
+{
+    const bsp_level *const level = page->level;
+    for (uint32_t i = 0; i < level->scene.entities.count; i++)
+        if (level->scene.entities.items[i].flags & BSP_ENTITY_PLAYER)
+            draw_dot(page, "start", level->scene.entities.items[i].origin);
+    if (level->leak.count > 0) {
+        BSP_DUMP_PRINT(page->dumper, "<path id=\"leak\" class=\"leak\" d=\"");
+        write_points(page, level->leak.items, level->leak.count);
+        BSP_DUMP_PRINT(page->dumper, "\"/>\n");
+        draw_dot(page, "leak", level->leak.items[0]);
+    }
+}
+
+static void draw_map(const painter *page)
+{
+    BSP_DUMP_PRINT(page->dumper,
+                   "<svg x=\"%.0f\" y=\"%d\" width=\"%.0f\" height=\"%.0f\">\n"
+                   "<rect width=\"100%%\" height=\"100%%\" fill=\"" SOLID "\"/>\n",
+                   page->left, HEADER, page->map_width, page->map_height);
+    draw_floors(page);
+    draw_cells(page);
+    draw_splitters(page);
+    draw_lines(page, "portal", &page->plan->portals);
+    draw_lines(page, "wall", &page->plan->walls);
+    draw_lines(page, "model", &page->plan->model_walls);
+    draw_starts_and_leak(page);
+    BSP_DUMP_PRINT(page->dumper, "</svg>\n");
+}
+
+static void draw_key(const painter *page)
+{
+    static const struct {
+        const char *name;
+        const char *sample;
+    } entries[] = {
+        {"wall", "<path class=\"wall\" d=\"M0 0h24\"/>"},
+        {"splitter", "<path class=\"splitter\" style=\"stroke-width: 2\" d=\"M0 0h24\"/>"},
+        {"portal",
+         "<path fill=\"#e8c9a0\" d=\"M0-6h24v12H0\"/><path class=\"portal\" d=\"M0 0h24\"/>"},
+        {"model", "<path class=\"model\" d=\"M0 0h24\"/>"},
+        {"player", "<circle class=\"start\" cx=\"18\" r=\"5\"/>"},
+        {"leak", "<path class=\"leak\" d=\"M0 0h24\"/>"},
+    };
+    const double y = HEADER + page->map_height + FOOTER / 2.0;
+    const size_t count = BSP_COUNT_OF(entries) - (page->level->leak.count == 0);
+    for (size_t i = 0; i < count; i++)
+        BSP_DUMP_PRINT(
+            page->dumper,
+            "<g transform=\"translate(%zu %.0f)\">%s<text x=\"32\" y=\"4\">%s</text></g>\n",
+            INSET + i * KEY_PITCH, y, entries[i].sample, entries[i].name);
+
+    double units = page->level->scene.precision.step;
+    while (2 * units * page->scale <= KEY_PITCH)
+        units *= 2;
+    const double length = units * page->scale;
+    BSP_DUMP_PRINT(
+        page->dumper,
+        "<g transform=\"translate(%.2f %.0f)\"><path fill=\"none\" stroke=\"#d5dae3\" "
+        "d=\"M0-4v8h%.2fv-8\"/><text x=\"-8\" y=\"4\" text-anchor=\"end\">%.9g</text></g>\n",
+        page->page_width - INSET - length, y, length, units);
+}
+
+static void draw_title(const painter *page)
+{
+    bsp_dumper *const dumper = page->dumper;
+    BSP_DUMP_PRINT(dumper, "<text class=\"title\" x=\"%d\" y=\"30\">", INSET);
+    write_name(page, bsp_level_source_name(dumper->arena, page->level));
+    if (dumper->options->node != BSP_NONE)
+        BSP_DUMP_PRINT(dumper, ", node %u,", dumper->options->node);
+    BSP_DUMP_PRINT(dumper, " at %c = %.6g</text>\n", bsp_axis_letter(page->level->scene.up),
+                   page->plan->height);
+}
+
+bsp_status bsp_dump_svg(bsp_dumper *dumper, bsp_error *err)
+{
+    bsp_plan plan;
+    const bsp_status status =
+        bsp_plan_cut(dumper->arena, dumper->level, dumper->options, &plan, err);
+    if (status != BSP_OK)
+        return status;
+
+    const bsp_scene *const scene = &dumper->level->scene;
+    const bsp_vec3 size = bsp_vec3_sub(plan.box.max, plan.box.min);
+    const double length = scene->up == BSP_UP_Z ? size.y : size.z;
+    painter page = {dumper, dumper->level, &plan,
+                    .scale = MAP_SIZE / fmax(fmax(size.x, length), scene->precision.step)};
+    page.map_width = ceil(size.x * page.scale);
+    page.map_height = ceil(length * page.scale);
+    page.page_width = fmax(page.map_width, LEAST_WIDTH);
+    page.left = floor((page.page_width - page.map_width) / 2);
+
+    const double page_height = HEADER + page.map_height + FOOTER;
+    BSP_DUMP_PRINT(dumper,
+                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
+                   "viewBox=\"0 0 %.0f %.0f\">\n<style>\n%s</style>\n"
+                   "<rect width=\"100%%\" height=\"100%%\" fill=\"" PAPER "\"/>\n",
+                   page.page_width, page_height, page.page_width, page_height, style);
+    draw_title(&page);
+    draw_map(&page);
+    draw_key(&page);
+    BSP_DUMP_PRINT(dumper, "</svg>\n");
+    return BSP_OK;
+}
