@@ -79,6 +79,36 @@ uint32_t bsp_scene_mapping(bsp_scene *scene, const bsp_mapping *mapping)
     return scene->mappings.count - 1;
 }
 
+bsp_mapping bsp_mapping_through(const bsp_outline_corner corners[3])
+{
+    const bsp_vec3 first = bsp_vec3_sub(corners[1].at, corners[0].at);
+    const bsp_vec3 second = bsp_vec3_sub(corners[2].at, corners[0].at);
+    const bsp_vec3 normal = bsp_vec3_cross(first, second);
+    const double square = bsp_vec3_dot(normal, normal);
+    bsp_mapping mapping;
+    for (int row = 0; row < 2; row++) {
+        double values[3];
+        for (int i = 0; i < 3; i++)
+            values[i] = row == 0 ? corners[i].s : corners[i].t;
+        const bsp_vec3 level = bsp_vec3_sub(bsp_vec3_scale(second, values[1] - values[0]),
+                                            bsp_vec3_scale(first, values[2] - values[0]));
+        bsp_vec3 gradient = bsp_vec3_cross(level, normal);
+        for (int axis = 0; axis < 3; axis++)
+            mapping.rows[row][axis] = gradient.v[axis] /= square;
+        mapping.rows[row][3] = values[0] - bsp_vec3_dot(gradient, corners[0].at);
+    }
+    return mapping;
+}
+
+bool bsp_mapping_is_finite(const bsp_mapping *mapping)
+{
+    const double largest = 1e30;
+    for (int i = 0; i < 8; i++)
+        if (!(fabs(mapping->rows[i / 4][i % 4]) < largest))
+            return false;
+    return true;
+}
+
 uint32_t bsp_scene_add_object(bsp_scene *scene, uint32_t model)
 {
     BSP_PUSH(scene->arena, scene->objects,
@@ -100,6 +130,9 @@ const char *bsp_scene_value(const bsp_scene *scene, uint32_t entity, const char 
 
 static bsp_place place_in(const bsp_scene *scene, bsp_string file, uint32_t line)
 {
+    for (uint32_t i = 0; i < scene->included.count; i++)
+        if (scene->included.items[i].name == file)
+            return (bsp_place){scene->included.items[i].path, line};
     return (bsp_place){file == BSP_EMPTY_STRING ? NULL : bsp_scene_string(scene, file), line};
 }
 

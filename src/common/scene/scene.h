@@ -175,6 +175,13 @@ typedef struct bsp_outline_corner {
     double s, t;
 } bsp_outline_corner;
 
+/* A file that the main input includes. Its name is stored, and so is taken from that input's
+ * folder; its path is for messages, and so is taken from the working folder. */
+typedef struct bsp_included_file {
+    bsp_string name;
+    const char *path;
+} bsp_included_file;
+
 typedef struct bsp_scene {
     bsp_arena *arena; /* Borrowed; the arrays grow in it. */
     bsp_precision precision;
@@ -193,6 +200,8 @@ typedef struct bsp_scene {
     BSP_ARRAY(bsp_vec3) points; /* As given. */
     bsp_indices edges;          /* Plane references. */
     bsp_plane_table planes;
+
+    BSP_ARRAY(bsp_included_file) included; /* Empty once the scene has been stored. */
 
     /* Only while the scene is being read. */
     BSP_ARRAY(bsp_outline) outlines;
@@ -220,6 +229,12 @@ bsp_string bsp_scene_add_string(bsp_scene *scene, const char *bytes, size_t leng
 /* These find or add. */
 uint32_t bsp_scene_material(bsp_scene *scene, const char *name, size_t length);
 uint32_t bsp_scene_mapping(bsp_scene *scene, const bsp_mapping *mapping);
+
+/* The mapping that gives three corners their coordinates, and is constant across their plane. */
+bsp_mapping bsp_mapping_through(const bsp_outline_corner corners[3]);
+
+/* Whether it may be stored: corners in line, for one, give a mapping that may not. */
+bool bsp_mapping_is_finite(const bsp_mapping *mapping);
 
 /* Adds an object that is still, unnamed, untransformed and without parent or entity. */
 uint32_t bsp_scene_add_object(bsp_scene *scene, uint32_t model);

@@ -1,0 +1,12 @@
+/* Turns in degrees that give the same bits on every system, which libm's sin and cos do not. */
+#ifndef BSP_ANGLE_H
+#define BSP_ANGLE_H
+
+typedef struct bsp_turn {
+    double cosine, sine;
+} bsp_turn;
+
+/* Exact at multiples of 90. The angle must be finite. */
+bsp_turn bsp_turn_of(double degrees);
+
+#endif
