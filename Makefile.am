@@ -20,6 +20,7 @@ TESTS =
 CLEANFILES =
 
 include src/common/module.am
+include src/import/module.am
 include src/query/module.am
 include src/render/module.am
 include src/inspect/module.am

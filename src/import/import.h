@@ -4,8 +4,16 @@
 
 #include "common/scene/finish.h"
 
+/* Fetches the files that an input names, as bsp_file_read does. */
+typedef struct bsp_loader {
+    bsp_status (*load)(void *context, bsp_arena *arena, const char *path, bsp_bytes *out,
+                       bsp_error *err);
+    void *context;
+} bsp_loader;
+
 typedef struct bsp_import_options {
-    bsp_up_axis up; /* For formats that do not say. */
+    bsp_up_axis up;    /* For formats that do not say. */
+    bsp_loader loader; /* By default it reads regular files, and no devices or pipes. */
     bsp_finish_options finish;
 } bsp_import_options;
 
