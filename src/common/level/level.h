@@ -169,6 +169,16 @@ static inline const bsp_polygon *bsp_ring_polygon(bsp_arena *arena, const bsp_le
                                   level->edges.items + ring->edges.first, ring->edges.count);
 }
 
+/* Adds a polygon's edges to the level. */
+static inline bsp_ring bsp_level_add_ring(bsp_level *level, const bsp_polygon *polygon)
+{
+    const bsp_ring ring = {polygon->plane, {level->edges.count, polygon->count}};
+    bsp_plane_ref *const edges = BSP_EXTEND(level->scene.arena, level->edges, polygon->count);
+    for (uint32_t i = 0; i < polygon->count; i++)
+        edges[i] = polygon->corners[i].edge;
+    return ring;
+}
+
 /* Corner i of a face, in the source's units. */
 static inline bsp_vec3 bsp_face_point(const bsp_level *level, const bsp_face *face, uint32_t i)
 {

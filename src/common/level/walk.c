@@ -59,6 +59,8 @@ bool bsp_sieve_next(bsp_sieve *sieve, bsp_landing *landing)
         const bsp_polygon *parts[2];
         const bsp_side side =
             bsp_polygon_split(sieve->arena, sieve->tree->planes, at.polygon, node->plane, parts);
+        if (side == BSP_SIDE_ON && sieve->settles)
+            break;
         if (side == BSP_SIDE_ACROSS) {
             BSP_PUSH(sieve->arena, sieve->pending,
                      (bsp_landing){parts[BSP_BACK], node->children[BSP_BACK]});

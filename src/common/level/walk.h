@@ -57,6 +57,7 @@ typedef struct bsp_sieve {
     bsp_arena *arena;
     const bsp_tree_view *tree;
     bsp_plane_ref toward;
+    bool settles; /* If set, a part that lies in a node's plane lands at that node instead. */
     bsp_landing next;
     BSP_ARRAY(bsp_landing) pending;
 } bsp_sieve;
@@ -65,7 +66,7 @@ typedef struct bsp_sieve {
 static inline bsp_sieve bsp_sieve_start(bsp_arena *arena, const bsp_tree_view *tree, bsp_child root,
                                         const bsp_polygon *polygon, uint32_t side)
 {
-    return (bsp_sieve){arena, tree, polygon->plane ^ side, {polygon, root}, {0}};
+    return (bsp_sieve){arena, tree, polygon->plane ^ side, false, {polygon, root}, {0}};
 }
 
 bool bsp_sieve_next(bsp_sieve *sieve, bsp_landing *landing);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/base/array.h"
 #include "common/base/parallel.h"
@@ -71,6 +72,15 @@ void tool_wrong_call(const char *format, ...)
     va_end(arguments);
     tool_report(tool_name, "error", &err);
     suggest_help();
+}
+
+void tool_refuse_overwriting(const char *input, const char *output)
+{
+    struct stat from;
+    struct stat to;
+    if (stat(input, &from) == 0 && stat(output, &to) == 0 && from.st_dev == to.st_dev &&
+        from.st_ino == to.st_ino)
+        tool_wrong_call("writing '%s' would destroy the input", output);
 }
 
 typedef struct command_line {

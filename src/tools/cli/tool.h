@@ -46,6 +46,9 @@ int tool_finish(bsp_status status);
 
 _Noreturn void tool_wrong_call(const char *format, ...) BSP_PRINTF(1, 2);
 
+/* Reports a wrong call if the output is the input, under any name. */
+void tool_refuse_overwriting(const char *input, const char *output);
+
 /* Each of these reads an option's argument or reports a wrong call. */
 double tool_number(const char *option, const char *argument, double least, double most);
 uint32_t tool_whole_number(const char *option, const char *argument, uint32_t least, uint32_t most);

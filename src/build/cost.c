@@ -1,0 +1,179 @@
+#include "build/cost.h"
+
+#include <float.h>
+
+#include "common/base/sort.h"
+
+/* A set this large may be cut by a plane that holds none of its faces. */
+enum { LEAST_FOR_FREE_CUT = 256, FREE_CUT_TRIES = 8 };
+
+/* The facets' bounds by column, so that the compiler tests several against a plane at once. */
+typedef struct columns {
+    float *min[3], *max[3];
+    uint8_t *sides;
+} columns;
+
+typedef struct estimate {
+    uint32_t front, back, across; /* Facets across count on both sides as well. */
+} estimate;
+
+static columns gather(const bsp_facet_set *set, bsp_arena *scratch)
+{
+    float *const values = BSP_NEW(scratch, float, 6 * (size_t)set->count);
+    columns table = {.sides = BSP_NEW(scratch, uint8_t, set->count)};
+    for (size_t axis = 0; axis < 3; axis++) {
+        table.min[axis] = values + 2 * axis * set->count;
+        table.max[axis] = table.min[axis] + set->count;
+    }
+    for (uint32_t i = 0; i < set->count; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            table.min[axis][i] = set->facets[i].bounds.min[axis];
+            table.max[axis][i] = set->facets[i].bounds.max[axis];
+        }
+    }
+    return table;
+}
+
+static estimate estimate_axial(const columns *table, uint32_t count, const bsp_plane *plane)
+{
+    const float *const min = table->min[plane->axis];
+    const float *const max = table->max[plane->axis];
+    const float above = (float)plane->offset + BSP_FACET_SLACK;
+    const float below = (float)plane->offset - BSP_FACET_SLACK;
+    estimate sum = {0, 0, 0};
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t front = max[i] > above;
+        const uint32_t back = min[i] < below;
+        sum.front += front;
+        sum.back += back;
+        sum.across += front & back;
+    }
+    return sum;
+}
+
+static unsigned sides_by_corners(const bsp_facet *facet, const bsp_plane *plane)
+{
+    double low = HUGE_VAL;
+    double high = -HUGE_VAL;
+    unsigned sides = 0;
+    for (const bsp_piece *piece = facet->pieces.first; piece && sides != BSP_SIDE_ACROSS;
+         piece = piece->next) {
+        for (uint32_t i = 0; i < piece->polygon->count; i++) {
+            const double along = bsp_vec3_dot(plane->unit, piece->polygon->corners[i].at);
+            low = BSP_MIN(low, along);
+            high = BSP_MAX(high, along);
+        }
+        sides = (high - plane->offset > 4 * BSP_ROUNDING ? BSP_SIDE_FRONT : 0U) |
+                (low - plane->offset < -4 * BSP_ROUNDING ? BSP_SIDE_BACK : 0U);
+    }
+    return sides;
+}
+
+static estimate estimate_oblique(const bsp_facet_set *set, const columns *table,
+                                 const bsp_plane *plane)
+{
+    float normal[3];
+    const float *nearest[3];
+    const float *farthest[3];
+    for (int axis = 0; axis < 3; axis++) {
+        normal[axis] = (float)plane->unit.v[axis];
+        nearest[axis] = normal[axis] < 0 ? table->max[axis] : table->min[axis];
+        farthest[axis] = normal[axis] < 0 ? table->min[axis] : table->max[axis];
+    }
+    const float above = (float)plane->offset + BSP_FACET_SLACK;
+    const float below = (float)plane->offset - BSP_FACET_SLACK;
+    uint8_t *restrict const sides = table->sides;
+    const uint32_t count = set->count;
+    for (uint32_t i = 0; i < count; i++) {
+        const float low =
+            normal[0] * nearest[0][i] + normal[1] * nearest[1][i] + normal[2] * nearest[2][i];
+        const float high =
+            normal[0] * farthest[0][i] + normal[1] * farthest[1][i] + normal[2] * farthest[2][i];
+        sides[i] = (uint8_t)((high > above) * BSP_SIDE_FRONT | (low < below) * BSP_SIDE_BACK);
+    }
+
+    estimate sum = {0, 0, 0};
+    for (uint32_t i = 0; i < count; i++) {
+        const unsigned side =
+            sides[i] == BSP_SIDE_ACROSS ? sides_by_corners(&set->facets[i], plane) : sides[i];
+        sum.front += side & BSP_SIDE_FRONT;
+        sum.back += side / BSP_SIDE_BACK;
+        sum.across += side == BSP_SIDE_ACROSS;
+    }
+    return sum;
+}
+
+static estimate estimate_split(const bsp_facet_set *set, const columns *table, bsp_plane_ref ref)
+{
+    const bsp_plane *const plane = &set->planes[bsp_plane_index(ref)];
+    return plane->axial ? estimate_axial(table, set->count, plane)
+                        : estimate_oblique(set, table, plane);
+}
+
+static double cost_of(const bsp_facet_set *set, estimate split, double prominence)
+{
+    const double balance = set->policy->balance;
+    const double parted = BSP_MIN(split.front, split.back) - split.across;
+    return (1 - balance) * (split.across - 0.3 * prominence * sqrt(set->count)) -
+           balance * 0.2 * parted;
+}
+
+/* A convex shape has no face that divides the others, and would give a tree as deep as it is
+ * large. The plane through some piece's edge may cut it nearer the middle. */
+static bsp_plane_ref choose_free_cut(const bsp_facet_set *set, const columns *table)
+{
+    bsp_plane_ref chosen = BSP_NONE;
+    uint32_t least_half = set->count - set->count / 4;
+    for (uint32_t i = 0; i < FREE_CUT_TRIES; i++) {
+        const bsp_facet *const facet = &set->facets[(uint64_t)set->count * i / FREE_CUT_TRIES];
+        const bsp_polygon *const polygon = facet->pieces.first->polygon;
+        const bsp_plane_ref edge = polygon->corners[i % polygon->count].edge;
+        const estimate split = estimate_split(set, table, edge);
+        const uint32_t half = BSP_MAX(split.front, split.back) + split.across;
+        if (half < least_half && split.front > 0 && split.back > 0) {
+            least_half = half;
+            chosen = edge;
+        }
+    }
+    return chosen;
+}
+
+bsp_plane_ref bsp_choose_by_cost(const bsp_facet_set *set, bsp_arena *scratch)
+{
+    const bsp_arena_mark mark = bsp_arena_here(scratch);
+    const columns table = gather(set, scratch);
+    bsp_keyed *const candidates = BSP_NEW(scratch, bsp_keyed, set->count);
+    uint32_t count = 0;
+    float largest = FLT_MIN;
+    for (uint32_t i = 0; i < set->count; i++) {
+        const bsp_facet *const facet = &set->facets[i];
+        if (facet->leads == set->has_leaders)
+            candidates[count++] = (bsp_keyed){~bsp_sort_key(facet->area) >> 16, i};
+        largest = BSP_MAX(largest, facet->area);
+    }
+    if (count > set->policy->most_candidates) {
+        bsp_sort(scratch, candidates, count);
+        count = set->policy->most_candidates;
+    }
+
+    bsp_plane_ref chosen = BSP_NONE;
+    double least = HUGE_VAL;
+    uint32_t most_parted = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        bsp_facet *const facet = &set->facets[candidates[i].item];
+        const estimate split = estimate_split(set, &table, facet->plane);
+        const double cost = cost_of(set, split, (double)(facet->area / largest));
+        most_parted = BSP_MAX(most_parted, BSP_MIN(split.front, split.back));
+        if (cost < least && bsp_facet_may_split(set, facet)) {
+            least = cost;
+            chosen = facet->plane;
+        }
+    }
+    if (set->count >= LEAST_FOR_FREE_CUT && most_parted < set->count / 32 && chosen != BSP_NONE &&
+        !set->has_leaders) {
+        const bsp_plane_ref cut = choose_free_cut(set, &table);
+        chosen = cut != BSP_NONE ? cut : chosen;
+    }
+    bsp_arena_rewind(scratch, mark);
+    return chosen;
+}

@@ -1,0 +1,19 @@
+/* The scene's polygons, ready for a build. */
+#ifndef BSP_SHAPES_H
+#define BSP_SHAPES_H
+
+#include "common/geometry/box_tree.h"
+#include "common/geometry/polygon.h"
+#include "common/scene/scene.h"
+
+typedef struct bsp_shapes {
+    const bsp_polygon **polygons; /* By surface; NULL where it adds nothing. */
+    bsp_box_tree volumes;         /* Of the brushes that can hide or fill anything. */
+    bsp_box *model_boxes;         /* In steps. */
+} bsp_shapes;
+
+/* Warns about each brush that has no shape. */
+bsp_shapes bsp_shapes_of(bsp_arena *arena, const bsp_scene *scene, uint32_t workers,
+                         const bsp_warnings *warnings);
+
+#endif

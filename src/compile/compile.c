@@ -1,0 +1,39 @@
+#include "compile/compile.h"
+
+#include "common/base/file.h"
+#include "common/base/text.h"
+#include "common/level/meta.h"
+
+bsp_compile_options bsp_compile_defaults(void)
+{
+    return (bsp_compile_options){bsp_import_defaults(), bsp_build_defaults()};
+}
+
+/* The name goes without its folder, so that the bytes do not depend on where the build ran. */
+static void record_source(bsp_arena *arena, const char *path, const bsp_source *source,
+                          bsp_level *level)
+{
+    json_t *const meta = bsp_level_meta(arena, level);
+    bsp_json_set(arena, meta, "source",
+                 json_pack("{ss ss sI ss}", "name", bsp_text_utf8(arena, bsp_path_name(path)),
+                           "format", source->format, "size", (json_int_t)source->size, "crc32",
+                           bsp_alloc_printf(arena, "%08x", source->crc32)));
+    bsp_level_set_meta(level, meta);
+}
+
+bsp_status bsp_compile(bsp_arena *arena, const char *path, const bsp_compile_options *options,
+                       bsp_level *level, bsp_source *source, bsp_error *err)
+{
+    bsp_import_options import = options->import;
+    import.finish.workers = options->build.workers;
+    import.finish.warnings = options->build.warnings;
+
+    *level = (bsp_level){0};
+    bsp_scene scene;
+    bsp_status status = bsp_import(arena, path, &import, &scene, source, err);
+    if (status == BSP_OK)
+        status = bsp_build(&scene, &options->build, level, err);
+    if (status == BSP_OK)
+        record_source(arena, path, source, level);
+    return status;
+}

@@ -1,0 +1,79 @@
+/* bsp-build: level sources into .bspz files. */
+#include "tools/build/batch.h"
+
+enum { TREE = TOOL_FIRST_CODE, SPLITTER, BALANCE, ALLOW_LEAK, UP, WELD, CRACK, DEPFILE };
+
+static const struct option options[] = {
+    {"tree", required_argument, NULL, TREE},
+    {"splitter", required_argument, NULL, SPLITTER},
+    {"balance", required_argument, NULL, BALANCE},
+    {"allow-leak", no_argument, NULL, ALLOW_LEAK},
+    {"up", required_argument, NULL, UP},
+    {"weld", required_argument, NULL, WELD},
+    {"crack", required_argument, NULL, CRACK},
+    {"depfile", required_argument, NULL, DEPFILE},
+    {0},
+};
+
+static void take_option(void *settings, int code, const char *argument)
+{
+    static const char *const up_axes[] = {"y", "z"};
+    const double most_tolerance = 4;
+    tool_batch *const batch = settings;
+    bsp_build_options *const build = &batch->options.build;
+    bsp_import_options *const import = &batch->options.import;
+    switch (code) {
+    case TREE:
+        build->tree =
+            tool_choice("--tree", argument, bsp_tree_kind_names, BSP_COUNT_OF(bsp_tree_kind_names));
+        break;
+    case SPLITTER:
+        build->splitter = tool_choice("--splitter", argument, bsp_splitter_rule_names,
+                                      BSP_COUNT_OF(bsp_splitter_rule_names));
+        break;
+    case BALANCE:
+        build->balance = tool_number("--balance", argument, 0, 1);
+        break;
+    case ALLOW_LEAK:
+        build->allow_leak = true;
+        break;
+    case UP:
+        import->up = BSP_UP_Y + tool_choice("--up", argument, up_axes, BSP_COUNT_OF(up_axes));
+        break;
+    case WELD:
+        import->finish.weld = tool_number("--weld", argument, 0, most_tolerance);
+        break;
+    case CRACK:
+        import->finish.crack = tool_number("--crack", argument, 0, most_tolerance);
+        break;
+    default:
+        batch->depfile = argument;
+    }
+}
+
+static const tool_spec spec = {
+    .name = "bsp-build",
+    .usage = "INPUT...",
+    .help = "Compile each .map or .obj file into a BSP tree with portals.\n\n"
+            "      --tree=KIND         solid (default) or sector\n"
+            "      --splitter=RULE     auto (default), weights or first\n"
+            "      --balance=B         for auto: 0 for fewest splits, 1 for least depth\n"
+            "      --allow-leak        write a leaking map anyway, unfilled\n"
+            "      --up=AXIS           which way is up in an OBJ file: y (default) or z\n"
+            "      --weld=DISTANCE     how far an off-grid face may move (default 0.1)\n"
+            "      --crack=WIDTH       close leaks narrower than this (default 0.2)\n"
+            "      --depfile=FILE      list the files read, for make and ninja\n",
+    .example = "  bsp-build e1m1.map\n  bsp-build maps/*.map -o compiled/\n",
+    .common = TOOL_OUTPUT | TOOL_JOBS | TOOL_QUIET | TOOL_JSON,
+    .output_help = "the file or folder to write (default: INPUT as .bspz)",
+    .many_inputs = true,
+    .options = options,
+    .take_option = take_option,
+};
+
+int main(int argc, char **argv)
+{
+    tool_batch batch = {.options = bsp_compile_defaults()};
+    batch.call = tool_start(&spec, &batch, argc, argv);
+    return tool_finish(tool_run(tool_run_batch, &batch, spec.name));
+}

@@ -1,0 +1,17 @@
+/* Compiling all the inputs of one call, side by side. */
+#ifndef TOOL_BATCH_H
+#define TOOL_BATCH_H
+
+#include "compile/compile.h"
+#include "tools/cli/tool.h"
+
+typedef struct tool_batch {
+    tool_call call;
+    bsp_compile_options options;
+    const char *depfile; /* Or NULL. */
+} tool_batch;
+
+/* A tool_work for a tool_batch. Reports each input's errors, and returns the worst status. */
+bsp_status tool_run_batch(void *batch, bsp_arena *arena, const char *name, bsp_error *err);
+
+#endif
