@@ -14,7 +14,7 @@ const char *const bsp_splitter_rule_names[3] = {"auto", "weights", "first"};
 bsp_build_options bsp_build_defaults(void)
 {
     return (bsp_build_options){
-        .tree = BSP_TREE_SOLID, .splitter = BSP_SPLITTER_AUTO, .balance = 0.5};
+        .tree = BSP_TREE_SOLID, .splitter = BSP_SPLITTER_AUTO, .balance = 0.2};
 }
 
 static bool is_map(const bsp_scene *scene)

@@ -110,12 +110,22 @@ static estimate estimate_split(const bsp_facet_set *set, const columns *table, b
                         : estimate_oblique(set, table, plane);
 }
 
+/* What a plane costs for each facet that it parts from the rest. It pays for the facets that it
+ * splits, for its own node, and for being small beside the largest candidate (`prominence` is the
+ * ratio of their areas): a plane that its faces do not fill cuts open space, and makes portals.
+ * The dearer the node, the more an even division is worth. The constants gave the fewest nodes
+ * over a range of real maps, and the optimum is broad. */
 static double cost_of(const bsp_facet_set *set, estimate split, double prominence)
 {
+    const double cheapest_node = 0.5;
+    const double dearest_node = 12;
+    const double obscurity = 0.15;
+    const double head_start = 4; /* Without it, a plane that parts nothing would never win. */
     const double balance = set->policy->balance;
-    const double parted = BSP_MIN(split.front, split.back) - split.across;
-    return (1 - balance) * (split.across - 0.3 * prominence * sqrt(set->count)) -
-           balance * 0.2 * parted;
+
+    const double price = split.across + cheapest_node + dearest_node * balance * balance +
+                         obscurity * (1 - balance) * (1 - prominence) * sqrt(set->count);
+    return price / (BSP_MIN(split.front, split.back) - split.across + head_start);
 }
 
 /* A convex shape has no face that divides the others, and would give a tree as deep as it is

@@ -4,12 +4,12 @@
 
 bsp_policy bsp_policy_for_scaffold(void)
 {
-    return (bsp_policy){BSP_TREE_SOLID, BSP_SPLITTER_AUTO, 0.5, 6};
+    return (bsp_policy){BSP_TREE_SOLID, BSP_SPLITTER_AUTO, .balance = 0.3, .most_candidates = 6};
 }
 
 bsp_policy bsp_policy_for_output(const bsp_build_options *options)
 {
-    return (bsp_policy){options->tree, options->splitter, options->balance, 64};
+    return (bsp_policy){options->tree, options->splitter, options->balance, .most_candidates = 20};
 }
 
 /* How the pieces of a set fall about a plane, exactly. */
