@@ -11,6 +11,7 @@
 #include "common/base/text.h"
 #include "tools/build/depfile.h"
 #include "tools/build/pointfile.h"
+#include "tools/cli/export.h"
 #include "tools/cli/save.h"
 #include "tools/cli/warnings.h"
 
@@ -51,11 +52,16 @@ static bsp_status compile_and_save(job *self, bsp_arena *arena, const char *inpu
     for (uint32_t i = 0; i < world->faces.count; i++)
         self->faces += (level.faces.items[i].flags & BSP_SURFACE_DRAWN) != 0;
 
+    bsp_export_options export = self->batch->export;
+    export.input = input;
+    export.workers = self->workers;
+    export.warnings = options->build.warnings;
+
     bsp_buffer rules = {0};
     if (self->batch->depfile)
         status = tool_add_dependencies(arena, &rules, self->output, &source, err);
     if (status == BSP_OK)
-        status = tool_save_level(arena, self->output, &level, self->workers, err);
+        status = tool_export(arena, self->output, &level, &export, err);
     if (status == BSP_OK)
         status = tool_update_pointfile(arena, self->output, &level, err);
     if (status == BSP_OK)

@@ -3,11 +3,13 @@
 #define TOOL_BATCH_H
 
 #include "compile/compile.h"
+#include "export/export.h"
 #include "tools/cli/tool.h"
 
 typedef struct tool_batch {
     tool_call call;
     bsp_compile_options options;
+    bsp_export_options export;
     const char *depfile; /* Or NULL. */
 } tool_batch;
 

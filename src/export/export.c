@@ -1,0 +1,27 @@
+#include "export/export.h"
+
+#include "common/base/file.h"
+#include "export/quake/quake.h"
+
+static const struct format {
+    const char *extension;
+    bsp_export_writer *write;
+} formats[] = {
+    {".prt", bsp_export_prt},
+};
+
+bsp_export_writer *bsp_export_writer_for(const char *path)
+{
+    for (size_t i = 0; i < BSP_COUNT_OF(formats); i++)
+        if (bsp_path_has_extension(path, formats[i].extension))
+            return formats[i].write;
+    return NULL;
+}
+
+const char *bsp_export_extensions(bsp_arena *arena)
+{
+    const char *list = formats[0].extension;
+    for (size_t i = 1; i < BSP_COUNT_OF(formats); i++)
+        list = bsp_alloc_printf(arena, "%s, %s", list, formats[i].extension);
+    return list;
+}

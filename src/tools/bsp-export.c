@@ -1,0 +1,47 @@
+/* bsp-export: .bspz files into other programs' formats. */
+#include "common/level/storage.h"
+#include "tools/cli/export.h"
+#include "tools/cli/tool.h"
+#include "tools/cli/warnings.h"
+
+typedef struct settings {
+    tool_call call;
+    bsp_export_options options;
+} settings;
+
+static const tool_spec spec = {
+    .name = "bsp-export",
+    .usage = "FILE -o OUTPUT",
+    .help = "Write a compiled level in the format that the output's extension names.\n\n",
+    .example = "  bsp-export e1m1.bspz -o e1m1.prt\n",
+    .common = TOOL_OUTPUT | TOOL_JOBS | TOOL_QUIET,
+    .output_help = "the file to write",
+};
+
+static bsp_status export_level(void *context, bsp_arena *arena, const char *input, bsp_error *err)
+{
+    settings *const self = context;
+    const char *const output = self->call.output;
+    if (!output || !bsp_export_writer_for(output))
+        tool_wrong_call("-o must name a file that ends in one of %s", bsp_export_extensions(arena));
+    tool_refuse_overwriting(input, output);
+
+    bsp_level level;
+    bsp_status status = bsp_level_load(arena, input, self->call.workers, &level, err);
+    if (status != BSP_OK)
+        return status;
+    tool_warnings log;
+    self->options.input = input;
+    self->options.workers = self->call.workers;
+    self->options.warnings = tool_warnings_start(&log, arena, input, self->call.quiet);
+    status = tool_export(arena, output, &level, &self->options, err);
+    tool_warnings_finish(&log);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    settings self = {0};
+    self.call = tool_start(&spec, &self, argc, argv);
+    return tool_finish(tool_run_each(&self.call, export_level, &self));
+}
