@@ -15,6 +15,7 @@ typedef struct carver {
     const bsp_worker *worker;
     bsp_subject subject;
     const bsp_polygon *polygon;
+    bsp_indices near;
     BSP_ARRAY(neighbour) neighbours; /* Strongest first. */
     bsp_pieces *out;
 } carver;
@@ -83,19 +84,43 @@ static void add_neighbour(carver *self, neighbour added)
     *at = added;
 }
 
+/* The other brushes of a model whose boxes touch this one. */
+static bsp_indices brushes_near(const carver *self, bsp_box box, uint32_t own_brush, uint32_t model)
+{
+    const bsp_scene *const scene = self->job->scene;
+    bsp_indices near = {0};
+    bsp_box_tree_find(self->worker->scratch, &self->shapes->volumes, &box, &near);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < near.count; i++) {
+        const uint32_t brush = near.items[kept] = near.items[i];
+        kept += brush != own_brush &&
+                scene->objects.items[scene->brushes.items[brush].object].model == model;
+    }
+    near.count = kept;
+    return near;
+}
+
+/* Most neighbours only share an edge with a polygon, which their boxes show. */
+static bool may_share_area(const bsp_box *polygon, const bsp_box *brush)
+{
+    bool may = true;
+    for (int axis = 0; axis < 3; axis++) {
+        const double depth = BSP_MIN(polygon->max.v[axis], brush->max.v[axis]) -
+                             BSP_MAX(polygon->min.v[axis], brush->min.v[axis]);
+        may &= (depth > 0) | (depth == polygon->max.v[axis] - polygon->min.v[axis]);
+    }
+    return may;
+}
+
 /* Returns false as soon as one brush is seen to remove the subject altogether. */
 static bool find_neighbours(carver *self)
 {
-    const bsp_scene *const scene = self->job->scene;
-    const bsp_box box = bsp_box_grown(bsp_polygon_box(self->polygon), BSP_ROUNDING);
-    bsp_indices near = {0};
-    bsp_box_tree_find(self->worker->scratch, &self->shapes->volumes, &box, &near);
-
+    const bsp_box box = bsp_polygon_outer_box(self->polygon);
+    const bsp_indices near = self->near;
     for (uint32_t i = 0; i < near.count; i++) {
-        const bsp_brush *const brush = &scene->brushes.items[near.items[i]];
-        if (near.items[i] == self->subject.brush ||
-            scene->objects.items[brush->object].model != self->subject.model)
+        if (!may_share_area(&box, &self->shapes->brush_boxes[near.items[i]]))
             continue;
+        const bsp_brush *const brush = &self->job->scene->brushes.items[near.items[i]];
         neighbour other = {near.items[i], brush->matter, {0}};
         const bsp_verdict verdict =
             bsp_judge_effects(&self->subject, other.brush, other.matter,
@@ -205,23 +230,42 @@ typedef struct carving {
     bsp_pieces *results;
 } carving;
 
-static void carve_surface(void *context, uint32_t surface, const bsp_worker *worker)
+static void carve_brush(void *context, uint32_t number, const bsp_worker *worker)
 {
     const carving *const all = context;
-    const bsp_polygon *const polygon = all->shapes->polygons[surface];
-    if (!polygon)
-        return;
-    carver self = {.job = all->job,
-                   .shapes = all->shapes,
-                   .worker = worker,
-                   .subject = bsp_subject_of_surface(all->job->scene, surface),
-                   .polygon = polygon,
-                   .out = &all->results[surface]};
+    const bsp_scene *const scene = all->job->scene;
+    const bsp_brush *const brush = &scene->brushes.items[number];
+    carver self = {.job = all->job, .shapes = all->shapes, .worker = worker};
+    self.near = brushes_near(&self, all->shapes->brush_boxes[number], number,
+                             scene->objects.items[brush->object].model);
+    for (uint32_t side = brush->sides.first; side < bsp_range_end(brush->sides); side++) {
+        self.subject = bsp_subject_of_surface(scene, side);
+        self.polygon = all->shapes->polygons[side];
+        self.out = &all->results[side];
+        if (self.polygon)
+            carve(self);
+    }
+}
+
+static void carve_loose(const carving *all, const bsp_worker *worker, bsp_subject subject,
+                        const bsp_polygon *polygon, bsp_pieces *out)
+{
+    carver self = {all->job, all->shapes, worker, subject, polygon, .out = out};
+    self.near = brushes_near(&self, bsp_polygon_outer_box(polygon), BSP_NONE, subject.model);
     carve(self);
-    if (self.subject.brush == BSP_NONE && (self.subject.flags & BSP_SURFACE_TWO_SIDED)) {
+    if (subject.flags & BSP_SURFACE_TWO_SIDED) {
         self.polygon = bsp_polygon_flip(worker->scratch, polygon);
         carve(self);
     }
+}
+
+static void carve_polygon(void *context, uint32_t surface, const bsp_worker *worker)
+{
+    const carving *const all = context;
+    const bsp_scene *const scene = all->job->scene;
+    if (scene->surfaces.items[surface].brush == BSP_NONE && all->shapes->polygons[surface])
+        carve_loose(all, worker, bsp_subject_of_surface(scene, surface),
+                    all->shapes->polygons[surface], &all->results[surface]);
 }
 
 bsp_pieces *bsp_carve_scene(const bsp_job *job, bsp_arena *arena, const bsp_shapes *shapes)
@@ -229,7 +273,9 @@ bsp_pieces *bsp_carve_scene(const bsp_job *job, bsp_arena *arena, const bsp_shap
     const bsp_scene *const scene = job->scene;
     bsp_arena *const scratch = bsp_arena_child(arena);
     carving all = {job, shapes, NULL, BSP_NEW_ZEROED(scratch, bsp_pieces, scene->surfaces.count)};
-    bsp_parallel_for(arena, job->workers, scene->surfaces.count, carve_surface, &all);
+    bsp_parallel_for(arena, job->workers, scene->brushes.count, carve_brush, &all);
+    if (scene->edges.count > 0)
+        bsp_parallel_for(arena, job->workers, scene->surfaces.count, carve_polygon, &all);
 
     bsp_pieces *const by_model = BSP_NEW_ZEROED(arena, bsp_pieces, scene->model_count);
     for (uint32_t i = 0; i < scene->surfaces.count; i++) {
@@ -243,12 +289,7 @@ bsp_pieces *bsp_carve_scene(const bsp_job *job, bsp_arena *arena, const bsp_shap
 static void carve_plug(void *context, uint32_t plug, const bsp_worker *worker)
 {
     const carving *const all = context;
-    carve((carver){.job = all->job,
-                   .shapes = all->shapes,
-                   .worker = worker,
-                   .subject = bsp_subject_of_plug(),
-                   .polygon = all->plugs->items[plug],
-                   .out = &all->results[plug]});
+    carve_loose(all, worker, bsp_subject_of_plug(), all->plugs->items[plug], &all->results[plug]);
 }
 
 bsp_pieces bsp_carve_plugs(const bsp_job *job, bsp_arena *arena, const bsp_shapes *shapes,

@@ -7,6 +7,7 @@ typedef struct shaping {
     const bsp_scene *scene;
     const bsp_polygon **polygons;
     bsp_brush_shape *verdicts;
+    bsp_box *boxes;
     bsp_bounds *bounds;
 } shaping;
 
@@ -18,10 +19,13 @@ static void shape_brush(void *context, uint32_t brush, const bsp_worker *worker)
         bsp_brush_polygons(worker->keep, self->scene, brush, self->polygons + sides.first);
 
     bsp_box box = bsp_box_empty();
-    for (uint32_t i = sides.first; i < bsp_range_end(sides); i++)
-        for (uint32_t j = 0; self->polygons[i] && j < self->polygons[i]->count; j++)
-            bsp_box_add(&box, self->polygons[i]->corners[j].at);
-    box = bsp_box_grown(box, BSP_ROUNDING);
+    for (uint32_t i = sides.first; i < bsp_range_end(sides); i++) {
+        if (self->polygons[i]) {
+            const bsp_box side = bsp_polygon_outer_box(self->polygons[i]);
+            bsp_box_add_box(&box, &side);
+        }
+    }
+    self->boxes[brush] = box;
     self->bounds[brush] = bsp_bounds_around(&box);
 }
 
@@ -48,6 +52,7 @@ bsp_shapes bsp_shapes_of(bsp_arena *arena, const bsp_scene *scene, uint32_t work
     bsp_arena *const scratch = bsp_arena_child(arena);
     shaping self = {scene, BSP_NEW(arena, const bsp_polygon *, scene->surfaces.count),
                     BSP_NEW(scratch, bsp_brush_shape, scene->brushes.count),
+                    BSP_NEW(arena, bsp_box, scene->brushes.count),
                     BSP_NEW(scratch, bsp_bounds, scene->brushes.count)};
     bsp_parallel_for(arena, workers, scene->brushes.count, shape_brush, &self);
     if (scene->edges.count > 0)
@@ -59,8 +64,7 @@ bsp_shapes bsp_shapes_of(bsp_arena *arena, const bsp_scene *scene, uint32_t work
         model_boxes[i] = nowhere;
     for (uint32_t i = 0; i < scene->brushes.count; i++) {
         const bsp_brush *const brush = &scene->brushes.items[i];
-        const bsp_box box = bsp_box_of_bounds(&self.bounds[i]);
-        bsp_box_add_box(&model_boxes[scene->objects.items[brush->object].model], &box);
+        bsp_box_add_box(&model_boxes[scene->objects.items[brush->object].model], &self.boxes[i]);
         if (self.verdicts[i] != BSP_BRUSH_SOUND)
             warn_of_brush(scratch, scene, i, self.verdicts[i], warnings);
         if (brush->matter < BSP_MATTER_ILLUSIONARY)
@@ -76,5 +80,5 @@ bsp_shapes bsp_shapes_of(bsp_arena *arena, const bsp_scene *scene, uint32_t work
 
     const bsp_box_tree volumes = bsp_box_tree_build(arena, self.bounds, scene->brushes.count);
     bsp_arena_free(scratch);
-    return (bsp_shapes){self.polygons, volumes, model_boxes};
+    return (bsp_shapes){self.polygons, self.boxes, volumes, model_boxes};
 }

@@ -8,6 +8,7 @@
 
 typedef struct bsp_shapes {
     const bsp_polygon **polygons; /* By surface; NULL where it adds nothing. */
+    bsp_box *brush_boxes;         /* In steps, as bsp_polygon_outer_box makes them. */
     bsp_box_tree volumes;         /* Of the brushes that can hide or fill anything. */
     bsp_box *model_boxes;         /* In steps. */
 } bsp_shapes;

@@ -1,12 +1,17 @@
 #include "common/geometry/box_tree.h"
 
 #include <float.h>
+#include <string.h>
 
-#include "common/base/sort.h"
+#include "common/base/random.h"
 
-/* Items are sorted along a Z-order curve and gathered into fans of eight, and those into fans in
- * turn. A fan keeps its boxes by column, so that the compiler tests all eight at once. */
-enum { FAN = 8, DEEPEST = 12, CURVE_BITS = 10 };
+/* Items are ordered so that neighbours in the list are neighbours in space, and gathered into fans
+ * of eight, and those into fans in turn. A fan keeps its boxes by column, to test several at once.
+ */
+enum { FAN = 8, LANES = 4, DEEPEST = 12 };
+
+typedef float lanes __attribute__((vector_size(LANES * sizeof(float)), aligned(sizeof(float))));
+typedef int32_t lane_mask __attribute__((vector_size(LANES * sizeof(int32_t))));
 
 #define ITEM_FLAG (UINT32_C(1) << 31)
 
@@ -15,38 +20,69 @@ struct bsp_box_fan {
     uint32_t members[FAN]; /* A fan's number, or an item's with ITEM_FLAG. */
 };
 
-static double centre(const bsp_bounds *bounds, int axis)
-{
-    return ((double)bounds->min[axis] + (double)bounds->max[axis]) / 2;
-}
+typedef struct entry {
+    float centre[3];
+    uint32_t item;
+} entry;
 
-/* Puts two zeros after each bit. */
-static uint32_t spread(uint32_t bits)
+static int widest_axis(const entry *entries, uint32_t count)
 {
-    bits = (bits | bits << 16) & 0x030000ff;
-    bits = (bits | bits << 8) & 0x0300f00f;
-    bits = (bits | bits << 4) & 0x030c30c3;
-    return (bits | bits << 2) & 0x09249249;
-}
-
-static void sort_along_curve(bsp_arena *scratch, const bsp_bounds *bounds, bsp_keyed *entries,
-                             uint32_t count)
-{
-    bsp_box extent = bsp_box_empty();
-    for (uint32_t i = 0; i < count; i++) {
-        const bsp_bounds *const item = &bounds[entries[i].item];
-        bsp_box_add(&extent, bsp_vec3_of(centre(item, 0), centre(item, 1), centre(item, 2)));
-    }
-    const bsp_vec3 size = bsp_vec3_sub(extent.max, extent.min);
-    const double longest = size.v[bsp_vec3_major_axis(size)];
-    const double scale = longest > 0 ? ((1 << CURVE_BITS) - 1) / longest : 0;
+    float low[3] = {FLT_MAX, FLT_MAX, FLT_MAX};
+    float high[3] = {-FLT_MAX, -FLT_MAX, -FLT_MAX};
     for (uint32_t i = 0; i < count; i++) {
         for (int axis = 0; axis < 3; axis++) {
-            const double along = centre(&bounds[entries[i].item], axis) - extent.min.v[axis];
-            entries[i].key |= spread((uint32_t)(along * scale)) << axis;
+            low[axis] = BSP_MIN(low[axis], entries[i].centre[axis]);
+            high[axis] = BSP_MAX(high[axis], entries[i].centre[axis]);
         }
     }
-    bsp_sort(scratch, entries, count);
+    const int axis = high[1] - low[1] > high[0] - low[0];
+    return high[2] - low[2] > high[axis] - low[axis] ? 2 : axis;
+}
+
+/* Moves the entries below the limit to the start, without branching, and counts them. */
+static uint32_t move_below(entry *entries, uint32_t count, int axis, float limit)
+{
+    uint32_t below = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const entry moved = entries[i];
+        entries[i] = entries[below];
+        entries[below] = moved;
+        below += moved.centre[axis] < limit;
+    }
+    return below;
+}
+
+/* Quickselect: brings the `wanted` entries that lie lowest along the axis to the start. */
+static void select_lowest(entry *entries, uint32_t count, int axis, uint32_t wanted,
+                          bsp_random *random)
+{
+    while (wanted > 0 && wanted < count) {
+        const float pivot = entries[bsp_random_below(random, count)].centre[axis];
+        uint32_t below = move_below(entries, count, axis, pivot);
+        if (below >= wanted) {
+            count = below;
+            continue;
+        }
+        if (below == 0)
+            below = move_below(entries, count, axis, nextafterf(pivot, HUGE_VALF));
+        if (below == 0 || below >= wanted)
+            return;
+        entries += below;
+        count -= below;
+        wanted -= below;
+    }
+}
+
+/* Halves space as a k-d tree does, at powers of two, so that no fan straddles a division. */
+static void order_by_place(entry *entries, uint32_t count)
+{
+    bsp_random random = {0};
+    for (uint32_t half = UINT32_C(1) << 30; half >= FAN; half /= 2) {
+        for (uint32_t first = 0; first + half < count; first += 2 * half) {
+            const uint32_t size = BSP_MIN(2 * half, count - first);
+            select_lowest(entries + first, size, widest_axis(entries + first, size), half, &random);
+        }
+    }
 }
 
 static void set_member(bsp_box_fan *fans, uint32_t position, uint32_t member,
@@ -79,12 +115,15 @@ bsp_box_tree bsp_box_tree_build(bsp_arena *arena, const bsp_bounds *bounds, uint
 {
     bsp_box_fan *const fans = BSP_NEW(arena, bsp_box_fan, count / (FAN - 1) + DEEPEST);
     const bsp_arena_mark mark = bsp_arena_here(arena);
-    bsp_keyed *const entries = BSP_NEW(arena, bsp_keyed, count);
+    entry *const entries = BSP_NEW(arena, entry, count);
     uint32_t used = 0;
-    for (uint32_t i = 0; i < count; i++)
-        if (bounds[i].min[0] <= bounds[i].max[0])
-            entries[used++] = (bsp_keyed){0, i};
-    sort_along_curve(arena, bounds, entries, used);
+    for (uint32_t i = 0; i < count; i++) {
+        for (int axis = 0; axis < 3; axis++)
+            entries[used].centre[axis] = bounds[i].min[axis] / 2 + bounds[i].max[axis] / 2;
+        entries[used].item = i;
+        used += bounds[i].min[0] <= bounds[i].max[0];
+    }
+    order_by_place(entries, used);
     for (uint32_t i = 0; i < used; i++)
         set_member(fans, i, entries[i].item | ITEM_FLAG, &bounds[entries[i].item]);
     bsp_arena_rewind(arena, mark);
@@ -118,10 +157,13 @@ void bsp_box_tree_find(bsp_arena *arena, const bsp_box_tree *tree, const bsp_box
     for (uint32_t depth = tree->count ? 1 : 0; depth > 0;) {
         const bsp_box_fan *const fan = &tree->fans[pending[--depth]];
         uint32_t touches[FAN];
-        for (int i = 0; i < FAN; i++)
-            touches[i] = (uint32_t)((fan->min[0][i] <= max[0]) & (fan->max[0][i] >= min[0]) &
-                                    (fan->min[1][i] <= max[1]) & (fan->max[1][i] >= min[1]) &
-                                    (fan->min[2][i] <= max[2]) & (fan->max[2][i] >= min[2]));
+        for (int i = 0; i < FAN; i += LANES) {
+            lane_mask hits = {1, 1, 1, 1};
+            for (int axis = 0; axis < 3; axis++)
+                hits &= (*(const lanes *)&fan->min[axis][i] <= max[axis]) &
+                        (*(const lanes *)&fan->max[axis][i] >= min[axis]);
+            memcpy(&touches[i], &hits, sizeof hits);
+        }
         if (fan->members[0] & ITEM_FLAG) {
             BSP_RESERVE(arena, *found, FAN);
             uint32_t count = found->count;

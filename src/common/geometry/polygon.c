@@ -110,14 +110,15 @@ bsp_side bsp_polygon_side(const bsp_plane *planes, const bsp_polygon *polygon, b
     if (bsp_plane_same(polygon->plane, ref))
         return BSP_SIDE_ON;
 
-    /* The hottest loop of a build, so it gathers extremes without branching. */
+    /* The hottest loops of a build, so they gather extremes without branching. */
     const bsp_plane *const plane = &planes[bsp_plane_index(ref)];
+    const bsp_corner *const end = polygon->corners + polygon->count;
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
     bsp_corner roughest = {.denominator = 0};
-    for (uint32_t i = 0; i < polygon->count; i++) {
-        const bsp_corner *const corner = &polygon->corners[i];
-        const double along = bsp_vec3_dot(plane->unit, corner->at);
+    for (const bsp_corner *corner = polygon->corners; corner < end; corner++) {
+        const double along =
+            plane->axial ? corner->at.v[plane->axis] : bsp_vec3_dot(plane->unit, corner->at);
         low = BSP_MIN(low, along);
         high = BSP_MAX(high, along);
         roughest.denominator = BSP_MAX(roughest.denominator, corner->denominator);
@@ -252,6 +253,14 @@ bsp_box bsp_polygon_box(const bsp_polygon *polygon)
     for (uint32_t i = 1; i < polygon->count; i++)
         bsp_box_add(&box, polygon->corners[i].at);
     return box;
+}
+
+bsp_box bsp_polygon_outer_box(const bsp_polygon *polygon)
+{
+    bool exact = true;
+    for (uint32_t i = 0; i < polygon->count; i++)
+        exact &= polygon->corners[i].denominator == 1;
+    return bsp_box_grown(bsp_polygon_box(polygon), exact ? 0 : BSP_ROUNDING);
 }
 
 bsp_vec3 bsp_polygon_centre(const bsp_polygon *polygon)

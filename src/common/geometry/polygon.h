@@ -82,6 +82,9 @@ const bsp_polygon *bsp_polygon_subtract(bsp_arena *arena, const bsp_plane *plane
                                         const bsp_polygon *polygon, const bsp_polygon *cover,
                                         bsp_polygons *rest);
 
+/* A box that surely holds the polygon; the least one if all its corners are on the grid. */
+bsp_box bsp_polygon_outer_box(const bsp_polygon *polygon);
+
 /* Approximate measures, in steps. */
 bsp_box bsp_polygon_box(const bsp_polygon *polygon);
 bsp_vec3 bsp_polygon_centre(const bsp_polygon *polygon);

@@ -140,6 +140,16 @@ static z_stream stream_in(bsp_arena *scratch)
     return (z_stream){.zalloc = allocate_for_zlib, .zfree = leave_to_arena, .opaque = scratch};
 }
 
+/* A long column with few repeats would take most of zlib's time and shrink little. */
+static bool is_noise(const uint8_t *column, uint32_t count)
+{
+    enum { LEAST_WORTH_A_BLOCK = 512 };
+    uint32_t repeats = 0;
+    for (uint32_t i = 1; i < count; i++)
+        repeats += column[i] == column[i - 1];
+    return count >= LEAST_WORTH_A_BLOCK && repeats < count / 2;
+}
+
 bsp_chunk bsp_chunk_pack(bsp_arena *arena, bsp_arena *scratch, const char tag[4],
                          const char *layout, const void *records, uint32_t count)
 {
@@ -149,7 +159,8 @@ bsp_chunk bsp_chunk_pack(bsp_arena *arena, bsp_arena *scratch, const char tag[4]
     z_stream stream = stream_in(scratch);
     if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, WINDOW_BITS, MEMORY_LEVEL, Z_RLE) != Z_OK)
         bsp_arena_exhausted(scratch);
-    stream.avail_out = (uInt)deflateBound(&stream, (uLong)count * stride);
+    /* Each column may start a block of its own. */
+    stream.avail_out = stride * (uInt)deflateBound(&stream, count);
     uint8_t *const stored = stream.next_out = BSP_NEW(scratch, uint8_t, stream.avail_out);
 
     uint8_t *const column = BSP_NEW(scratch, uint8_t, count);
@@ -157,6 +168,7 @@ bsp_chunk bsp_chunk_pack(bsp_arena *arena, bsp_arena *scratch, const char tag[4]
         const uint8_t *const bytes = (const uint8_t *)records + byte_of_column(layout, i);
         for (size_t record = 0; record < count; record++)
             column[record] = bytes[record * stride];
+        deflateParams(&stream, is_noise(column, count) ? Z_NO_COMPRESSION : Z_BEST_SPEED, Z_RLE);
         stream.next_in = column;
         stream.avail_in = count;
         deflate(&stream, Z_NO_FLUSH);
