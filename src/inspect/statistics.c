@@ -1,5 +1,6 @@
 #include "inspect/statistics.h"
 
+#include "common/level/pvs.h"
 #include "common/level/storage.h"
 #include "inspect/describe.h"
 #include "inspect/subtree.h"
@@ -31,20 +32,6 @@ static void measure_tree(bsp_arena *arena, bsp_statistics *statistics)
     statistics->balance = depth_sum > 0 ? (double)least_depth_sum(leaves) / (double)depth_sum : 1;
 }
 
-static uint64_t count_visible_pairs(const bsp_level *level)
-{
-    const size_t row_size = bsp_pvs_row_size(level->clusters.count);
-    const unsigned last_byte_mask = 0xffu >> (8 * row_size - level->clusters.count);
-    uint64_t pairs = 0;
-    for (size_t row = 0; row < level->pvs.count; row += row_size) {
-        for (size_t i = 0; i < row_size; i++) {
-            const unsigned mask = i + 1 == row_size ? last_byte_mask : 0xffu;
-            pairs += (uint64_t)__builtin_popcount(level->pvs.items[row + i] & mask);
-        }
-    }
-    return pairs;
-}
-
 bsp_status bsp_statistics_gather(bsp_arena *arena, bsp_bytes file, uint32_t top,
                                  bsp_statistics *statistics, bsp_error *err)
 {
@@ -60,7 +47,7 @@ bsp_status bsp_statistics_gather(bsp_arena *arena, bsp_bytes file, uint32_t top,
     for (uint32_t i = 0; i < statistics->world->faces.count; i++)
         statistics->faces += bsp_face_is_drawn(&level->faces.items[i]);
     measure_tree(arena, statistics);
-    statistics->visible_pairs = count_visible_pairs(level);
+    statistics->visible_pairs = bsp_pvs_count_pairs(&level->pvs, level->clusters.count);
     statistics->costs = bsp_costs_find(arena, level, top);
     return BSP_OK;
 }
