@@ -23,6 +23,7 @@ include src/common/module.am
 include src/import/module.am
 include src/build/module.am
 include src/compile/module.am
+include src/vis/module.am
 include src/export/module.am
 include src/query/module.am
 include src/render/module.am

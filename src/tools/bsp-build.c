@@ -1,13 +1,14 @@
 /* bsp-build: level sources into .bspz files. */
 #include "tools/build/batch.h"
 
-enum { TREE = TOOL_FIRST_CODE, SPLITTER, BALANCE, ALLOW_LEAK, UP, WELD, CRACK, DEPFILE };
+enum { TREE = TOOL_FIRST_CODE, SPLITTER, BALANCE, ALLOW_LEAK, VIS, UP, WELD, CRACK, DEPFILE };
 
 static const struct option options[] = {
     {"tree", required_argument, NULL, TREE},
     {"splitter", required_argument, NULL, SPLITTER},
     {"balance", required_argument, NULL, BALANCE},
     {"allow-leak", no_argument, NULL, ALLOW_LEAK},
+    {"vis", no_argument, NULL, VIS},
     {"up", required_argument, NULL, UP},
     {"weld", required_argument, NULL, WELD},
     {"crack", required_argument, NULL, CRACK},
@@ -37,6 +38,9 @@ static void take_option(void *settings, int code, const char *argument)
     case ALLOW_LEAK:
         build->allow_leak = true;
         break;
+    case VIS:
+        batch->vis = true;
+        break;
     case UP:
         import->up = BSP_UP_Y + tool_choice("--up", argument, up_axes, BSP_COUNT_OF(up_axes));
         break;
@@ -59,6 +63,7 @@ static const tool_spec spec = {
             "      --splitter=RULE     auto (default), weights or first\n"
             "      --balance=B         for auto: 0 for fewest splits, 1 for least depth\n"
             "      --allow-leak        write a leaking map anyway, unfilled\n"
+            "      --vis               add the PVS too, as bsp-vis does\n"
             "      --up=AXIS           which way is up in an OBJ file: y (default) or z\n"
             "      --weld=DISTANCE     how far an off-grid face may move (default 0.1)\n"
             "      --crack=WIDTH       close leaks narrower than this (default 0.2)\n"

@@ -14,6 +14,7 @@
 #include "tools/cli/export.h"
 #include "tools/cli/save.h"
 #include "tools/cli/warnings.h"
+#include "tools/vis/run.h"
 
 /* One input, and what became of it. */
 typedef struct job {
@@ -28,12 +29,23 @@ typedef struct job {
     uint32_t warnings, nodes, faces, clusters, portals;
 } job;
 
+static bsp_status add_pvs(const job *self, bsp_arena *arena, bsp_level *level, bsp_error *err)
+{
+    const tool_call *const call = &self->batch->call;
+    tool_vis_options options = tool_vis_defaults();
+    options.solver.workers = self->workers;
+    options.quiet = call->quiet || call->input_count > 1; /* Their bars would share a line. */
+    return tool_vis_level(arena, level, self->output, &options, err);
+}
+
 static bsp_status compile_and_save(job *self, bsp_arena *arena, const char *input,
                                    const bsp_compile_options *options, bsp_error *err)
 {
     bsp_level level;
     bsp_source source;
     bsp_status status = bsp_compile(arena, input, options, &level, &source, err);
+    if (status == BSP_OK && self->batch->vis)
+        status = add_pvs(self, arena, &level, err);
     self->leaked = level.leak.count > 0;
     if (status != BSP_OK) {
         if (!self->leaked)
@@ -62,6 +74,8 @@ static bsp_status compile_and_save(job *self, bsp_arena *arena, const char *inpu
         status = tool_add_dependencies(arena, &rules, self->output, &source, err);
     if (status == BSP_OK)
         status = tool_export(arena, self->output, &level, &export, err);
+    if (status == BSP_OK && self->batch->vis)
+        tool_vis_forget(arena, self->output);
     if (status == BSP_OK)
         status = tool_update_pointfile(arena, self->output, &level, err);
     if (status == BSP_OK)

@@ -10,6 +10,7 @@ typedef struct tool_batch {
     tool_call call;
     bsp_compile_options options;
     bsp_export_options export;
+    bool vis;
     const char *depfile; /* Or NULL. */
 } tool_batch;
 

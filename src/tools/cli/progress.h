@@ -1,0 +1,25 @@
+/* A bar with the time left, drawn on the standard error if that is a terminal. */
+#ifndef TOOL_PROGRESS_H
+#define TOOL_PROGRESS_H
+
+#include <stdbool.h>
+
+typedef struct tool_progress {
+    const char *label;
+    bool wanted, drawn;
+    double start_time, start_share; /* A resumed job starts part of the way along. */
+    double next_time;
+} tool_progress;
+
+/* Seconds on a clock that only goes forward. */
+double tool_clock(void);
+
+tool_progress tool_progress_start(const char *label, double share, bool quiet);
+
+/* Cheap to call often. A job that ends within a moment is never drawn. */
+void tool_progress_show(tool_progress *bar, double share);
+
+/* Wipes the bar, before a message or for good. */
+void tool_progress_clear(tool_progress *bar);
+
+#endif

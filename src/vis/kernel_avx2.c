@@ -1,0 +1,26 @@
+/* The kernel for x86-64 processors with AVX2. */
+#include "common/base/random.h"
+#include "common/level/portal_graph.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((target("avx2,bmi,bmi2,popcnt"))), apply_to = function)
+#else
+#pragma GCC target("avx2,bmi,bmi2,popcnt")
+#endif
+
+#define KERNEL_AVX2
+#include "vis/frontier.h"
+#include "vis/rays.h"
+
+bsp_vis_kernel bsp_vis_avx2_kernel(void)
+{
+    return (bsp_vis_kernel){cast_rays, search_frontier};
+}
+
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
+#endif

@@ -1,0 +1,82 @@
+/* What the kernel does to lanes beyond C's operators. Every operation rounds as IEEE 754 says,
+ * whichever instructions carry it out, so all builds of the kernel give the same bits. */
+#ifndef BSP_VIS_LANES_H
+#define BSP_VIS_LANES_H
+
+#ifdef KERNEL_AVX2
+#include <immintrin.h>
+#endif
+
+#include "vis/maze.h"
+
+typedef int32_t lane_ints __attribute__((vector_size(sizeof(lanes))));
+
+#define LANE_NUMBERS ((lane_ints){0, 1, 2, 3, 4, 5, 6, 7})
+#define KERNEL_INLINE static inline __attribute__((always_inline))
+
+KERNEL_INLINE lanes lanes_of(float value)
+{
+    return (lanes){value, value, value, value, value, value, value, value};
+}
+
+KERNEL_INLINE lanes lanes_abs(lanes a)
+{
+    return (lanes)((lane_ints)a & INT32_MAX);
+}
+
+#ifdef KERNEL_AVX2
+
+KERNEL_INLINE lanes lanes_min(lanes a, lanes b)
+{
+    return _mm256_min_ps(a, b);
+}
+
+KERNEL_INLINE lanes lanes_max(lanes a, lanes b)
+{
+    return _mm256_max_ps(a, b);
+}
+
+/* Lane i of the result is lane from[i] of a. */
+KERNEL_INLINE lanes lanes_pick(lanes a, lane_ints from)
+{
+    return _mm256_permutevar8x32_ps(a, (__m256i)from);
+}
+
+/* Bit i is set if a exceeds b in lane i. */
+KERNEL_INLINE uint32_t lanes_above(lanes a, lanes b)
+{
+    return (uint32_t)_mm256_movemask_ps((lanes)(a > b));
+}
+
+#else
+
+KERNEL_INLINE lanes lanes_min(lanes a, lanes b)
+{
+    for (int i = 0; i < LANES; i++)
+        a[i] = BSP_MIN(a[i], b[i]);
+    return a;
+}
+
+KERNEL_INLINE lanes lanes_max(lanes a, lanes b)
+{
+    for (int i = 0; i < LANES; i++)
+        a[i] = BSP_MAX(a[i], b[i]);
+    return a;
+}
+
+KERNEL_INLINE lanes lanes_pick(lanes a, lane_ints from)
+{
+    return (lanes){a[from[0]], a[from[1]], a[from[2]], a[from[3]],
+                   a[from[4]], a[from[5]], a[from[6]], a[from[7]]};
+}
+
+KERNEL_INLINE uint32_t lanes_above(lanes a, lanes b)
+{
+    uint32_t bits = 0;
+    for (int i = 0; i < LANES; i++)
+        bits |= (uint32_t)(a[i] > b[i]) << i;
+    return bits;
+}
+
+#endif
+#endif

@@ -1,0 +1,190 @@
+/* Rays aimed at the frontier of what is known. Part of the kernel.
+ *
+ * Each room on a ray sees all that follow it. Rays find most pairs for a fraction of what searches
+ * would cost; they can prove nothing hidden, so the result does not depend on their luck. */
+#ifndef BSP_VIS_RAYS_H
+#define BSP_VIS_RAYS_H
+
+#include "common/base/hash.h"
+#include "common/base/random.h"
+#include "vis/beam.h"
+#include "vis/kernel.h"
+
+enum {
+    LONGEST_WALK = 128, /* Rooms each way. A ray's pairs grow with the square of this. */
+    TARGETS_PER_RAY = 8,
+    MOST_RAYS_PER_DOOR = 8
+};
+
+typedef struct point {
+    float x, y, z;
+} point;
+
+/* Two planes that meet in the ray. Heights over them are a view along it. */
+typedef struct ray {
+    plane across, up;
+} ray;
+
+KERNEL_INLINE float lanes_sum(lanes a)
+{
+    return ((a[0] + a[4]) + (a[1] + a[5])) + ((a[2] + a[6]) + (a[3] + a[7]));
+}
+
+/* Mostly near an edge or a corner, which is where the lines that see farthest pass. */
+KERNEL_INLINE point point_in(const door *way, bsp_random *random)
+{
+    const uint64_t bits = bsp_random_bits(random);
+    const int32_t low = (int32_t)(bits & INT32_MAX);
+    const int32_t high = (int32_t)(bits >> 33);
+    const lane_ints bytes = (lane_ints){low, low, low, low, high, high, high, high} >>
+                            (lane_ints){0, 7, 14, 21, 0, 7, 14, 21};
+    const lane_ints used = LANE_NUMBERS < (int32_t)way->corner_count;
+    lanes weights = __builtin_convertvector(((bytes & 127) + 8) & used, lanes);
+    weights *= weights;
+    weights *= weights;
+    const float scale = 1 / lanes_sum(weights);
+    return (point){lanes_sum(way->shape.x * weights) * scale,
+                   lanes_sum(way->shape.y * weights) * scale,
+                   lanes_sum(way->shape.z * weights) * scale};
+}
+
+KERNEL_INLINE plane plane_through(point on, float x, float y, float z)
+{
+    return (plane){x, y, z, x * on.x + y * on.y + z * on.z};
+}
+
+KERNEL_INLINE ray ray_through(point from, point to)
+{
+    const point way = {to.x - from.x, to.y - from.y, to.z - from.z};
+    const plane across = fabsf(way.x) > fabsf(way.z) ? plane_through(from, -way.y, way.x, 0)
+                                                     : plane_through(from, 0, -way.z, way.y);
+    return (ray){across, plane_through(from, way.y * across.z - way.z * across.y,
+                                       way.z * across.x - way.x * across.z,
+                                       way.x * across.y - way.y * across.x)};
+}
+
+/* The ray goes out by a door whose every edge turns counter-clockwise about it. */
+KERNEL_INLINE bool ray_leaves_by(const ray *line, const door *way)
+{
+    const lanes x = heights_over(&way->shape, line->across);
+    const lanes y = heights_over(&way->shape, line->up);
+    const lane_ints next = next_corners(way->corner_count);
+    return lanes_above(x * lanes_pick(y, next), y * lanes_pick(x, next)) == (1u << LANES) - 1;
+}
+
+/* Lists the rooms from `start` on, and returns how many there are. */
+KERNEL_INLINE uint32_t walk(const bsp_maze *maze, const ray *line, heading going, uint32_t start,
+                            uint32_t rooms[LONGEST_WALK])
+{
+    uint32_t count = 0;
+    for (uint32_t at = start; at != BSP_NONE && count < LONGEST_WALK;) {
+        const room *const here = &maze->rooms[rooms[count++] = at];
+        uint32_t exit = BSP_NONE;
+        for (uint32_t i = here->doors.first; i < bsp_range_end(here->doors); i++) {
+            if (ray_leaves_by(line, &maze->doors[i])) {
+                exit = i;
+                break;
+            }
+        }
+        const bool passes =
+            exit != BSP_NONE && (maze->two_way || maze_is_open(maze, here, exit, going));
+        at = passes ? maze->doors[exit].to : BSP_NONE;
+    }
+    return count;
+}
+
+static void cast_ray(row_job *job, const door *out, point from, point to)
+{
+    const bsp_maze *const maze = &job->state->maze;
+    const ray onward = ray_through(from, to);
+    const ray back = {onward.up, onward.across};
+    if (!ray_leaves_by(&onward, out))
+        return;
+    job->rays++;
+    uint32_t ahead[LONGEST_WALK];
+    uint32_t behind[LONGEST_WALK];
+    const uint32_t ahead_count = walk(maze, &onward, OUTWARD, out->to, ahead);
+    const uint32_t behind_count = walk(maze, &back, INWARD, job->row, behind);
+    uint32_t rooms[2 * LONGEST_WALK];
+    uint32_t count = 0;
+    for (uint32_t i = behind_count; i > 0; i--)
+        rooms[count++] = behind[i - 1];
+    for (uint32_t i = 0; i < ahead_count; i++)
+        rooms[count++] = ahead[i];
+
+    for (uint32_t i = 0; i + 2 < count; i++) {
+        const uint64_t *const seen = matrix_row(&job->state->known, rooms[i]);
+        BSP_RESERVE(job->scratch, job->found, count);
+        sighting *found = job->found.items + job->found.count;
+        for (uint32_t j = i + 2; j < count; j++) {
+            *found = (sighting){rooms[i], rooms[j]};
+            found += !row_has(seen, rooms[j]);
+        }
+        job->found.count = (uint32_t)(found - job->found.items);
+    }
+}
+
+/* Casts a ray from a door to one that leads into the target from a room in sight. */
+static void aim_at(row_job *job, const door *out, uint32_t target, bsp_random *random)
+{
+    const bsp_maze *const maze = &job->state->maze;
+    const uint64_t *const seen = matrix_row(&job->state->known, job->row);
+    const bsp_range blocks = maze->rooms[target].blocks;
+    const door_block *const block =
+        &maze->blocks[blocks.first + bsp_random_below(random, blocks.count)];
+    uint32_t choices[LANES];
+    uint32_t count = 0;
+    uint32_t facing =
+        block->open[INWARD] & doors_facing(block, &out->shape, out->corner_count, out->margin);
+    for (; facing; facing &= facing - 1) {
+        choices[count] = block->first_door + (uint32_t)__builtin_ctz(facing);
+        const door *const in = &maze->doors[choices[count]];
+        count += row_has(seen, in->to) & reaches_over(&in->shape, out->plane, out->margin);
+    }
+    if (count == 0)
+        return;
+    const door *const in = &maze->doors[choices[bsp_random_below(random, count)]];
+    const point from = point_in(out, random);
+    cast_ray(job, out, from, point_in(in, random));
+}
+
+KERNEL_INLINE uint32_t nth_bit(uint64_t bits, uint32_t n)
+{
+    for (; n > 0; n--)
+        bits &= bits - 1;
+    return (uint32_t)__builtin_ctzll(bits);
+}
+
+/* Aims at a sample of the rooms that the neighbour beyond a door sees and this room does not. */
+static void cast_through(row_job *job, const door *out, bsp_random *random)
+{
+    const sight_matrix *const known = &job->state->known;
+    const uint64_t *const own = matrix_row(known, job->row);
+    const uint64_t *const theirs = matrix_row(known, out->to);
+    const bsp_range span = known->spans[out->to];
+    uint32_t total = 0;
+    for (uint32_t word = span.first; word < bsp_range_end(span); word++)
+        total += (uint32_t)__builtin_popcountll(theirs[word] & ~own[word]);
+
+    const uint32_t stride = BSP_MAX(total / MOST_RAYS_PER_DOOR, (uint32_t)TARGETS_PER_RAY);
+    uint32_t next = bsp_random_below(random, stride);
+    for (uint32_t word = span.first, passed = 0; next < total; word++) {
+        const uint64_t bits = theirs[word] & ~own[word];
+        const uint32_t count = (uint32_t)__builtin_popcountll(bits);
+        for (; next < passed + count; next += stride)
+            aim_at(job, out, word * WORD_BITS + nth_bit(bits, next - passed), random);
+        passed += count;
+    }
+}
+
+static void cast_rays(row_job *job)
+{
+    const bsp_maze *const maze = &job->state->maze;
+    const room *const here = &maze->rooms[job->row];
+    bsp_random random = {bsp_hash_mix(bsp_hash_mix(0, job->state->round), job->row)};
+    for (uint32_t i = here->doors.first; i < bsp_range_end(here->doors); i++)
+        if (maze_is_open(maze, here, i, OUTWARD))
+            cast_through(job, &maze->doors[i], &random);
+}
+
+#endif

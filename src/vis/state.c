@@ -1,0 +1,150 @@
+/* A solver's state as a file. It uses the container of a .bspz, for its checksums. */
+#include <string.h>
+
+#include "common/base/hash.h"
+#include "vis/solver.h"
+
+enum part {
+    IDENTITY,
+    POSITION,
+    KNOWN,
+    LAST_FOUND,
+    LAST_POSTPONED,
+    CURRENT_FOUND,
+    CURRENT_POSTPONED,
+    PART_COUNT
+};
+
+static const struct {
+    char tag[5];
+    const char *layout;
+} formats[PART_COUNT] = {{"VIDN", "8"},   {"VPOS", "884444"}, {"VKNO", "8"},  {"VLFO", "44"},
+                         {"VLPO", "444"}, {"VCFO", "44"},     {"VCPO", "444"}};
+
+typedef struct records {
+    const void *items;
+    uint32_t count;
+} records;
+
+/* A hash of all that the result depends on. */
+static uint64_t identity_of(const round_state *state)
+{
+    const bsp_maze *const maze = &state->maze;
+    uint64_t hash = bsp_hash_bytes(PACKAGE_VERSION, strlen(PACKAGE_VERSION));
+    hash = bsp_hash_mix(bsp_hash_mix(hash, state->step_limit), maze->room_count);
+    hash = bsp_hash_mix(hash, bsp_hash_bytes(maze->doors, maze->door_count * sizeof(door)));
+    for (const room *here = maze->rooms; here < maze->rooms + maze->room_count; here++)
+        for (uint32_t i = here->blocks.first; i < bsp_range_end(here->blocks); i++)
+            hash = bsp_hash_mix(hash, maze->blocks[i].open[OUTWARD]);
+    return hash;
+}
+
+static uint32_t known_words(const round_state *state)
+{
+    return state->maze.room_count * state->known.row_words;
+}
+
+bsp_bytes bsp_vis_save(bsp_arena *arena, const bsp_vis *vis)
+{
+    const uint64_t identity = identity_of(&vis->state);
+    const records parts[PART_COUNT] = {
+        {&identity, 1},
+        {&vis->position, 1},
+        {vis->state.known.words, known_words(&vis->state)},
+        {vis->last.found.items, vis->last.found.count},
+        {vis->last.postponed.items, vis->last.postponed.count},
+        {vis->current.found.items, vis->current.found.count},
+        {vis->current.postponed.items, vis->current.postponed.count}};
+    bsp_arena *const scratch = bsp_arena_child(arena);
+    bsp_chunk chunks[PART_COUNT];
+    for (int i = 0; i < PART_COUNT; i++)
+        chunks[i] = bsp_chunk_pack(scratch, scratch, formats[i].tag, formats[i].layout,
+                                   parts[i].items, parts[i].count);
+
+    bsp_buffer file = {0};
+    const bsp_bytes directory = bsp_container_directory(scratch, chunks, PART_COUNT);
+    bsp_buffer_append(arena, &file, directory.data, directory.size);
+    for (int i = 0; i < PART_COUNT; i++)
+        bsp_buffer_append(arena, &file, chunks[i].stored.data, chunks[i].stored.size);
+    bsp_arena_free(scratch);
+    return bsp_buffer_bytes(&file);
+}
+
+static bool unpack_parts(bsp_arena *scratch, bsp_bytes saved, records parts[PART_COUNT])
+{
+    bsp_chunks chunks;
+    bsp_error ignored;
+    if (bsp_container_open(scratch, saved, &chunks, &ignored) != BSP_OK ||
+        chunks.count != PART_COUNT)
+        return false;
+    for (int i = 0; i < PART_COUNT; i++) {
+        const bsp_chunk *const chunk = &chunks.items[i];
+        if (memcmp(chunk->tag, formats[i].tag, sizeof chunk->tag) != 0 ||
+            chunk->stride != bsp_layout_size(formats[i].layout))
+            return false;
+        void *const items = bsp_alloc(scratch, chunk->raw_size, 1);
+        if (!bsp_chunk_unpack(scratch, chunk, formats[i].layout, items))
+            return false;
+        parts[i] = (records){items, chunk->raw_size / chunk->stride};
+    }
+    return true;
+}
+
+static bool ledger_fits(const bsp_maze *maze, records found, records waiting)
+{
+    bool fits = true;
+    const sighting *const pairs = found.items;
+    for (uint32_t i = 0; i < found.count; i++)
+        fits &= BSP_MAX(pairs[i].from, pairs[i].to) < maze->room_count;
+    const postponed *const searches = waiting.items;
+    for (uint32_t i = 0; i < waiting.count; i++)
+        fits &= BSP_MAX(searches[i].doors[0], searches[i].doors[1]) < maze->door_count &&
+                searches[i].room < maze->room_count;
+    return fits;
+}
+
+static bool parts_fit(const round_state *state, const records parts[PART_COUNT])
+{
+    const vis_position *const position = parts[POSITION].items;
+    return parts[IDENTITY].count == 1 &&
+           *(const uint64_t *)parts[IDENTITY].items == identity_of(state) &&
+           parts[POSITION].count == 1 && position->stage <= STAGE_DONE &&
+           position->row <= state->maze.room_count && parts[KNOWN].count == known_words(state) &&
+           ledger_fits(&state->maze, parts[LAST_FOUND], parts[LAST_POSTPONED]) &&
+           ledger_fits(&state->maze, parts[CURRENT_FOUND], parts[CURRENT_POSTPONED]);
+}
+
+static void relearn(bsp_vis *vis, const uint64_t *words)
+{
+    const uint32_t rooms = vis->state.maze.room_count;
+    for (uint32_t row = 0; row < rooms; row++) {
+        for (uint32_t first = 0; first < rooms; first += WORD_BITS) {
+            for (uint64_t bits = *words++; bits; bits &= bits - 1) {
+                const uint32_t column = first + (uint32_t)__builtin_ctzll(bits);
+                if (column < rooms)
+                    bsp_vis_learn(vis, (sighting){row, column});
+            }
+        }
+    }
+}
+
+static void fill_ledger(bsp_vis *vis, ledger *book, records found, records waiting)
+{
+    bsp_vis_enter(vis, book, found.items, found.count, waiting.items, waiting.count);
+}
+
+bool bsp_vis_restore(bsp_vis *vis, bsp_bytes saved)
+{
+    bsp_arena *const scratch = bsp_arena_child(vis->arena);
+    records parts[PART_COUNT];
+    const bool usable = unpack_parts(scratch, saved, parts) && parts_fit(&vis->state, parts);
+    if (usable) {
+        vis->position = *(const vis_position *)parts[POSITION].items;
+        relearn(vis, parts[KNOWN].items);
+        fill_ledger(vis, &vis->last, parts[LAST_FOUND], parts[LAST_POSTPONED]);
+        fill_ledger(vis, &vis->current, parts[CURRENT_FOUND], parts[CURRENT_POSTPONED]);
+        bsp_vis_open_round(vis);
+    }
+    bsp_arena_free(scratch);
+    return usable;
+}
