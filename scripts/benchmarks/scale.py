@@ -23,7 +23,8 @@ def large_levels() -> None:
 
 def deep_trees() -> None:
     rows = []
-    for facing, options in {"out": [], "in": ["--inward"]}.items():
+    for facing in ("out", "in"):
+        options = ["--inward"] if facing == "in" else []
         mesh = generate("ball.obj", "make-convex", FACES, *options)
         steps = [
             ["bsp-build", "-j1", str(mesh)],
