@@ -112,7 +112,7 @@ static uint32_t cube_at(const lattice *cubes, bsp_vec3 point)
     uint32_t cube = 0;
     for (int axis = 0; axis < 3; axis++) {
         const double place = (point.v[axis] - cubes->origin.v[axis]) / cubes->side;
-        cube = cube * LATTICE_ROW + (uint32_t)BSP_MIN(place, AREAS_ACROSS);
+        cube = cube * LATTICE_ROW + (uint32_t)fmax(0, fmin(place, AREAS_ACROSS));
     }
     return cube;
 }
@@ -130,9 +130,7 @@ static bsp_box box_of_cube(const lattice *cubes, uint32_t cube)
 static void rank_areas(bsp_arena *arena, const bsp_level *level, const face_list *charges,
                        uint32_t most, bsp_costs *costs)
 {
-    bsp_box all = bsp_box_empty();
-    for (uint32_t i = 0; i < charges->count; i++)
-        bsp_box_add(&all, bsp_face_centre(level, charges->items[i]));
+    const bsp_box all = bsp_world_box(level);
     const lattice cubes = lattice_over(&all, level->scene.precision.step);
 
     const uint32_t count = LATTICE_ROW * LATTICE_ROW * LATTICE_ROW;

@@ -18,6 +18,15 @@ bsp_vec3 bsp_face_centre(const bsp_level *level, const bsp_face *face)
     return bsp_vec3_of(sum.x / count, sum.y / count, sum.z / count);
 }
 
+bsp_box bsp_world_box(const bsp_level *level)
+{
+    bsp_box box = bsp_box_empty();
+    for (uint32_t i = 0; i < level->models.items[0].faces.count; i++)
+        for (uint32_t corner = 0; corner < level->faces.items[i].corners.count; corner++)
+            bsp_box_add(&box, bsp_face_point(level, &level->faces.items[i], corner));
+    return box;
+}
+
 const uint32_t *bsp_model_entities(bsp_arena *arena, const bsp_level *level)
 {
     uint32_t *const owners = bsp_alloc_nones(arena, level->models.count);

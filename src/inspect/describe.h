@@ -32,6 +32,9 @@ static inline bool bsp_face_is_drawn(const bsp_face *face)
 /* The mean of its corners, in the source's units. */
 bsp_vec3 bsp_face_centre(const bsp_level *level, const bsp_face *face);
 
+/* Around the corners of the world's faces, in the source's units. */
+bsp_box bsp_world_box(const bsp_level *level);
+
 /* The plane's distance from the origin, in the source's units. */
 static inline double bsp_level_plane_distance(const bsp_level *level, bsp_plane_ref plane)
 {

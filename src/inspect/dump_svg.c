@@ -1,5 +1,5 @@
-/* The plan as a picture. Floors are shaded by how far down they lie, and the cells of the cut are
- * laid over them: solid ones opaque, open ones like tinted glass. */
+/* The plan as a picture. The solid is the background, with a shadow of the level at other heights.
+ * Where the cut is open, the floors show through cells that are like tinted glass. */
 #include "common/base/text.h"
 #include "common/level/meta.h"
 #include "inspect/describe.h"
@@ -10,15 +10,17 @@
 enum { MAP_SIZE = 1400, LEAST_WIDTH = 900, HEADER = 48, FOOTER = 40, INSET = 16, KEY_PITCH = 112 };
 
 #define PAPER "#161a22"
-#define SOLID "#272d3a"
+#define SOLID "#232835"
+#define SHADOW "#363e50"
 
 static const char style[] =
     "text { font: 13px sans-serif; fill: #d5dae3 }\n"
     ".title { font-size: 18px }\n"
     ".wall, .model, .splitter, .portal, .leak { fill: none; stroke-linecap: round }\n"
     ".wall { stroke: #fff; stroke-width: 2 }\n"
+    ".rim { fill: none; stroke: #555; stroke-width: .9 }\n"
     ".model { stroke: #ff9f1c; stroke-width: 2 }\n"
-    ".splitter { stroke: #77839b; stroke-opacity: .55; stroke-width: .6 }\n"
+    ".splitter { stroke: #77839b; stroke-opacity: .7; stroke-width: .6 }\n"
     ".portal { stroke: #3b1d8f; stroke-width: 1.1; stroke-dasharray: 3 3 }\n"
     ".leak { stroke: #ff2d3d; stroke-width: 3; stroke-linejoin: round }\n"
     ".start { fill: #18c964; stroke: #000 }\n";
@@ -78,25 +80,60 @@ static bsp_contents liquid_of(const bsp_scene *scene, const bsp_face *face)
                : BSP_CONTENTS_EMPTY;
 }
 
-static void draw_floors(const painter *page)
+static void draw_face(const painter *page, const bsp_face *face, const char *paint)
+{
+    BSP_DUMP_PRINT(page->dumper, "<path%s d=\"", paint);
+    for (uint32_t i = 0; i < face->corners.count; i++)
+        write_point(page, i == 0 ? "M" : " ", bsp_face_point(page->level, face, i));
+    BSP_DUMP_PRINT(page->dumper, "z\"/>\n");
+}
+
+static void draw_shadow(const painter *page)
+{
+    const bsp_level *const level = page->level;
+    BSP_DUMP_PRINT(page->dumper, "<g id=\"shadow\" fill=\"" SHADOW "\" stroke=\"" SHADOW "\">\n");
+    for (uint32_t i = 0; i < level->models.items[0].faces.count; i++)
+        if (bsp_face_upness(level, &level->faces.items[i]) > 0)
+            draw_face(page, &level->faces.items[i], "");
+    BSP_DUMP_PRINT(page->dumper, "</g>\n");
+}
+
+/* Darker the further down it lies. An upright face makes the rim of a step or a table. */
+static const char *paint_of(const painter *page, const bsp_face *face)
 {
     enum { BRIGHTEST = 255, DARKEST = 70, HALF_DARK_PIXELS = 110 };
     const bsp_level *const level = page->level;
-    BSP_DUMP_PRINT(page->dumper, "<g id=\"floors\" stroke-width=\".6\">\n");
-    for (uint32_t i = 0; i < page->plan->floors.count; i++) {
-        const bsp_face *const face = &level->faces.items[page->plan->floors.items[i]];
-        const double drop = page->plan->height - bsp_face_centre(level, face).v[level->scene.up];
-        const double light = HALF_DARK_PIXELS / (HALF_DARK_PIXELS + fabs(drop) * page->scale);
-        const unsigned grey = DARKEST + (unsigned)((BRIGHTEST - DARKEST) * light);
-        const bsp_contents liquid = liquid_of(&level->scene, face);
-        const char *const colour =
-            liquid != BSP_CONTENTS_EMPTY
-                ? bsp_contents_colour(liquid)
-                : bsp_alloc_printf(page->dumper->scratch, "#%02x%02x%02x", grey, grey, grey);
-        BSP_DUMP_PRINT(page->dumper, "<path fill=\"%s\" stroke=\"%s\" d=\"", colour, colour);
-        for (uint32_t corner = 0; corner < face->corners.count; corner++)
-            write_point(page, corner == 0 ? "M" : " ", bsp_face_point(level, face, corner));
-        BSP_DUMP_PRINT(page->dumper, "z\"/>\n");
+    bsp_arena *const scratch = page->dumper->scratch;
+    if (bsp_face_upness(level, face) == 0)
+        return " class=\"rim\"";
+    const double drop = page->plan->height - bsp_face_centre(level, face).v[level->scene.up];
+    const double light = HALF_DARK_PIXELS / (HALF_DARK_PIXELS + fabs(drop) * page->scale);
+    const unsigned grey = DARKEST + (unsigned)((BRIGHTEST - DARKEST) * light);
+    const bsp_contents liquid = liquid_of(&level->scene, face);
+    const char *const colour = liquid != BSP_CONTENTS_EMPTY
+                                   ? bsp_contents_colour(liquid)
+                                   : bsp_alloc_printf(scratch, "#%02x%02x%02x", grey, grey, grey);
+    /* The stroke hides the seams between neighbours. */
+    return bsp_alloc_printf(scratch, " fill=\"%s\" stroke=\"%s\"", colour, colour);
+}
+
+static void draw_floors(const painter *page)
+{
+    const bsp_plan *const plan = page->plan;
+    BSP_DUMP_PRINT(page->dumper, "<clipPath id=\"open\"><path d=\"");
+    for (uint32_t i = 0; i < plan->cells.count; i++) {
+        if (plan->cells.items[i].contents != BSP_CONTENTS_SOLID) {
+            write_cell_outline(page, &plan->cells.items[i]);
+            BSP_DUMP_PRINT(page->dumper, "\n");
+        }
+    }
+    BSP_DUMP_PRINT(page->dumper, "\"/></clipPath>\n<g id=\"floors\" clip-path=\"url(#open)\" "
+                                 "stroke-linejoin=\"round\">\n");
+    const bsp_arena_mark mark = bsp_arena_here(page->dumper->scratch);
+    for (uint32_t i = 0; i < plan->below.count; i++) {
+        const bsp_face *const face = &page->level->faces.items[plan->below.items[i]];
+        draw_face(page, face, paint_of(page, face));
+        bsp_arena_rewind(page->dumper->scratch, mark);
     }
     BSP_DUMP_PRINT(page->dumper, "</g>\n");
 }
@@ -127,15 +164,7 @@ static void draw_open_cell(const painter *page, const bsp_plan_cell *cell)
 static void draw_cells(const painter *page)
 {
     const bsp_plan *const plan = page->plan;
-    BSP_DUMP_PRINT(page->dumper, "<g id=\"solid\" fill=\"" SOLID "\" stroke=\"" SOLID "\">\n");
-    for (uint32_t i = 0; i < plan->cells.count; i++) {
-        if (plan->cells.items[i].contents == BSP_CONTENTS_SOLID) {
-            BSP_DUMP_PRINT(page->dumper, "<path d=\"");
-            write_cell_outline(page, &plan->cells.items[i]);
-            BSP_DUMP_PRINT(page->dumper, "\"/>\n");
-        }
-    }
-    BSP_DUMP_PRINT(page->dumper, "</g>\n<g id=\"sectors\">\n");
+    BSP_DUMP_PRINT(page->dumper, "<g id=\"sectors\">\n");
     for (uint32_t i = 0; i < plan->cells.count; i++)
         if (plan->cells.items[i].contents != BSP_CONTENTS_SOLID)
             draw_open_cell(page, &plan->cells.items[i]);
@@ -194,6 +223,7 @@ static void draw_map(const painter *page)
                    "<svg x=\"%.0f\" y=\"%d\" width=\"%.0f\" height=\"%.0f\">\n"
                    "<rect width=\"100%%\" height=\"100%%\" fill=\"" SOLID "\"/>\n",
                    page->left, HEADER, page->map_width, page->map_height);
+    draw_shadow(page);
     draw_floors(page);
     draw_cells(page);
     draw_splitters(page);

@@ -19,15 +19,6 @@ typedef struct cutter {
 
 typedef BSP_ARRAY(bsp_vec3) outline;
 
-static bsp_box box_of_model(const bsp_level *level, const bsp_model *model)
-{
-    bsp_box box = bsp_box_empty();
-    for (uint32_t i = model->faces.first; i < bsp_range_end(model->faces); i++)
-        for (uint32_t corner = 0; corner < level->faces.items[i].corners.count; corner++)
-            bsp_box_add(&box, bsp_face_point(level, &level->faces.items[i], corner));
-    return box;
-}
-
 /* Twice the face's area as seen from above; negative if it looks down. */
 static double upward_area(const cutter *cut, const bsp_face *face)
 {
@@ -41,29 +32,46 @@ static double upward_area(const cutter *cut, const bsp_face *face)
     return area;
 }
 
-static double face_height(const cutter *cut, uint32_t face)
+/* Of its centre; or for an upright face, which shows from above as a line, of its top. */
+static double face_height(const cutter *cut, uint32_t index)
 {
-    return bsp_face_centre(cut->level, &cut->level->faces.items[face]).v[cut->up];
+    const bsp_face *const face = &cut->level->faces.items[index];
+    if (bsp_face_upness(cut->level, face) != 0)
+        return bsp_face_centre(cut->level, face).v[cut->up];
+    double top = -HUGE_VAL;
+    for (uint32_t i = 0; i < face->corners.count; i++)
+        top = fmax(top, bsp_face_point(cut->level, face, i).v[cut->up]);
+    return top;
 }
 
-/* The world's faces that look up or down, lowest first. */
-static bsp_indices floors_and_ceilings(const cutter *cut)
+/* The world's faces, lowest first. At one height, upright ones come last. */
+static bsp_indices faces_by_height(const cutter *cut)
 {
-    BSP_ARRAY(bsp_keyed) order = {0};
-    for (uint32_t i = 0; i < cut->world->faces.count; i++) {
-        const bsp_plane_ref plane = cut->level->faces.items[i].plane;
-        if (cut->table.list.items[bsp_plane_index(plane)].normal[cut->up] != 0)
-            BSP_PUSH(cut->arena, order, (bsp_keyed){bsp_sort_key((float)face_height(cut, i)), i});
-    }
-    bsp_sort(cut->arena, order.items, order.count);
+    const uint32_t count = cut->world->faces.count;
+    bsp_keyed *const order = BSP_NEW(cut->arena, bsp_keyed, count);
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = (bsp_keyed){bsp_face_upness(cut->level, &cut->level->faces.items[i]) == 0, i};
+    bsp_sort(cut->arena, order, count);
+    for (uint32_t i = 0; i < count; i++)
+        order[i].key = bsp_sort_key((float)face_height(cut, order[i].item));
+    bsp_sort(cut->arena, order, count);
     bsp_indices faces = {0};
-    for (uint32_t i = 0; i < order.count; i++)
-        BSP_PUSH(cut->arena, faces, order.items[i].item);
+    for (uint32_t i = 0; i < count; i++)
+        BSP_PUSH(cut->arena, faces, order[i].item);
     return faces;
 }
 
+/* A round number near the middle. */
+static double between(double low, double high)
+{
+    int exponent = 0;
+    frexp(high - low, &exponent);
+    const double unit = ldexp(1, exponent - 2);
+    return round((low + high) / 2 / unit) * unit + 0;
+}
+
 /* Going up, each floor opens its area and each ceiling closes its own. Returns a height in the
- * middle of the stretch where most is open, or most is solid if the faces enclose a solid. */
+ * stretch where most is open, or most is solid if the faces enclose a solid. */
 static double widest_height(const cutter *cut, const bsp_indices *faces, const bsp_box *box)
 {
     double best_height = (box->min.v[cut->up] + box->max.v[cut->up]) / 2;
@@ -74,9 +82,9 @@ static double widest_height(const cutter *cut, const bsp_indices *faces, const b
         const double low = face_height(cut, faces->items[i]);
         const double high =
             i + 1 < faces->count ? face_height(cut, faces->items[i + 1]) : box->max.v[cut->up];
-        if (high > low && fabs(area) > best_area) {
+        if (high - low > cut->level->scene.precision.step && fabs(area) > best_area) {
             best_area = fabs(area);
-            best_height = (low + high) / 2;
+            best_height = between(low, high);
         }
     }
     return best_height;
@@ -249,7 +257,7 @@ static const bsp_polygon *section_of(cutter *cut, bsp_child root)
 
 static bsp_box box_of_all(const cutter *cut)
 {
-    bsp_box box = box_of_model(cut->level, cut->world);
+    bsp_box box = bsp_world_box(cut->level);
     for (uint32_t i = 0; i < cut->level->leak.count; i++)
         bsp_box_add(&box, cut->level->leak.items[i]);
     return bsp_box_is_empty(&box) ? (bsp_box){0} : box;
@@ -267,7 +275,7 @@ bsp_status bsp_plan_cut(bsp_arena *arena, const bsp_level *level, const bsp_dump
            plane_count * sizeof(bsp_plane));
 
     const bsp_box all = box_of_all(&cut);
-    const bsp_indices faces = floors_and_ceilings(&cut);
+    const bsp_indices faces = faces_by_height(&cut);
     *plan = (bsp_plan){.height = isnan(options->height) ? widest_height(&cut, &faces, &all)
                                                         : options->height,
                        .box = with_margin(&cut, all)};
@@ -288,8 +296,8 @@ bsp_status bsp_plan_cut(bsp_arena *arena, const bsp_level *level, const bsp_dump
     cut_portals(&cut);
     for (uint32_t i = 0; i < faces.count && face_height(&cut, faces.items[i]) < cut.height; i++) {
         const bsp_face *const face = &level->faces.items[faces.items[i]];
-        if (bsp_face_is_drawn(face) && upward_area(&cut, face) > 0)
-            BSP_PUSH(arena, plan->floors, faces.items[i]);
+        if (bsp_face_is_drawn(face) && bsp_face_upness(level, face) >= 0)
+            BSP_PUSH(arena, plan->below, faces.items[i]);
     }
     return BSP_OK;
 }

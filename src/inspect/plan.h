@@ -30,11 +30,17 @@ typedef struct bsp_plan {
     BSP_ARRAY(bsp_vec3) points;
     BSP_ARRAY(bsp_plan_cell) cells;
     BSP_ARRAY(bsp_plan_splitter) splitters;
-    bsp_indices floors; /* The world's drawn faces below the cut that look up, lowest first. */
+    bsp_indices below; /* The world's drawn faces that may show below the cut, lowest first. */
     bsp_plan_lines walls;
     bsp_plan_lines model_walls; /* Of doors and the like. */
     bsp_plan_lines portals;
 } bsp_plan;
+
+/* Positive if the face looks up, and zero if it stands upright. */
+static inline double bsp_face_upness(const bsp_level *level, const bsp_face *face)
+{
+    return bsp_plane_normal(bsp_level_planes(level), face->plane).v[level->scene.up];
+}
 
 /* Fails with BSP_BAD_CALL if the cut misses the level, or the chosen node's cell. */
 bsp_status bsp_plan_cut(bsp_arena *arena, const bsp_level *level, const bsp_dump_options *options,

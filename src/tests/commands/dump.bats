@@ -27,7 +27,7 @@ END
     run -0 bsp-dump sample.bspz
     [ ${#lines[@]} -eq "$expected" ]
     [ "${lines[0]}" = "model 0, the world of sample.map" ]
-    [[ ${lines[2]} == "+ "* && $output == *"model 1, func_door"*", water, cluster "* ]]
+    [[ ${lines[2]} == "+ "* && $output == *", water, cluster "*"model 1, func_door"* ]]
 }
 
 @test "JSON faces run counter-clockwise in their planes, and each is held once" {
@@ -109,7 +109,7 @@ END
 @test "the plan of the sample has every layer, and no leak" {
     build_sample
     bsp-dump --format=svg --height=56 sample.bspz >plan.svg
-    for layer in floors solid sectors splitters portals walls models; do
+    for layer in shadow floors sectors splitters portals walls models; do
         [ "$(count plan.svg "//*[@id='$layer']/*")" -ge 4 ]
     done
     [ "$(count plan.svg "//*[@id='leak']")" -eq 0 ]
