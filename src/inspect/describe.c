@@ -18,13 +18,22 @@ bsp_vec3 bsp_face_centre(const bsp_level *level, const bsp_face *face)
     return bsp_vec3_of(sum.x / count, sum.y / count, sum.z / count);
 }
 
-bsp_box bsp_world_box(const bsp_level *level)
+bsp_box bsp_face_box(const bsp_level *level, const bsp_face *face)
 {
     bsp_box box = bsp_box_empty();
-    for (uint32_t i = 0; i < level->models.items[0].faces.count; i++)
-        for (uint32_t corner = 0; corner < level->faces.items[i].corners.count; corner++)
-            bsp_box_add(&box, bsp_face_point(level, &level->faces.items[i], corner));
+    for (uint32_t i = 0; i < face->corners.count; i++)
+        bsp_box_add(&box, bsp_face_point(level, face, i));
     return box;
+}
+
+bsp_box bsp_world_box(const bsp_level *level)
+{
+    bsp_box world = bsp_box_empty();
+    for (uint32_t i = 0; i < level->models.items[0].faces.count; i++) {
+        const bsp_box box = bsp_face_box(level, &level->faces.items[i]);
+        bsp_box_add_box(&world, &box);
+    }
+    return world;
 }
 
 const uint32_t *bsp_model_entities(bsp_arena *arena, const bsp_level *level)

@@ -32,7 +32,8 @@ static inline bool bsp_face_is_drawn(const bsp_face *face)
 /* The mean of its corners, in the source's units. */
 bsp_vec3 bsp_face_centre(const bsp_level *level, const bsp_face *face);
 
-/* Around the corners of the world's faces, in the source's units. */
+/* Around a face, and around all of the world's, in the source's units. */
+bsp_box bsp_face_box(const bsp_level *level, const bsp_face *face);
 bsp_box bsp_world_box(const bsp_level *level);
 
 /* The plane's distance from the origin, in the source's units. */

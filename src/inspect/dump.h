@@ -16,7 +16,7 @@ typedef struct bsp_dump_options {
     bsp_dump_format format;
     uint32_t node;  /* The subtree to show, or BSP_NONE for all. */
     uint32_t depth; /* How far below its root. */
-    double height;  /* Of a plan, in the source's units; NaN for where the level is widest. */
+    double height;  /* Of a plan, in the source's units; NaN for where it meets most wall. */
 } bsp_dump_options;
 
 static inline bsp_dump_options bsp_dump_defaults(void)

@@ -7,6 +7,8 @@
 /* Around the level, as a share of its size. */
 #define MARGIN 0.03
 
+enum { LAYERS = 64 }; /* The heights that are tried when none is given. */
+
 typedef struct cutter {
     bsp_arena *arena;
     const bsp_level *level;
@@ -19,75 +21,66 @@ typedef struct cutter {
 
 typedef BSP_ARRAY(bsp_vec3) outline;
 
-/* Twice the face's area as seen from above; negative if it looks down. */
-static double upward_area(const cutter *cut, const bsp_face *face)
+static void list_faces_below(const cutter *cut)
+{
+    /* The sort is stable, so rims are listed last to lie over the floors of the same height. */
+    BSP_ARRAY(bsp_keyed) order = {0};
+    for (int rims = 0; rims < 2; rims++) {
+        for (uint32_t i = 0; i < cut->world->faces.count; i++) {
+            const bsp_face *const face = &cut->level->faces.items[i];
+            const double upness = bsp_face_upness(cut->level, face);
+            if (!bsp_face_is_drawn(face) || !(rims ? upness == 0 : upness > 0))
+                continue;
+            const bsp_vec3 point =
+                rims ? bsp_face_box(cut->level, face).max : bsp_face_centre(cut->level, face);
+            if (point.v[cut->up] < cut->height)
+                BSP_PUSH(cut->arena, order, (bsp_keyed){bsp_sort_key((float)point.v[cut->up]), i});
+        }
+    }
+    bsp_sort(cut->arena, order.items, order.count);
+    for (uint32_t i = 0; i < order.count; i++)
+        BSP_PUSH(cut->arena, cut->plan->below, order.items[i].item);
+}
+
+/* Twice the face's area as seen squarely from the side. */
+static double upright_area(const cutter *cut, const bsp_face *face)
 {
     const bsp_vec3 first = bsp_face_point(cut->level, face, 0);
-    double area = 0;
+    bsp_vec3 area = bsp_vec3_of(0, 0, 0);
     for (uint32_t i = 2; i < face->corners.count; i++) {
         const bsp_vec3 a = bsp_vec3_sub(bsp_face_point(cut->level, face, i - 1), first);
         const bsp_vec3 b = bsp_vec3_sub(bsp_face_point(cut->level, face, i), first);
-        area += bsp_vec3_cross(a, b).v[cut->up];
+        area = bsp_vec3_add(area, bsp_vec3_cross(a, b));
     }
-    return area;
+    area.v[cut->up] = 0;
+    return bsp_vec3_length(area);
 }
 
-/* Of its centre; or for an upright face, which shows from above as a line, of its top. */
-static double face_height(const cutter *cut, uint32_t index)
+/* The height at which a cut meets the most wall, and so shows the most. Each face's area is spread
+ * evenly over the layers that it reaches. */
+static double busiest_height(const cutter *cut, const bsp_box *all)
 {
-    const bsp_face *const face = &cut->level->faces.items[index];
-    if (bsp_face_upness(cut->level, face) != 0)
-        return bsp_face_centre(cut->level, face).v[cut->up];
-    double top = -HUGE_VAL;
-    for (uint32_t i = 0; i < face->corners.count; i++)
-        top = fmax(top, bsp_face_point(cut->level, face, i).v[cut->up]);
-    return top;
-}
+    const double span = all->max.v[cut->up] - all->min.v[cut->up];
+    double thickness = cut->level->scene.precision.step; /* A power of two, for a round answer. */
+    while (thickness * LAYERS < span)
+        thickness *= 2;
+    const double bottom = floor(all->min.v[cut->up] / thickness) * thickness;
 
-/* The world's faces, lowest first. At one height, upright ones come last. */
-static bsp_indices faces_by_height(const cutter *cut)
-{
-    const uint32_t count = cut->world->faces.count;
-    bsp_keyed *const order = BSP_NEW(cut->arena, bsp_keyed, count);
-    for (uint32_t i = 0; i < count; i++)
-        order[i] = (bsp_keyed){bsp_face_upness(cut->level, &cut->level->faces.items[i]) == 0, i};
-    bsp_sort(cut->arena, order, count);
-    for (uint32_t i = 0; i < count; i++)
-        order[i].key = bsp_sort_key((float)face_height(cut, order[i].item));
-    bsp_sort(cut->arena, order, count);
-    bsp_indices faces = {0};
-    for (uint32_t i = 0; i < count; i++)
-        BSP_PUSH(cut->arena, faces, order[i].item);
-    return faces;
-}
-
-/* A round number near the middle. */
-static double between(double low, double high)
-{
-    int exponent = 0;
-    frexp(high - low, &exponent);
-    const double unit = ldexp(1, exponent - 2);
-    return round((low + high) / 2 / unit) * unit + 0;
-}
-
-/* Going up, each floor opens its area and each ceiling closes its own. Returns a height in the
- * stretch where most is open, or most is solid if the faces enclose a solid. */
-static double widest_height(const cutter *cut, const bsp_indices *faces, const bsp_box *box)
-{
-    double best_height = (box->min.v[cut->up] + box->max.v[cut->up]) / 2;
-    double best_area = 0;
-    double area = 0;
-    for (uint32_t i = 0; i < faces->count; i++) {
-        area += upward_area(cut, &cut->level->faces.items[faces->items[i]]);
-        const double low = face_height(cut, faces->items[i]);
-        const double high =
-            i + 1 < faces->count ? face_height(cut, faces->items[i + 1]) : box->max.v[cut->up];
-        if (high - low > cut->level->scene.precision.step && fabs(area) > best_area) {
-            best_area = fabs(area);
-            best_height = between(low, high);
-        }
+    double walls[LAYERS + 1] = {0};
+    for (uint32_t i = 0; i < cut->world->faces.count; i++) {
+        const bsp_face *const face = &cut->level->faces.items[i];
+        const bsp_box box = bsp_face_box(cut->level, face);
+        const double low = (box.min.v[cut->up] - bottom) / thickness;
+        const double high = (box.max.v[cut->up] - bottom) / thickness;
+        const double length = high > low ? upright_area(cut, face) / (high - low) : 0;
+        for (uint32_t layer = (uint32_t)low; layer <= LAYERS && layer < high; layer++)
+            walls[layer] += length * (fmin(high, layer + 1) - fmax(low, layer));
     }
-    return best_height;
+    uint32_t best = 0;
+    for (uint32_t layer = 1; layer <= LAYERS; layer++)
+        if (walls[layer] > walls[best])
+            best = layer;
+    return fmin(bottom + (best + 0.5) * thickness, all->max.v[cut->up]);
 }
 
 /* Adds the line along which the cut crosses a convex polygon, if it does. */
@@ -275,10 +268,9 @@ bsp_status bsp_plan_cut(bsp_arena *arena, const bsp_level *level, const bsp_dump
            plane_count * sizeof(bsp_plane));
 
     const bsp_box all = box_of_all(&cut);
-    const bsp_indices faces = faces_by_height(&cut);
-    *plan = (bsp_plan){.height = isnan(options->height) ? widest_height(&cut, &faces, &all)
-                                                        : options->height,
-                       .box = with_margin(&cut, all)};
+    *plan =
+        (bsp_plan){.height = isnan(options->height) ? busiest_height(&cut, &all) : options->height,
+                   .box = with_margin(&cut, all)};
     const bsp_child root = options->node != BSP_NONE ? options->node : cut.world->root;
     const bsp_polygon *const section = section_of(&cut, root);
     if (!section)
@@ -294,10 +286,6 @@ bsp_status bsp_plan_cut(bsp_arena *arena, const bsp_level *level, const bsp_dump
     cut_tree(&cut, root, section, options->depth);
     cut_faces(&cut);
     cut_portals(&cut);
-    for (uint32_t i = 0; i < faces.count && face_height(&cut, faces.items[i]) < cut.height; i++) {
-        const bsp_face *const face = &level->faces.items[faces.items[i]];
-        if (bsp_face_is_drawn(face) && bsp_face_upness(level, face) >= 0)
-            BSP_PUSH(arena, plan->below, faces.items[i]);
-    }
+    list_faces_below(&cut);
     return BSP_OK;
 }

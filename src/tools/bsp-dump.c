@@ -52,7 +52,7 @@ static const tool_spec spec = {
             "      --meta              show only the metadata, as --format=meta does\n"
             "      --node=N            show only the subtree of node N\n"
             "      --depth=N           go no more than N levels down\n"
-            "      --height=H          cut the plan at H (default: where the level is widest)\n",
+            "      --height=H          cut the plan at H (default: where it meets most wall)\n",
     .example = "  bsp-dump --depth=3 e1m1.bspz\n  bsp-dump --height=64 -o plan.svg e1m1.bspz\n",
     .common = TOOL_OUTPUT | TOOL_JSON,
     .output_help = "write to FILE, not to the standard output",

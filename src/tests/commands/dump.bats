@@ -98,11 +98,10 @@ END
     } >room.map
     for tree in solid sector; do
         bsp-build -q room.map --tree=$tree
-        bsp-dump room.bspz --height=0 -o low.svg
-        bsp-dump room.bspz -o widest.svg
+        bsp-dump room.bspz -o low.svg
+        bsp-dump room.bspz --height=64 -o high.svg
         open_area low.svg | holds '. - (256 * 128 - 64 * 64) | fabs < 20'
-        open_area widest.svg | holds '. - 256 * 128 | fabs < 20'
-        grep -q 'at z = 96<' widest.svg
+        open_area high.svg | holds '. - 256 * 128 | fabs < 20'
     done
 }
 
