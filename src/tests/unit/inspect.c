@@ -13,7 +13,7 @@
 #include "inspect/costs.h"
 #include "inspect/dump.h"
 
-enum { TRIALS = 150, CHANGES = 12 };
+enum { TRIALS = 48, CHANGES = 32 };
 
 typedef struct records {
     void *bytes;
