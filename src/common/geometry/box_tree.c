@@ -141,29 +141,17 @@ bsp_box_tree bsp_box_tree_build(bsp_arena *arena, const bsp_bounds *bounds, uint
     }
 }
 
-void bsp_box_tree_find(bsp_arena *arena, const bsp_box_tree *tree, const bsp_box *box,
-                       bsp_indices *found)
-{
-    /* Rounding to the nearest float keeps order, so it loses no item. Staying finite keeps the
-     * empty places of a fan from matching. */
-    float min[3];
-    float max[3];
-    for (int axis = 0; axis < 3; axis++) {
-        min[axis] = BSP_MAX((float)box->min.v[axis], -FLT_MAX);
-        max[axis] = BSP_MIN((float)box->max.v[axis], FLT_MAX);
-    }
+/* Sets each of touches to 0 or 1. */
+typedef void fan_test(const void *shape, const bsp_box_fan *fan, uint32_t touches[FAN]);
 
+static inline void search(bsp_arena *arena, const bsp_box_tree *tree, fan_test *test,
+                          const void *shape, bsp_indices *found)
+{
     uint32_t pending[DEEPEST * FAN] = {tree->count - 1};
     for (uint32_t depth = tree->count ? 1 : 0; depth > 0;) {
         const bsp_box_fan *const fan = &tree->fans[pending[--depth]];
         uint32_t touches[FAN];
-        for (int i = 0; i < FAN; i += LANES) {
-            lane_mask hits = {1, 1, 1, 1};
-            for (int axis = 0; axis < 3; axis++)
-                hits &= (*(const lanes *)&fan->min[axis][i] <= max[axis]) &
-                        (*(const lanes *)&fan->max[axis][i] >= min[axis]);
-            memcpy(&touches[i], &hits, sizeof hits);
-        }
+        test(shape, fan, touches);
         if (fan->members[0] & ITEM_FLAG) {
             BSP_RESERVE(arena, *found, FAN);
             uint32_t count = found->count;
@@ -175,4 +163,67 @@ void bsp_box_tree_find(bsp_arena *arena, const bsp_box_tree *tree, const bsp_box
                 pending[depth] = fan->members[i];
         }
     }
+}
+
+static inline void test_bounds(const void *shape, const bsp_box_fan *fan, uint32_t touches[FAN])
+{
+    const float *const min = ((const bsp_bounds *)shape)->min;
+    const float *const max = ((const bsp_bounds *)shape)->max;
+    for (int i = 0; i < FAN; i += LANES) {
+        lane_mask hits = {1, 1, 1, 1};
+        for (int axis = 0; axis < 3; axis++)
+            hits &= (*(const lanes *)&fan->min[axis][i] <= max[axis]) &
+                    (*(const lanes *)&fan->max[axis][i] >= min[axis]);
+        memcpy(&touches[i], &hits, sizeof hits);
+    }
+}
+
+void bsp_box_tree_find(bsp_arena *arena, const bsp_box_tree *tree, const bsp_box *box,
+                       bsp_indices *found)
+{
+    /* Rounding to the nearest float keeps order, so it loses no item. Staying finite keeps the
+     * empty places of a fan from matching. */
+    bsp_bounds rounded;
+    for (int axis = 0; axis < 3; axis++) {
+        rounded.min[axis] = BSP_MAX((float)box->min.v[axis], -FLT_MAX);
+        rounded.max[axis] = BSP_MIN((float)box->max.v[axis], FLT_MAX);
+    }
+    search(arena, tree, test_bounds, &rounded, found);
+}
+
+typedef struct segment {
+    bsp_vec3 from;
+    bsp_vec3
+        slowness; /* The fraction of its length that it takes to go one unit along each axis. */
+    double margin;
+} segment;
+
+static inline void test_segment(const void *shape, const bsp_box_fan *fan, uint32_t touches[FAN])
+{
+    const segment *const line = shape;
+    for (int i = 0; i < FAN; i++) {
+        double enter = 0;
+        double leave = 1;
+        for (int axis = 0; axis < 3; axis++) {
+            const double slowness = line->slowness.v[axis];
+            const double low = (double)fan->min[axis][i] - line->margin - line->from.v[axis];
+            const double high = (double)fan->max[axis][i] + line->margin - line->from.v[axis];
+            const double first = (slowness > 0 ? low : high) * slowness;
+            const double last = (slowness > 0 ? high : low) * slowness;
+            enter = BSP_MAX(enter, first);
+            leave = BSP_MIN(leave, last);
+        }
+        touches[i] = enter <= leave;
+    }
+}
+
+void bsp_box_tree_find_along(bsp_arena *arena, const bsp_box_tree *tree, bsp_vec3 from, bsp_vec3 to,
+                             double margin, bsp_indices *found)
+{
+    segment line = {.from = from, .margin = margin};
+    for (int axis = 0; axis < 3; axis++) {
+        const double run = to.v[axis] - from.v[axis];
+        line.slowness.v[axis] = fabs(run) > DBL_MIN ? 1 / run : DBL_MAX;
+    }
+    search(arena, tree, test_segment, &line, found);
 }

@@ -19,4 +19,8 @@ bsp_box_tree bsp_box_tree_build(bsp_arena *arena, const bsp_bounds *bounds, uint
 void bsp_box_tree_find(bsp_arena *arena, const bsp_box_tree *tree, const bsp_box *box,
                        bsp_indices *found);
 
+/* Appends the items whose bounds a segment passes within `margin` of, along every axis. */
+void bsp_box_tree_find_along(bsp_arena *arena, const bsp_box_tree *tree, bsp_vec3 from, bsp_vec3 to,
+                             double margin, bsp_indices *found);
+
 #endif

@@ -101,6 +101,19 @@ static void solve(const trio *three, double solution[4])
     }
 }
 
+int bsp_triple_handedness(const bsp_plane *planes, bsp_triple triple)
+{
+    const double clear_of_rounding = 0x1p-40; /* For a determinant of unit vectors. */
+    const trio three = look_up(planes, triple);
+    const bsp_plane *const *const p = three.planes;
+    double solution[4];
+    solution[3] = bsp_vec3_dot(p[0]->unit, bsp_vec3_cross(p[1]->unit, p[2]->unit));
+    if (fabs(solution[3]) < clear_of_rounding)
+        solve(&three, solution);
+    const bool mirrored = (triple.planes[0] ^ triple.planes[1] ^ triple.planes[2]) & 1;
+    return mirrored ? BSP_COMPARE(0, solution[3]) : BSP_COMPARE(solution[3], 0);
+}
+
 /* Most corners of a level are grid points, and knowing it makes their side tests cheap. */
 static void recognise_grid_point(const bsp_plane *planes, bsp_triple triple, bsp_corner *corner)
 {

@@ -26,6 +26,9 @@ typedef struct bsp_triple {
 /* Sets the position and denominator. Returns false if the planes meet in no single point. */
 bool bsp_corner_meet(const bsp_plane *planes, bsp_triple triple, bsp_corner *corner);
 
+/* The sign of the determinant of the three normals: 1 if they are right-handed. */
+int bsp_triple_handedness(const bsp_plane *planes, bsp_triple triple);
+
 static inline bsp_corner bsp_corner_on_grid(bsp_grid_point point, bsp_plane_ref edge)
 {
     return (bsp_corner){bsp_vec3_of(point.v[0], point.v[1], point.v[2]), 1, edge};

@@ -21,24 +21,6 @@ const bsp_polygon *bsp_polygon_flip(bsp_arena *arena, const bsp_polygon *polygon
     return flipped;
 }
 
-/* Whether the edge planes turn to the left at a corner: the sign of the normals' determinant. */
-static bool turns_left(const bsp_plane *planes, bsp_triple triple)
-{
-    const int64_t *const a = planes[bsp_plane_index(triple.planes[0])].normal;
-    const int64_t *const b = planes[bsp_plane_index(triple.planes[1])].normal;
-    const int64_t *const c = planes[bsp_plane_index(triple.planes[2])].normal;
-    bsp_int256 determinant = bsp_int256_of(0);
-    for (int axis = 0; axis < 3; axis++) {
-        const int u = (axis + 1) % 3;
-        const int v = (axis + 2) % 3;
-        const bsp_int128 cross = (bsp_int128)b[u] * c[v] - (bsp_int128)b[v] * c[u];
-        determinant = bsp_int256_add(determinant,
-                                     bsp_int256_mul(bsp_int256_of(a[axis]), bsp_int256_of(cross)));
-    }
-    const bool mirrored = (triple.planes[0] ^ triple.planes[1] ^ triple.planes[2]) & 1;
-    return bsp_int256_sign(determinant) == (mirrored ? -1 : 1);
-}
-
 /* Each edge must have its neighbours' far corners behind it, which makes the ring bend one way,
  * and the first corner too, which stops it from winding twice. */
 static bool is_convex(const bsp_plane *planes, const bsp_polygon *polygon)
@@ -53,7 +35,7 @@ static bool is_convex(const bsp_plane *planes, const bsp_polygon *polygon)
             (before != 0 && after > 2 && bsp_polygon_corner_side(planes, polygon, 0, edge) >= 0))
             return false;
     }
-    return turns_left(planes, bsp_polygon_triple(polygon, 0));
+    return bsp_triple_handedness(planes, bsp_polygon_triple(polygon, 0)) > 0;
 }
 
 const bsp_polygon *bsp_polygon_from_edges(bsp_arena *arena, const bsp_plane *planes,
