@@ -1,0 +1,23 @@
+/* Compares what the tree says is beside a polygon with what the scene says. */
+#ifndef VERIFY_CONTENTS_H
+#define VERIFY_CONTENTS_H
+
+#include "verify/survey.h"
+
+/* Checks the leaves and clusters on one side of a sample, and yields its parts cluster by cluster.
+ * Outside the world there is one part, in no cluster. */
+typedef struct verify_comparison {
+    const verify_task *task;
+    verify_subject subject;
+    verify_ground ground;
+    uint32_t side;
+    bsp_sieve sieve;
+} verify_comparison;
+
+verify_comparison verify_comparison_start(const verify_task *task, verify_subject subject,
+                                          const verify_sample *sample, uint32_t side);
+
+bool verify_comparison_next(verify_comparison *comparison, const bsp_polygon **part,
+                            uint32_t *cluster);
+
+#endif

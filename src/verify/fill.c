@@ -1,0 +1,98 @@
+/* The fill took no more liberties than the file records. That nothing but plugs parts it from the
+ * clusters is found by verify_portals. */
+#include "verify/proof.h"
+
+static void check_model(const verify_task *task, uint32_t index)
+{
+    const verify_proof *const proof = task->proof;
+    const uint32_t flags = proof->level->models.items[index].flags;
+    const char *fault = NULL;
+    if (!(flags & BSP_MODEL_FILLED)) {
+        if (flags & BSP_MODEL_SEALED && proof->shells[index].count == 0)
+            fault = "is marked as sealed, but is neither filled nor closed";
+        else if (index == 0 && proof->level->plugs.count > 0)
+            fault = "has plugs, but is not filled";
+    } else if (index > 0) {
+        fault = "is filled, but is not the world";
+    } else if (!(flags & BSP_MODEL_SEALED) || proof->level->leak.count > 0) {
+        fault = "is filled, but is not sealed";
+    } else if (proof->level->seeds.count == 0) {
+        fault = "is filled, but from no seed";
+    }
+    if (fault)
+        verify_fail(task, BSP_CHECK_FILL, VERIFY_NOWHERE, "model %u %s", index, fault);
+}
+
+static void check_leaf(const verify_task *task, uint32_t index)
+{
+    const bsp_level *const level = task->proof->level;
+    const bsp_leaf *const leaf = &level->leaves.items[index];
+    const bool flagged = leaf->flags & BSP_LEAF_FILLED;
+    const bool outside = task->proof->filled && index < level->models.items[0].leaves.count &&
+                         leaf->contents == BSP_CONTENTS_SOLID && leaf->cluster == BSP_NONE;
+    if (flagged ? !outside : outside && level->tree == BSP_TREE_SOLID)
+        verify_fail(task, BSP_CHECK_FILL, VERIFY_NOWHERE, "leaf %u should %s flagged as filled",
+                    index, flagged ? "not be" : "be");
+}
+
+static void check_plug(const verify_task *task, uint32_t index)
+{
+    const verify_proof *const proof = task->proof;
+    const bsp_precision *const precision = &proof->level->scene.precision;
+    const bsp_polygon *const plug =
+        bsp_ring_polygon(task->keep, proof->level, &proof->level->plugs.items[index]);
+    proof->plugs[index] = plug;
+    if (!plug) {
+        verify_fail(task, BSP_CHECK_FILL, VERIFY_NOWHERE,
+                    "the planes of plug %u enclose no convex shape", index);
+        return;
+    }
+    const double width = bsp_polygon_width(proof->planes, plug);
+    if (width - BSP_ROUNDING >= precision->crack / precision->step)
+        verify_fail(task, BSP_CHECK_FILL, verify_site_of(proof, BSP_NONE, plug),
+                    "plug %u is %g wide, and a crack must be narrower than %g", index,
+                    width * precision->step, precision->crack);
+}
+
+static void check_seed(const verify_task *task, uint32_t index)
+{
+    const verify_proof *const proof = task->proof;
+    const bsp_seed *const seed = &proof->level->seeds.items[index];
+    const verify_partition *const coarse = &proof->coarse;
+    const bsp_child root = verify_entry(proof, coarse, proof->level->models.items[0].root);
+    if (coarse->regions.items[bsp_tree_leaf_at(&coarse->tree, root, seed->at)].cluster != BSP_NONE)
+        return;
+    const verify_site site = {bsp_scene_entity_place(&proof->level->scene, seed->entity), BSP_NONE,
+                              true, bsp_corner_on_grid(seed->at, 0).at};
+    verify_fail(task, BSP_CHECK_FILL, site, "entity %u is a seed, but lies in no cluster",
+                seed->entity);
+}
+
+static void check_frame_wall(const verify_task *task, uint32_t wall)
+{
+    const verify_proof *const proof = task->proof;
+    const bsp_frame *const frame = &proof->level->models.items[0].frame;
+    const bsp_polygon *const polygon =
+        bsp_polygon_spanning(task->scratch, proof->planes, frame->walls[wall / 2][wall % 2], frame);
+    if (!polygon)
+        return;
+    bsp_sieve sieve = verify_sift_to_clusters(task, polygon, BSP_BACK);
+    for (bsp_landing part; bsp_sieve_next(&sieve, &part);)
+        if (verify_cluster_of(proof, part) != BSP_NONE)
+            verify_fail(task, BSP_CHECK_FILL, verify_site_of(proof, BSP_NONE, part.polygon),
+                        "the world is marked as filled, but cluster %u reaches the outside",
+                        verify_cluster_of(proof, part));
+}
+
+void verify_fill(verify_proof *proof)
+{
+    const bsp_level *const level = proof->level;
+    proof->plugs = BSP_NEW(proof->arena, const bsp_polygon *, level->plugs.count);
+    verify_each(proof, level->models.count, check_model, NULL);
+    verify_each(proof, level->leaves.count, check_leaf, NULL);
+    verify_each(proof, level->plugs.count, check_plug, NULL);
+    if (proof->filled) {
+        verify_each(proof, level->seeds.count, check_seed, NULL);
+        verify_each(proof, 6, check_frame_wall, NULL);
+    }
+}

@@ -1,0 +1,139 @@
+/* The scene's planes are true to its points. Its exact shapes are the reference from here on. */
+#include "common/scene/shape.h"
+#include "verify/proof.h"
+#include "verify/winding.h"
+
+/* In steps, what rounding a plane to the grid may add to the weld distance. */
+#define SIDE_SLACK 2.0
+
+static bsp_vec3 given_point(const bsp_scene *scene, const bsp_surface *surface, uint32_t i)
+{
+    return bsp_scene_point_in_steps(scene, surface->object,
+                                    scene->points.items[surface->points.first + i]);
+}
+
+static void check_side(const verify_task *task, uint32_t index)
+{
+    const verify_proof *const proof = task->proof;
+    const bsp_scene *const scene = &proof->level->scene;
+    const bsp_surface *const side = &scene->surfaces.items[index];
+    const bsp_polygon *const shape = proof->shapes[index];
+    const bsp_vec3 origin = given_point(scene, side, 1);
+    const bsp_vec3 normal =
+        bsp_vec3_unit(bsp_vec3_cross(bsp_vec3_sub(given_point(scene, side, 0), origin),
+                                     bsp_vec3_sub(given_point(scene, side, 2), origin)));
+    if (!(bsp_vec3_dot(normal, bsp_plane_normal(proof->planes, side->plane)) > 0))
+        verify_fail(task, BSP_CHECK_SCENE, verify_site_of(proof, index, shape),
+                    "a side does not face the way that its points do");
+
+    const double allowed = scene->precision.weld / scene->precision.step + SIDE_SLACK;
+    for (uint32_t i = 0; shape && i < shape->count; i++) {
+        const double stray = fabs(bsp_vec3_dot(normal, bsp_vec3_sub(shape->corners[i].at, origin)));
+        if (stray > allowed)
+            verify_fail(task, BSP_CHECK_SCENE, verify_site_of(proof, index, shape),
+                        "a side strays by %g from the plane of its points, where %g is allowed",
+                        stray * scene->precision.step, allowed * scene->precision.step);
+    }
+}
+
+static void check_within_frame(const verify_task *task, uint32_t surface)
+{
+    const verify_proof *const proof = task->proof;
+    const bsp_polygon *const shape = proof->shapes[surface];
+    const uint32_t model = verify_surface_model(&proof->level->scene, surface);
+    const bsp_frame *const frame = &proof->level->models.items[model].frame;
+    for (uint32_t i = 0; i < shape->count; i++)
+        for (int wall = 0; wall < 6; wall++)
+            if (bsp_polygon_corner_side(proof->planes, shape, i,
+                                        frame->walls[wall / 2][wall % 2]) >= 0)
+                verify_fail(task, BSP_CHECK_BOUNDS, verify_site_of(proof, surface, shape),
+                            "a surface is not inside the frame of model %u", model);
+}
+
+static void shape_brush(const verify_task *task, uint32_t index)
+{
+    const verify_proof *const proof = task->proof;
+    const bsp_scene *const scene = &proof->level->scene;
+    const bsp_brush *const brush = &scene->brushes.items[index];
+    bsp_brush_polygons(task->keep, scene, index, proof->shapes + brush->sides.first);
+
+    bsp_plane_ref *const limits = BSP_NEW(task->keep, bsp_plane_ref, brush->sides.count);
+    uint32_t count = 0;
+    bsp_box box = bsp_box_empty();
+    for (uint32_t side = brush->sides.first; side < bsp_range_end(brush->sides); side++) {
+        check_side(task, side);
+        if (brush->matter < BSP_MATTER_ILLUSIONARY)
+            proof->shapes[side] = NULL;
+        if (!proof->shapes[side])
+            continue;
+        check_within_frame(task, side);
+        limits[count++] = proof->shapes[side]->plane;
+        const bsp_box around = verify_box_around(proof->shapes[side]);
+        bsp_box_add_box(&box, &around);
+    }
+    proof->volumes[index] = (verify_cover){limits, count, bsp_bounds_around(&box), 0};
+}
+
+static void shape_polygon(const verify_task *task, uint32_t index)
+{
+    const verify_proof *const proof = task->proof;
+    const bsp_scene *const scene = &proof->level->scene;
+    const bsp_surface *const surface = &scene->surfaces.items[index];
+    if (surface->brush != BSP_NONE)
+        return;
+    const bsp_polygon *const shape = bsp_surface_polygon(task->keep, scene, index);
+    if (!shape) {
+        verify_fail(task, BSP_CHECK_SCENE, verify_site_of(proof, index, NULL),
+                    "the planes of a polygon enclose no convex shape");
+        return;
+    }
+    proof->shapes[index] = shape;
+    check_within_frame(task, index);
+    for (uint32_t i = 0; i < shape->count; i++) {
+        const bsp_vec3 stray = bsp_vec3_sub(shape->corners[i].at, given_point(scene, surface, i));
+        if (bsp_vec3_length(stray) > 1)
+            verify_fail(task, BSP_CHECK_SCENE, verify_site_of(proof, index, shape),
+                        "corner %u of a polygon lies %g from its point", i,
+                        bsp_vec3_length(stray) * scene->precision.step);
+    }
+}
+
+static bsp_bounds brush_bounds(const verify_proof *proof, uint32_t brush)
+{
+    return proof->volumes[brush].bounds;
+}
+
+static bsp_bounds surface_bounds(const verify_proof *proof, uint32_t surface)
+{
+    const bsp_box box = verify_box_around(proof->shapes[surface]);
+    return bsp_bounds_around(&box);
+}
+
+static void make_finders(verify_proof *proof)
+{
+    const bsp_scene *const scene = &proof->level->scene;
+    verify_members brushes = {0};
+    for (uint32_t i = 0; i < scene->brushes.count; i++)
+        BSP_PUSH(proof->arena, brushes,
+                 (bsp_keyed){scene->objects.items[scene->brushes.items[i].object].model, i});
+    proof->brushes = verify_finders(proof, &brushes, brush_bounds);
+
+    verify_members shells = {0};
+    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
+        const bsp_surface *const surface = &scene->surfaces.items[i];
+        if (surface->brush == BSP_NONE && surface->flags & BSP_SURFACE_CLOSED && proof->shapes[i])
+            BSP_PUSH(proof->arena, shells, (bsp_keyed){verify_surface_model(scene, i), i});
+    }
+    proof->shells = verify_finders(proof, &shells, surface_bounds);
+}
+
+void verify_source(verify_proof *proof)
+{
+    const bsp_scene *const scene = &proof->level->scene;
+    proof->shapes = BSP_NEW_ZEROED(proof->arena, const bsp_polygon *, scene->surfaces.count);
+    proof->volumes = BSP_NEW(proof->arena, verify_cover, scene->brushes.count);
+    verify_each(proof, scene->brushes.count, shape_brush, NULL);
+    verify_each(proof, scene->surfaces.count, shape_polygon, NULL);
+    make_finders(proof);
+    verify_each(proof, proof->level->models.count, verify_shells_are_closed, NULL);
+}

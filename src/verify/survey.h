@@ -1,0 +1,46 @@
+/* What the scene has on each side of a polygon, worked out from the brushes and shells alone. */
+#ifndef VERIFY_SURVEY_H
+#define VERIFY_SURVEY_H
+
+#include "verify/proof.h"
+
+typedef enum verify_exposure {
+    VERIFY_EXPOSED,
+    VERIFY_MAY_BE_HIDDEN, /* By a detail wall only. */
+    VERIFY_HIDDEN
+} verify_exposure;
+
+/* The space just beside a patch, before any fill. */
+typedef struct verify_ground {
+    bsp_contents contents;
+    bsp_contents structure;
+    verify_exposure exposure; /* Of the side of the patch that faces it. */
+    bool hidden_by_structure;
+    uint32_t fragments; /* That face it: none, one, or 2 for more. */
+} verify_ground;
+
+typedef struct verify_sample {
+    const bsp_polygon *polygon;
+    verify_ground sides[2];
+} verify_sample;
+
+typedef struct verify_subject {
+    const bsp_polygon *polygon;
+    uint32_t model;
+    uint32_t surface; /* If BSP_NONE, it is hidden as a side of the first solid brush would be. */
+} verify_subject;
+
+typedef struct verify_survey {
+    const verify_task *task;
+    verify_subject subject;
+    verify_overlay overlay;
+} verify_survey;
+
+/* Cuts the subject into samples that are each the same all over. The fragments to count on it are
+ * indices of the level's. */
+verify_survey verify_survey_start(const verify_task *task, verify_subject subject,
+                                  const uint32_t *fragments, uint32_t fragment_count);
+
+bool verify_survey_next(verify_survey *survey, verify_sample *sample);
+
+#endif

@@ -1,0 +1,183 @@
+#include "verify/winding.h"
+
+#include <stdlib.h>
+
+/* A point on a line, and the balance of the edges along that line that start and end there. Edges
+ * cancel, however they are divided, just when every balance is zero. */
+typedef struct junction {
+    struct {
+        int32_t at[3];
+        int32_t direction[3];
+        uint32_t detail;
+    } key;
+    int64_t balance;
+    uint32_t surface; /* The first to meet it. */
+} junction;
+
+typedef struct ledger {
+    bsp_arena *arena;
+    BSP_ARRAY(junction) junctions;
+    bsp_hash_index index;
+} ledger;
+
+static void enter(ledger *book, junction entry, bsp_vec3 at)
+{
+    for (int axis = 0; axis < 3; axis++)
+        entry.key.at[axis] = (int32_t)at.v[axis];
+    const uint64_t hash = bsp_hash_bytes(&entry.key, sizeof entry.key);
+    bsp_hash_probe probe = bsp_hash_find(&book->index, hash);
+    for (uint32_t i; (i = bsp_hash_next(&probe)) != BSP_NONE;) {
+        if (memcmp(&book->junctions.items[i].key, &entry.key, sizeof entry.key) == 0) {
+            book->junctions.items[i].balance += entry.balance;
+            return;
+        }
+    }
+    bsp_hash_add(book->arena, &book->index, hash, book->junctions.count);
+    BSP_PUSH(book->arena, book->junctions, entry);
+}
+
+/* The same for every pair of distinct grid points on a line, in either order. */
+static void line_direction(bsp_vec3 from, bsp_vec3 to, int32_t direction[3])
+{
+    const bsp_vec3 run = bsp_vec3_sub(to, from);
+    int32_t factor = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        for (int32_t other = abs((int32_t)run.v[axis]); other != 0;) {
+            const int32_t remainder = factor % other;
+            factor = other;
+            other = remainder;
+        }
+    }
+    const double divisor = copysign(factor, run.v[bsp_vec3_major_axis(run)]);
+    for (int axis = 0; axis < 3; axis++)
+        direction[axis] = (int32_t)(run.v[axis] / divisor);
+}
+
+static void enter_edges(const verify_task *task, ledger *book, uint32_t surface)
+{
+    const bsp_polygon *const shape = task->proof->shapes[surface];
+    junction entry = {.surface = surface};
+    entry.key.detail = task->proof->level->scene.surfaces.items[surface].flags & BSP_SURFACE_DETAIL;
+    for (uint32_t i = 0; i < shape->count; i++) {
+        const bsp_corner *const from = &shape->corners[i];
+        const bsp_corner *const to = &shape->corners[bsp_ring_next(i, shape->count)];
+        if (from->denominator != 1 || to->denominator != 1) {
+            verify_fail(task, BSP_CHECK_SCENE, verify_site_of(task->proof, surface, shape),
+                        "a closed polygon has a corner that is not on the grid");
+            return;
+        }
+        line_direction(from->at, to->at, entry.key.direction);
+        entry.balance = 1;
+        enter(book, entry, from->at);
+        entry.balance = -1;
+        enter(book, entry, to->at);
+    }
+}
+
+void verify_shells_are_closed(const verify_task *task, uint32_t model)
+{
+    const verify_finder *const shells = &task->proof->shells[model];
+    ledger book = {.arena = task->scratch};
+    for (uint32_t i = 0; i < shells->count; i++)
+        enter_edges(task, &book, shells->items[i]);
+    for (uint32_t i = 0; i < book.junctions.count; i++) {
+        const junction *const open = &book.junctions.items[i];
+        if (open->balance == 0)
+            continue;
+        verify_site site = verify_site_of(task->proof, open->surface, NULL);
+        site.located = true;
+        site.at = bsp_vec3_of(open->key.at[0], open->key.at[1], open->key.at[2]);
+        verify_fail(task, BSP_CHECK_SCENE, site,
+                    "the closed polygons of model %u leave an edge open", model);
+    }
+}
+
+/* A ray that starts in a corner of the patch and leaves it along the line of an edge. It is nudged
+ * by three infinitesimals, each far smaller than the last: back behind `gate`, in behind `rail`,
+ * and to one side of `floor`. So it starts beside the inside of the patch, and grazes nothing. */
+typedef struct ray {
+    const bsp_plane *planes;
+    bsp_plane_ref floor, rail, gate;
+    int lift; /* 1 to the front of the floor, -1 to its back. */
+} ray;
+
+static int handedness(const ray *line, bsp_plane_ref a, bsp_plane_ref b, bsp_plane_ref c)
+{
+    return bsp_triple_handedness(line->planes, (bsp_triple){{a, b, c}});
+}
+
+/* 1 if the ray comes out through the polygon's front, -1 if it goes in, and 0 if it misses. */
+static int crossing(const ray *line, const bsp_polygon *polygon)
+{
+    const bsp_side beyond_lift = line->lift > 0 ? BSP_SIDE_FRONT : BSP_SIDE_BACK;
+    if (!(bsp_polygon_side(line->planes, polygon, line->floor) & beyond_lift) ||
+        !(bsp_polygon_side(line->planes, polygon, line->rail) & BSP_SIDE_BACK))
+        return 0;
+
+    const bsp_triple triple = {{line->floor, line->rail, polygon->plane}};
+    const bsp_box box = bsp_box_grown(bsp_polygon_box(polygon), 1);
+    bsp_corner hit = {0};
+    if (!bsp_corner_meet(line->planes, triple, &hit) ||
+        !bsp_box_overlaps(&box, &(bsp_box){hit.at, hit.at}) ||
+        bsp_corner_side(line->planes, &hit, triple, line->gate) < 0)
+        return 0;
+
+    /* On an edge, Cramer's rule says which way each nudge moves the hit. */
+    const int turn = bsp_triple_handedness(line->planes, triple);
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        const bsp_plane_ref edge = polygon->corners[i].edge;
+        int side = bsp_corner_side(line->planes, &hit, triple, edge);
+        if (side == 0)
+            side = -turn * handedness(line, line->floor, edge, polygon->plane);
+        if (side == 0)
+            side = line->lift * turn * handedness(line, edge, line->rail, polygon->plane);
+        if (side > 0)
+            return 0;
+    }
+    return -turn; /* The ray runs along rail x floor. */
+}
+
+/* From the integers, since the two planes may be all but parallel. */
+static bsp_vec3 ray_direction(const ray *line)
+{
+    const int64_t *const a = line->planes[bsp_plane_index(line->rail)].normal;
+    const int64_t *const b = line->planes[bsp_plane_index(line->floor)].normal;
+    bsp_vec3 direction;
+    for (int axis = 0; axis < 3; axis++) {
+        const int u = (axis + 1) % 3;
+        const int v = (axis + 2) % 3;
+        direction.v[axis] = bsp_int128_to_double((bsp_int128)a[u] * b[v] - (bsp_int128)a[v] * b[u]);
+    }
+    const bool reversed = bsp_plane_is_flipped(line->rail) != bsp_plane_is_flipped(line->floor);
+    return bsp_vec3_scale(bsp_vec3_unit(direction), reversed ? -1 : 1);
+}
+
+void verify_winding_beside(const verify_task *task, uint32_t model, const bsp_polygon *patch,
+                           verify_winding sides[2])
+{
+    const verify_proof *const proof = task->proof;
+    const bsp_scene *const scene = &proof->level->scene;
+    const int64_t far_away = model == 0 && scene->outside == BSP_CONTENTS_SOLID;
+    sides[BSP_FRONT] = sides[BSP_BACK] = (verify_winding){far_away, far_away};
+    const verify_finder *const shells = &proof->shells[model];
+    if (shells->count == 0)
+        return;
+
+    ray line = {proof->planes, patch->plane, patch->corners[0].edge,
+                patch->corners[patch->count - 1].edge, 0};
+    const bsp_vec3 start = patch->corners[0].at;
+    const bsp_vec3 reach = bsp_vec3_scale(ray_direction(&line), 4.0 * BSP_GRID_LIMIT);
+    bsp_indices found = {0};
+    bsp_box_tree_find_along(task->scratch, &shells->tree, start, bsp_vec3_add(start, reach), 1,
+                            &found);
+    for (uint32_t i = 0; i < found.count; i++) {
+        const uint32_t surface = shells->items[found.items[i]];
+        for (uint32_t side = 0; side < 2; side++) {
+            line.lift = side == BSP_FRONT ? 1 : -1;
+            const int turns = crossing(&line, proof->shapes[surface]);
+            sides[side].all += turns;
+            if (!(scene->surfaces.items[surface].flags & BSP_SURFACE_DETAIL))
+                sides[side].structure += turns;
+        }
+    }
+}
