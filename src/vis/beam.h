@@ -224,20 +224,15 @@ KERNEL_INLINE void fences_beyond(fence beam[2], const polygon *source, const fen
     fence_tilted(&beam[1], source_edges, source_plane, onward, LEAN_IN, margin);
 }
 
-KERNEL_INLINE uint32_t planes_that_bar(const fence *bounds, lanes low, float margin)
-{
-    return lanes_above(low, bounds->planes.offset - bounds->unit * margin);
-}
-
-/* Whether one plane of the fences has the whole polygon outside. */
-KERNEL_INLINE bool fences_bar(const fence *const *fences, int fence_count, const winding *shape,
-                              uint32_t count, float margin)
+/* Whether one plane of the two fences has the whole polygon outside. */
+KERNEL_INLINE bool fences_bar(const fence fences[2], const winding *shape, uint32_t count,
+                              float margin)
 {
     uint32_t barring = 0;
     UNROLLED
-    for (int i = 0; i < fence_count; i++)
-        barring |=
-            planes_that_bar(fences[i], extent_along(&fences[i]->planes, shape, count).low, margin);
+    for (int i = 0; i < 2; i++)
+        barring |= lanes_above(extent_along(&fences[i].planes, shape, count).low,
+                               fences[i].planes.offset - fences[i].unit * margin);
     return barring;
 }
 

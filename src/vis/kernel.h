@@ -37,12 +37,17 @@ typedef struct postponed {
 typedef BSP_ARRAY(sighting) sightings;
 typedef BSP_ARRAY(postponed) postponements;
 
+typedef struct vis_effort {
+    uint32_t step_limit;        /* A search that takes more steps counts as a sighting. */
+    uint32_t rays_worth_a_pair; /* Once it takes more, searches find pairs more cheaply. */
+} vis_effort;
+
 /* What all rows read during a round. Nothing in it changes while they run. */
 typedef struct round_state {
     bsp_maze maze;
     sight_matrix known;
-    uint32_t round;      /* Of its stage, from 0. */
-    uint32_t step_limit; /* A search that takes more steps counts as a sighting. */
+    uint32_t round; /* Of its stage, from 0. */
+    vis_effort effort;
     /* What the last round of searches left, and where each row's share of it lies. */
     const sighting *news;
     const bsp_range *row_news;

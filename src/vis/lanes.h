@@ -50,18 +50,37 @@ KERNEL_INLINE uint32_t lanes_above(lanes a, lanes b)
 
 #else
 
+/* Compilers split arithmetic on lanes into the vectors that the processor has, but not
+ * comparisons. These are halves that SSE2 and NEON can hold. */
+typedef float half __attribute__((vector_size(sizeof(lanes) / 2)));
+typedef int32_t half_ints __attribute__((vector_size(sizeof(half))));
+
+typedef union halves {
+    lanes whole;
+    half parts[2];
+} halves;
+
+KERNEL_INLINE half half_choose(half_ints holds, half a, half b)
+{
+    return (half)(((half_ints)a & holds) | ((half_ints)b & ~holds));
+}
+
 KERNEL_INLINE lanes lanes_min(lanes a, lanes b)
 {
-    for (int i = 0; i < LANES; i++)
-        a[i] = BSP_MIN(a[i], b[i]);
-    return a;
+    const halves x = {a};
+    const halves y = {b};
+    return (halves){.parts = {half_choose(x.parts[0] < y.parts[0], x.parts[0], y.parts[0]),
+                              half_choose(x.parts[1] < y.parts[1], x.parts[1], y.parts[1])}}
+        .whole;
 }
 
 KERNEL_INLINE lanes lanes_max(lanes a, lanes b)
 {
-    for (int i = 0; i < LANES; i++)
-        a[i] = BSP_MAX(a[i], b[i]);
-    return a;
+    const halves x = {a};
+    const halves y = {b};
+    return (halves){.parts = {half_choose(x.parts[0] > y.parts[0], x.parts[0], y.parts[0]),
+                              half_choose(x.parts[1] > y.parts[1], x.parts[1], y.parts[1])}}
+        .whole;
 }
 
 KERNEL_INLINE lanes lanes_pick(lanes a, lane_ints from)
@@ -72,10 +91,11 @@ KERNEL_INLINE lanes lanes_pick(lanes a, lane_ints from)
 
 KERNEL_INLINE uint32_t lanes_above(lanes a, lanes b)
 {
-    uint32_t bits = 0;
-    for (int i = 0; i < LANES; i++)
-        bits |= (uint32_t)(a[i] > b[i]) << i;
-    return bits;
+    const halves x = {a};
+    const halves y = {b};
+    const half_ints bits = ((x.parts[0] > y.parts[0]) & (half_ints){1, 2, 4, 8}) |
+                           ((x.parts[1] > y.parts[1]) & (half_ints){16, 32, 64, 128});
+    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3]);
 }
 
 #endif

@@ -139,7 +139,8 @@ static void aim_at(row_job *job, const door *out, uint32_t target, bsp_random *r
     for (; facing; facing &= facing - 1) {
         choices[count] = block->first_door + (uint32_t)__builtin_ctz(facing);
         const door *const in = &maze->doors[choices[count]];
-        count += row_has(seen, in->to) & reaches_over(&in->shape, out->plane, out->margin);
+        const bool is_ahead = reaches_over(&in->shape, out->plane, out->margin);
+        count += row_has(seen, in->to) && is_ahead;
     }
     if (count == 0)
         return;

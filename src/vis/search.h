@@ -46,35 +46,22 @@ KERNEL_INLINE bool both_ends_see(const round_state *state, uint32_t from, uint32
 {
     /* With symmetry to draw on, a whole search reads just two rows. */
     const bool two_way = state->maze.two_way;
-    return row_has(matrix_row(&state->known, from), between) &
-           row_has(matrix_row(&state->known, two_way ? to : between), two_way ? between : to);
+    const bool first = row_has(matrix_row(&state->known, from), between);
+    const bool second =
+        row_has(matrix_row(&state->known, two_way ? to : between), two_way ? between : to);
+    return first && second;
 }
 
-/* The fences that bound the next door at one end. Returns how many there are. */
-KERNEL_INLINE int fences_ahead(const search *self, const frame *at, heading end,
-                               const fence *fences[MOST_FENCES])
+/* Keeps the doors of a list that reach into the hull, and returns how many they are. */
+KERNEL_INLINE uint32_t keep_unbarred(const search *self, const frame *at, const uint32_t *doors,
+                                     uint32_t count, uint32_t *kept)
 {
-    fences[0] = &at->hull[0];
-    fences[1] = &at->hull[1];
-    fences[2] = &at->tips[end]->beam[0];
-    fences[3] = &at->tips[end]->beam[1];
-    return at->tips[end] == &self->roots[end] ? 2 : MOST_FENCES;
-}
-
-/* Keeps the doors of a list that are not barred, and returns how many they are. */
-KERNEL_INLINE uint32_t keep_unbarred(const search *self, const frame *at, heading end,
-                                     const uint32_t *doors, uint32_t count, uint32_t *kept)
-{
-    const fence *fences[MOST_FENCES];
-    const bool has_beam = fences_ahead(self, at, end, fences) == MOST_FENCES;
     uint32_t kept_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const door *const way = &self->maze->doors[doors[i]];
-        const float margin = BSP_MIN(at->margin, way->margin);
         kept[kept_count] = doors[i];
         kept_count +=
-            !(has_beam ? fences_bar(fences, MOST_FENCES, &way->shape, way->corner_count, margin)
-                       : fences_bar(fences, 2, &way->shape, way->corner_count, margin));
+            !fences_bar(at->hull, &way->shape, way->corner_count, BSP_MIN(at->margin, way->margin));
     }
     return kept_count;
 }
@@ -113,7 +100,7 @@ static void list_exits(search *self, frame *at, heading end)
         for (; facing; facing &= facing - 1)
             doors[count++] = block->first_door + (uint32_t)__builtin_ctz(facing);
     }
-    count = keep_unbarred(self, at, end, doors, count, doors);
+    count = keep_unbarred(self, at, doors, count, doors);
     count = keep_admitted(self, far->room, doors, count);
     at->exits[end] = (bsp_range){at->exits_end, count};
     at->exits_end += count;
@@ -127,7 +114,7 @@ static void review_exits(search *self, frame *at, heading end)
     BSP_RESERVE(self->job->scratch, self->exits, before.count);
     uint32_t *const items = self->exits.items;
     const uint32_t count =
-        keep_unbarred(self, at, end, items + before.first, before.count, items + at->exits_end);
+        keep_unbarred(self, at, items + before.first, before.count, items + at->exits_end);
     at->exits[end] = (bsp_range){at->exits_end, count};
     at->exits_end += count;
 }
@@ -162,10 +149,11 @@ KERNEL_INLINE bool reach_door(const search *self, const frame *at, const door *w
     const float margin = next->margin = BSP_MIN(at->margin, way->margin);
     polygon *const pass = &next->newest.pass;
     polygon_set(pass, &way->shape, way->corner_count);
-    const fence *fences[MOST_FENCES];
-    const bool inside = fences_ahead(self, at, end, fences) == MOST_FENCES
-                            ? polygon_keep_inside(pass, fences, MOST_FENCES, margin)
-                            : polygon_keep_inside(pass, fences, 2, margin);
+    const tip *const near = at->tips[end];
+    const fence *const fences[] = {&at->hull[0], &at->hull[1], &near->beam[0], &near->beam[1]};
+    const bool inside = near == &self->roots[end]
+                            ? polygon_keep_inside(pass, fences, 2, margin)
+                            : polygon_keep_inside(pass, fences, MOST_FENCES, margin);
     return inside && polygon_keep_front(pass, at->tips[!end]->plane, margin) &&
            polygon_keep_front(pass, self->roots[end].plane, margin);
 }
@@ -189,8 +177,7 @@ KERNEL_INLINE bool pass_door(const search *self, const frame *at, const door *wa
     fence_around(&near->edges, &near->pass, way->plane);
     fences_beyond(near->beam, &source, &root->edges, root->plane, &near->pass, &near->edges,
                   way->plane, margin);
-    if (fences_bar((const fence *[]){&near->beam[0], &near->beam[1]}, 2, &goal.shape, goal.count,
-                   margin))
+    if (fences_bar(near->beam, &goal.shape, goal.count, margin))
         return false;
 
     near->plane = way->plane;
@@ -243,7 +230,7 @@ KERNEL_INLINE frame *step_back(const search *self, const frame *at)
 
 static bool join_chain(search *self)
 {
-    uint32_t steps_left = self->job->state->step_limit;
+    uint32_t steps_left = self->job->state->effort.step_limit;
     frame *at = &self->first;
     choose_end(self, at, OUTWARD);
     while (at) {

@@ -9,12 +9,14 @@
 #include "common/base/parallel.h"
 
 enum {
-    RAY_BATCH = 512,           /* Rows. Later batches aim by what earlier ones found. */
-    SEARCH_BATCH = 512,        /* Rows for each worker. */
-    RAYS_WORTH_A_PAIR = 8,     /* Beyond this, searches find pairs more cheaply. */
-    FULL_STEP_LIMIT = 1 << 12, /* Only heaps of slivers come near it. */
-    FAST_STEP_LIMIT = 0
+    RAY_BATCH = 512,   /* Rows. Later batches aim by what earlier ones found. */
+    SEARCH_BATCH = 512 /* Rows for each worker. */
 };
+
+/* Only heaps of slivers come near the full limit. The fast one takes any chain that can start at
+ * both ends as joined. */
+static const vis_effort full_effort = {.step_limit = 1 << 12, .rays_worth_a_pair = 6};
+static const vis_effort fast_effort = {.step_limit = 0, .rays_worth_a_pair = 1};
 
 static bsp_vis_kernel choose_kernel(bool portable)
 {
@@ -79,7 +81,7 @@ bsp_vis *bsp_vis_start(bsp_arena *arena, const bsp_portal_graph *graph,
                      .state = {.maze = bsp_maze_of(arena, graph),
                                .known = {BSP_NEW_ZEROED(arena, uint64_t, (size_t)rows * row_words),
                                          row_words, BSP_NEW(arena, bsp_range, rows)},
-                               .step_limit = options->fast ? FAST_STEP_LIMIT : FULL_STEP_LIMIT}};
+                               .effort = options->fast ? fast_effort : full_effort}};
     vis->marks = bsp_alloc_zeroed(arena, vis->workers, marks_size(&vis->state.maze));
     learn_neighbours(vis);
     return vis;
@@ -186,9 +188,10 @@ static void merge_searches(bsp_vis *vis, const row_job *job)
                   job->postponed.count);
 }
 
-static vis_position after_rays(const vis_position *position)
+static vis_position after_rays(const bsp_vis *vis)
 {
-    if (position->gained * RAYS_WORTH_A_PAIR > position->rays)
+    const vis_position *const position = &vis->position;
+    if (position->gained * vis->state.effort.rays_worth_a_pair > position->rays)
         return (vis_position){.stage = STAGE_RAYS, .round = position->round + 1};
     return (vis_position){.stage = STAGE_SEARCHES};
 }
@@ -223,7 +226,7 @@ bool bsp_vis_step(bsp_vis *vis)
 
     position->row += count;
     if (count == rows_left) {
-        *position = casting ? after_rays(position) : after_searches(vis);
+        *position = casting ? after_rays(vis) : after_searches(vis);
         bsp_vis_open_round(vis);
     }
     return position->stage != STAGE_DONE;

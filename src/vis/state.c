@@ -31,7 +31,7 @@ static uint64_t identity_of(const round_state *state)
 {
     const bsp_maze *const maze = &state->maze;
     uint64_t hash = bsp_hash_bytes(PACKAGE_VERSION, strlen(PACKAGE_VERSION));
-    hash = bsp_hash_mix(bsp_hash_mix(hash, state->step_limit), maze->room_count);
+    hash = bsp_hash_mix(bsp_hash_mix(hash, state->effort.step_limit), maze->room_count);
     hash = bsp_hash_mix(hash, bsp_hash_bytes(maze->doors, maze->door_count * sizeof(door)));
     for (const room *here = maze->rooms; here < maze->rooms + maze->room_count; here++)
         for (uint32_t i = here->blocks.first; i < bsp_range_end(here->blocks); i++)
