@@ -14,14 +14,16 @@ typedef enum bsp_dump_format {
 
 typedef struct bsp_dump_options {
     bsp_dump_format format;
-    uint32_t node;  /* The subtree to show, or BSP_NONE for all. */
-    uint32_t depth; /* How far below its root. */
-    double height;  /* Of a plan, in the source's units; NaN for where it meets most wall. */
+    uint32_t node;       /* The subtree to show, or BSP_NONE for all. */
+    uint32_t depth;      /* How far below its root. */
+    double height;       /* Of a plan, in the source's units; NaN for where it meets most wall. */
+    const bsp_vec3 *eye; /* If not NULL, a plan shades what this point cannot see. */
+    const uint8_t *eye_row; /* Its row of the PVS. */
 } bsp_dump_options;
 
 static inline bsp_dump_options bsp_dump_defaults(void)
 {
-    return (bsp_dump_options){BSP_DUMP_TEXT, BSP_NONE, BSP_ANY_DEPTH, (double)NAN};
+    return (bsp_dump_options){BSP_DUMP_TEXT, BSP_NONE, BSP_ANY_DEPTH, (double)NAN, NULL, NULL};
 }
 
 /* Fails with BSP_BAD_CALL if the level has no such node or height. The text is in the arena. */

@@ -23,6 +23,8 @@ static const char style[] =
     ".splitter { stroke: #77839b; stroke-opacity: .7; stroke-width: .6 }\n"
     ".portal { stroke: #3b1d8f; stroke-width: 1.1; stroke-dasharray: 3 3 }\n"
     ".leak { stroke: #ff2d3d; stroke-width: 3; stroke-linejoin: round }\n"
+    ".hidden { fill: " PAPER "; fill-opacity: .72; pointer-events: none }\n"
+    ".eye { fill: #ffe600; stroke: #000; stroke-width: 2 }\n"
     ".start { fill: #18c964; stroke: #000 }\n";
 
 /* No strong blues, greens or oranges: those are the liquids. */
@@ -217,6 +219,26 @@ static void draw_starts_and_leak(const painter *page)
     }
 }
 
+static bool is_hidden_from_eye(const painter *page, const bsp_plan_cell *cell)
+{
+    const uint8_t *const row = page->dumper->options->eye_row;
+    if (!bsp_is_leaf(cell->child) || cell->contents == BSP_CONTENTS_SOLID)
+        return false;
+    const uint32_t cluster = page->level->leaves.items[bsp_leaf_index(cell->child)].cluster;
+    return cluster != BSP_NONE && !(row[cluster / 8] >> cluster % 8 & 1);
+}
+
+/* What the eye may see stays lit. One path, so that no seams show between the cells. */
+static void draw_sight(const painter *page)
+{
+    BSP_DUMP_PRINT(page->dumper, "<path id=\"hidden\" class=\"hidden\" d=\"");
+    for (uint32_t i = 0; i < page->plan->cells.count; i++)
+        if (is_hidden_from_eye(page, &page->plan->cells.items[i]))
+            write_cell_outline(page, &page->plan->cells.items[i]);
+    BSP_DUMP_PRINT(page->dumper, "\"/>\n");
+    draw_dot(page, "eye", *page->dumper->options->eye);
+}
+
 static void draw_map(const painter *page)
 {
     BSP_DUMP_PRINT(page->dumper,
@@ -231,6 +253,8 @@ static void draw_map(const painter *page)
     draw_lines(page, "wall", &page->plan->walls);
     draw_lines(page, "model", &page->plan->model_walls);
     draw_starts_and_leak(page);
+    if (page->dumper->options->eye)
+        draw_sight(page);
     BSP_DUMP_PRINT(page->dumper, "</svg>\n");
 }
 

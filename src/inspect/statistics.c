@@ -48,6 +48,8 @@ bsp_status bsp_statistics_gather(bsp_arena *arena, bsp_bytes file, uint32_t top,
         statistics->faces += bsp_face_is_drawn(&level->faces.items[i]);
     measure_tree(arena, statistics);
     statistics->visible_pairs = bsp_pvs_count_pairs(&level->pvs, level->clusters.count);
+    if (level->pvs.count > 0)
+        statistics->views = bsp_views_find(arena, level, statistics->faces, top);
     statistics->costs = bsp_costs_find(arena, level, top);
     return BSP_OK;
 }

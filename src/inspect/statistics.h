@@ -3,6 +3,7 @@
 #define BSP_STATISTICS_H
 
 #include "inspect/costs.h"
+#include "inspect/views.h"
 
 typedef struct bsp_statistics {
     bsp_level level;
@@ -17,6 +18,7 @@ typedef struct bsp_statistics {
     double depth_mean;
     double balance;         /* The least mean depth that so many leaves allow, over the true one. */
     uint64_t visible_pairs; /* If the level has a PVS. */
+    bsp_views views;        /* Likewise. */
     bsp_costs costs;
 } bsp_statistics;
 

@@ -108,6 +108,8 @@ void bsp_statistics_json(bsp_arena *arena, const bsp_statistics *statistics, con
     bsp_json_set(arena, object, "visible_pairs",
                  has_pvs(statistics) ? json_integer((json_int_t)statistics->visible_pairs)
                                      : json_null());
+    bsp_json_set(arena, object, "seen",
+                 has_pvs(statistics) ? bsp_views_json(arena, &statistics->views) : json_null());
     add_lists(arena, object, statistics);
     bsp_buffer_printf(arena, out, "%s\n", bsp_json_text(arena, object));
 }
@@ -132,6 +134,7 @@ static void write_counts(bsp_arena *arena, const bsp_statistics *statistics, bsp
         bsp_buffer_printf(arena, out, "visible pairs %" PRIu64 " (%.1f%%)\n",
                           statistics->visible_pairs,
                           100 * (double)statistics->visible_pairs / all_pairs);
+        bsp_views_text(arena, &statistics->views, out);
     } else {
         bsp_buffer_printf(arena, out, "no PVS yet\n");
     }

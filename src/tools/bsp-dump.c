@@ -5,10 +5,11 @@
 #include "common/base/text.h"
 #include "common/level/storage.h"
 #include "inspect/dump.h"
+#include "query/locate.h"
 #include "tools/cli/save.h"
 #include "tools/cli/tool.h"
 
-enum { FORMAT_CODE = TOOL_FIRST_CODE, META_CODE, NODE_CODE, DEPTH_CODE, HEIGHT_CODE };
+enum { FORMAT_CODE = TOOL_FIRST_CODE, META_CODE, NODE_CODE, DEPTH_CODE, HEIGHT_CODE, EYE_CODE };
 
 static const char *const formats[] = {[BSP_DUMP_TEXT] = "text",
                                       [BSP_DUMP_JSON] = "json",
@@ -20,6 +21,7 @@ typedef struct settings {
     tool_call call;
     bsp_dump_options options;
     bool has_format;
+    bsp_vec3 eye;
 } settings;
 
 static void take_option(void *context, int code, const char *argument)
@@ -34,6 +36,10 @@ static void take_option(void *context, int code, const char *argument)
         break;
     case HEIGHT_CODE:
         self->options.height = tool_number("--height", argument, -DBL_MAX, DBL_MAX);
+        break;
+    case EYE_CODE:
+        tool_point("--eye", argument, self->eye.v);
+        self->options.eye = &self->eye;
         break;
     default:
         self->options.format =
@@ -52,7 +58,8 @@ static const tool_spec spec = {
             "      --meta              show only the metadata, as --format=meta does\n"
             "      --node=N            show only the subtree of node N\n"
             "      --depth=N           go no more than N levels down\n"
-            "      --height=H          cut the plan at H (default: where it meets most wall)\n",
+            "      --height=H          cut the plan at H (default: where it meets most wall)\n"
+            "      --eye=X,Y,Z         light only what the PVS lets this point see\n",
     .example = "  bsp-dump --depth=3 e1m1.bspz\n  bsp-dump --height=64 -o plan.svg e1m1.bspz\n",
     .common = TOOL_OUTPUT | TOOL_JSON,
     .output_help = "write to FILE, not to the standard output",
@@ -61,6 +68,7 @@ static const tool_spec spec = {
                                        {"node", required_argument, NULL, NODE_CODE},
                                        {"depth", required_argument, NULL, DEPTH_CODE},
                                        {"height", required_argument, NULL, HEIGHT_CODE},
+                                       {"eye", required_argument, NULL, EYE_CODE},
                                        {0}},
     .take_option = take_option,
 };
@@ -76,12 +84,29 @@ static bsp_dump_format implied_format(const tool_call *call)
     return BSP_DUMP_TEXT;
 }
 
+static bsp_status look_from_eye(bsp_arena *arena, const bsp_level *level, bsp_dump_options *options,
+                                bsp_error *err)
+{
+    if (level->pvs.count == 0)
+        return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "--eye needs a PVS: run bsp-vis first");
+    const bsp_index index = bsp_index_of(arena, level);
+    options->eye_row = bsp_pvs_row_at(&index, 0, *options->eye);
+    if (!options->eye_row)
+        return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE,
+                        "the eye is in a wall or outside the level");
+    if (isnan(options->height))
+        options->height = options->eye->v[level->scene.up];
+    return BSP_OK;
+}
+
 static bsp_status dump(void *context, bsp_arena *arena, const char *input, bsp_error *err)
 {
-    const settings *const self = context;
+    settings *const self = context;
     bsp_level level;
     bsp_bytes text;
     bsp_status status = bsp_level_load(arena, input, self->call.workers, &level, err);
+    if (status == BSP_OK && self->options.eye)
+        status = look_from_eye(arena, &level, &self->options, err);
     if (status == BSP_OK)
         status = bsp_dump(arena, &level, &self->options, &text, err);
     if (status != BSP_OK)
@@ -100,6 +125,8 @@ int main(int argc, char **argv)
         self.options.format = implied_format(&self.call);
     if (!isnan(self.options.height) && self.options.format != BSP_DUMP_SVG)
         tool_wrong_call("--height is for --format=svg");
+    if (self.options.eye && self.options.format != BSP_DUMP_SVG)
+        tool_wrong_call("--eye is for --format=svg");
     if (self.call.output && bsp_path_has_extension(self.call.output, ".bspz"))
         tool_wrong_call("a dump is not a level: it will not be written to a .bspz");
     return tool_finish(tool_run_each(&self.call, dump, &self));

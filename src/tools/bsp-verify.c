@@ -8,13 +8,29 @@
 #include "tools/cli/tool.h"
 #include "verify/verify.h"
 
+typedef struct settings {
+    tool_call call;
+    uint32_t sight_lines;
+} settings;
+
+static void take_option(void *context, int code, const char *argument)
+{
+    (void)code;
+    settings *const self = context;
+    self->sight_lines = tool_whole_number("--sight-lines", argument, 0, UINT32_MAX);
+}
+
 static const tool_spec spec = {
     .name = "bsp-verify",
     .usage = "FILE.bspz...",
-    .help = "Prove that each level's tree, faces and portals agree exactly with its source.\n\n",
+    .help = "Prove that each level's tree, faces and portals agree exactly with its source.\n\n"
+            "      --sight-lines=N     test a PVS with N lines (default 100000)\n",
     .example = "  bsp-verify maps/*.bspz\n",
     .common = TOOL_JOBS | TOOL_QUIET | TOOL_JSON,
     .many_inputs = true,
+    .options =
+        (const struct option[]){{"sight-lines", required_argument, NULL, TOOL_FIRST_CODE}, {0}},
+    .take_option = take_option,
 };
 
 /* The source file and line of a fault, if it has one. */
@@ -97,7 +113,8 @@ static void print_json(bsp_arena *arena, const char *input, const bsp_verdict *v
 
 static bsp_status verify_file(void *context, bsp_arena *arena, const char *input, bsp_error *err)
 {
-    const tool_call *const call = context;
+    const settings *const self = context;
+    const tool_call *const call = &self->call;
     bsp_level level;
     const bsp_status status = bsp_level_load(arena, input, call->workers, &level, err);
     if (status != BSP_OK) {
@@ -109,7 +126,8 @@ static bsp_status verify_file(void *context, bsp_arena *arena, const char *input
         return status;
     }
 
-    const bsp_verdict verdict = bsp_verify(arena, &level, call->workers);
+    const bsp_verdict verdict =
+        bsp_verify_sampling(arena, &level, call->workers, self->sight_lines);
     const char *const main_source = bsp_level_source_name(arena, &level);
     report_verdict(arena, input, &verdict, main_source);
     if (call->json)
@@ -125,6 +143,7 @@ static bsp_status verify_file(void *context, bsp_arena *arena, const char *input
 
 int main(int argc, char **argv)
 {
-    tool_call call = tool_start(&spec, NULL, argc, argv);
-    return tool_finish(tool_run_each(&call, verify_file, &call));
+    settings self = {.sight_lines = BSP_DEFAULT_SIGHT_LINES};
+    self.call = tool_start(&spec, &self, argc, argv);
+    return tool_finish(tool_run_each(&self.call, verify_file, &self));
 }

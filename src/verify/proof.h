@@ -91,6 +91,7 @@ void verify_fill(verify_proof *proof);
 void verify_surface(verify_proof *proof);
 void verify_contents(verify_proof *proof);
 void verify_portals(verify_proof *proof);
+void verify_sight(verify_proof *proof, uint32_t line_count); /* Only once all others have passed. */
 
 /* The checking of one record, perhaps beside others on other threads. */
 typedef struct verify_task {

@@ -13,6 +13,7 @@ const char *bsp_check_name(bsp_check check)
         [BSP_CHECK_SECTORS] = "sectors",       [BSP_CHECK_CONTENTS] = "contents",
         [BSP_CHECK_SURFACE] = "surface",       [BSP_CHECK_FILL] = "fill",
         [BSP_CHECK_CLUSTERS] = "clusters",     [BSP_CHECK_PORTALS] = "portals",
+        [BSP_CHECK_SIGHT] = "sight",
     };
     return names[check];
 }
@@ -23,7 +24,8 @@ static void (*const stages[])(verify_proof *) = {
     verify_clusters, verify_fill,  verify_surface,   verify_contents, verify_portals,
 };
 
-bsp_verdict bsp_verify(bsp_arena *arena, const bsp_level *level, uint32_t workers)
+bsp_verdict bsp_verify_sampling(bsp_arena *arena, const bsp_level *level, uint32_t workers,
+                                uint32_t sight_lines)
 {
     verify_proof proof = {
         .level = level,
@@ -40,6 +42,8 @@ bsp_verdict bsp_verify(bsp_arena *arena, const bsp_level *level, uint32_t worker
     if (proof.verdict.total == 0)
         for (size_t i = 0; i < BSP_COUNT_OF(stages); i++)
             stages[i](&proof);
+    if (proof.verdict.total == 0 && level->pvs.count > 0)
+        verify_sight(&proof, sight_lines);
     bsp_arena_free(proof.arena);
     return proof.verdict;
 }

@@ -21,6 +21,7 @@ typedef enum bsp_check {
     BSP_CHECK_FILL,
     BSP_CHECK_CLUSTERS,
     BSP_CHECK_PORTALS,
+    BSP_CHECK_SIGHT,
     BSP_CHECK_COUNT
 } bsp_check;
 
@@ -44,6 +45,14 @@ typedef struct bsp_verdict {
 
 /* The level must be sound, as one from bsp_level_load is; its geometry may be anything. The verdict
  * lives in the arena and borrows from the level. */
-bsp_verdict bsp_verify(bsp_arena *arena, const bsp_level *level, uint32_t workers);
+bsp_verdict bsp_verify_sampling(bsp_arena *arena, const bsp_level *level, uint32_t workers,
+                                uint32_t sight_lines);
+
+enum { BSP_DEFAULT_SIGHT_LINES = 100000 }; /* With which to test a PVS, if there is one. */
+
+static inline bsp_verdict bsp_verify(bsp_arena *arena, const bsp_level *level, uint32_t workers)
+{
+    return bsp_verify_sampling(arena, level, workers, BSP_DEFAULT_SIGHT_LINES);
+}
 
 #endif
