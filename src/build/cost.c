@@ -148,23 +148,35 @@ static bsp_plane_ref choose_free_cut(const bsp_facet_set *set, const columns *ta
     return chosen;
 }
 
+/* The largest facets make the best splitters, but in a wide, flat level they are all floors, so a
+ * large set also tries some from all over. Returns how many, with the largest facet first. */
+static uint32_t pick_candidates(const bsp_facet_set *set, bsp_arena *scratch, bsp_keyed *candidates)
+{
+    enum { AREA_KEY_SHIFT = 16, FACETS_FOR_EACH_SAMPLE = 8, MOST_SAMPLES = 32 };
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < set->count; i++)
+        if (set->facets[i].leads == set->has_leaders)
+            candidates[count++] =
+                (bsp_keyed){~bsp_sort_key(set->facets[i].area) >> AREA_KEY_SHIFT, i};
+    bsp_sort(scratch, candidates, count);
+
+    const uint32_t largest = set->policy->most_candidates;
+    if (count <= largest)
+        return count;
+    const uint32_t rest = count - largest;
+    const uint32_t samples = BSP_MIN(rest / FACETS_FOR_EACH_SAMPLE, (uint32_t)MOST_SAMPLES);
+    for (uint32_t i = 0; i < samples; i++)
+        candidates[largest + i] = candidates[largest + (uint64_t)rest * i / samples];
+    return largest + samples;
+}
+
 bsp_plane_ref bsp_choose_by_cost(const bsp_facet_set *set, bsp_arena *scratch)
 {
     const bsp_arena_mark mark = bsp_arena_here(scratch);
     const columns table = gather(set, scratch);
     bsp_keyed *const candidates = BSP_NEW(scratch, bsp_keyed, set->count);
-    uint32_t count = 0;
-    float largest = FLT_MIN;
-    for (uint32_t i = 0; i < set->count; i++) {
-        const bsp_facet *const facet = &set->facets[i];
-        if (facet->leads == set->has_leaders)
-            candidates[count++] = (bsp_keyed){~bsp_sort_key(facet->area) >> 16, i};
-        largest = BSP_MAX(largest, facet->area);
-    }
-    if (count > set->policy->most_candidates) {
-        bsp_sort(scratch, candidates, count);
-        count = set->policy->most_candidates;
-    }
+    const uint32_t count = pick_candidates(set, scratch, candidates);
+    const float largest = BSP_MAX(set->facets[candidates[0].item].area, FLT_MIN);
 
     bsp_plane_ref chosen = BSP_NONE;
     double least = HUGE_VAL;

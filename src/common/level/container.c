@@ -153,11 +153,15 @@ static bool is_noise(const uint8_t *column, uint32_t count)
 bsp_chunk bsp_chunk_pack(bsp_arena *arena, bsp_arena *scratch, const char tag[4],
                          const char *layout, const void *records, uint32_t count)
 {
-    /* Runs need no history, and zlib's work on each byte grows with its window and tables. */
-    enum { WINDOW_BITS = 13, MEMORY_LEVEL = 5 };
+    /* Text and bit rows repeat themselves from afar. Columns have only runs, which need no
+     * history, and zlib's work on each byte grows with its window and tables. */
     const uint32_t stride = bsp_layout_size(layout);
+    const bool by_column = stride > 1;
+    const int window_bits = by_column ? 13 : 15;
+    const int memory_level = by_column ? 5 : 8;
     z_stream stream = stream_in(scratch);
-    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, WINDOW_BITS, MEMORY_LEVEL, Z_RLE) != Z_OK)
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, window_bits, memory_level,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
         bsp_arena_exhausted(scratch);
     /* Each column may start a block of its own. */
     stream.avail_out = stride * (uInt)deflateBound(&stream, count);
@@ -168,7 +172,9 @@ bsp_chunk bsp_chunk_pack(bsp_arena *arena, bsp_arena *scratch, const char tag[4]
         const uint8_t *const bytes = (const uint8_t *)records + byte_of_column(layout, i);
         for (size_t record = 0; record < count; record++)
             column[record] = bytes[record * stride];
-        deflateParams(&stream, is_noise(column, count) ? Z_NO_COMPRESSION : Z_BEST_SPEED, Z_RLE);
+        if (by_column)
+            deflateParams(&stream, is_noise(column, count) ? Z_NO_COMPRESSION : Z_BEST_SPEED,
+                          Z_RLE);
         stream.next_in = column;
         stream.avail_in = count;
         deflate(&stream, Z_NO_FLUSH);
