@@ -116,7 +116,7 @@ typedef struct filling {
 static bool fill_beside(bsp_piece *piece, const int32_t filled[2])
 {
     for (int side = 0; side < 2; side++)
-        if (filled[side])
+        if (filled[side] && piece->contents[side] != BSP_CONTENTS_SKY)
             piece->contents[side] = BSP_CONTENTS_SOLID;
     if (filled[BSP_FRONT])
         piece->roles &= BSP_ROLE_BORDER;
@@ -129,23 +129,20 @@ static void keep_inside(const void *context, bsp_piece *piece, const bsp_worker 
                         bsp_pieces *out)
 {
     const filling *const self = context;
-    if (!self->has_plugs) {
-        /* The open space along a piece is connected, so one leaf speaks for all of it. */
-        const int32_t front =
-            self->filled[bsp_leaf_faced(worker->scratch, self->draft, piece->polygon)];
-        const int32_t filled[2] = {front, front && piece->contents[BSP_BACK] != BSP_CONTENTS_SKY};
-        if (fill_beside(piece, filled))
-            bsp_pieces_add(out, piece);
-        return;
-    }
+    /* Only across a plug can open space be filled on just one side of a piece. */
     const bsp_flanked_parts parts =
-        bsp_flank(worker->scratch, self->draft, self->filled, piece->polygon);
+        bsp_flank(worker->scratch, self->draft, self->filled, piece->polygon, self->has_plugs);
     for (const bsp_flanked *part = parts.items; part < parts.items + parts.count; part++) {
         bsp_piece kept = *piece;
-        if (fill_beside(&kept, part->values))
+        if (!fill_beside(&kept, part->values))
+            continue;
+        if (parts.count == 1) {
+            *piece = kept;
+            bsp_pieces_add(out, piece);
+        } else {
             bsp_pieces_add_like(worker->keep, out, &kept,
-                                parts.count == 1 ? piece->polygon
-                                                 : bsp_polygon_copy(worker->keep, part->polygon));
+                                bsp_polygon_copy(worker->keep, part->polygon));
+        }
     }
 }
 

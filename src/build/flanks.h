@@ -12,11 +12,9 @@ typedef struct bsp_flanked {
 
 typedef BSP_ARRAY(bsp_flanked) bsp_flanked_parts;
 
-/* Cuts the polygon only if the values differ from place to place. */
+/* Cuts the polygon only if the values differ from place to place. Unless it `looks_behind`, the
+ * front's value stands for both sides. */
 bsp_flanked_parts bsp_flank(bsp_arena *scratch, const bsp_draft *draft, const int32_t *leaf_values,
-                            const bsp_polygon *polygon);
-
-/* Some leaf that the polygon faces into. */
-uint32_t bsp_leaf_faced(bsp_arena *scratch, const bsp_draft *draft, const bsp_polygon *polygon);
+                            const bsp_polygon *polygon, bool looks_behind);
 
 #endif

@@ -68,7 +68,11 @@ static uint32_t outer_leaf(const winder *self, bsp_arena *scratch, const bsp_fra
 {
     const bsp_polygon *const wall =
         bsp_polygon_spanning(scratch, self->job->planes, bsp_plane_flip(frame->walls[0][0]), frame);
-    return bsp_leaf_faced(scratch, &self->draft, wall);
+    bsp_sieve sieve =
+        bsp_sieve_start(scratch, &self->draft.view, bsp_draft_root(&self->draft), wall, BSP_FRONT);
+    bsp_landing landing;
+    bsp_sieve_next(&sieve, &landing);
+    return bsp_leaf_index(landing.child);
 }
 
 static void spread_windings(winder *self, bsp_arena *scratch, const bsp_frame *frame,
@@ -123,7 +127,7 @@ static void keep_visible(const void *context, bsp_piece *piece, const bsp_worker
 {
     const winder *const self = context;
     const bsp_flanked_parts parts =
-        bsp_flank(worker->scratch, &self->draft, self->windings, piece->polygon);
+        bsp_flank(worker->scratch, &self->draft, self->windings, piece->polygon, true);
     for (const bsp_flanked *part = parts.items; part < parts.items + parts.count; part++) {
         if (part->values[BSP_FRONT])
             continue;
