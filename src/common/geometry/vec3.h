@@ -28,6 +28,12 @@ static inline bsp_vec3 bsp_vec3_sub(bsp_vec3 a, bsp_vec3 b)
     return bsp_vec3_of(a.x - b.x, a.y - b.y, a.z - b.z);
 }
 
+/* Makes no negative zeros. */
+static inline bsp_vec3 bsp_vec3_negate(bsp_vec3 a)
+{
+    return bsp_vec3_sub(bsp_vec3_of(0, 0, 0), a);
+}
+
 static inline bsp_vec3 bsp_vec3_scale(bsp_vec3 a, double factor)
 {
     return bsp_vec3_of(a.x * factor, a.y * factor, a.z * factor);
