@@ -29,5 +29,6 @@ include src/query/module.am
 include src/render/module.am
 include src/inspect/module.am
 include src/verify/module.am
+include src/api/module.am
 include src/tools/module.am
 include src/tests/module.am

@@ -25,5 +25,5 @@ AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AC_PROG_AWK
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile bspz.pc:src/api/bspz.pc.in])
 AC_OUTPUT

@@ -105,9 +105,8 @@ static bsp_collision buried(const bsp_index *index, uint32_t model, const bsp_ve
         return collision;
     }
     collision.face = out.facet->number;
-    collision.normal = out.gap.distance > index->rounding
-                           ? bsp_vec3_sub(collision.normal, out.gap.normal)
-                           : out.facet->plane.normal;
+    collision.normal = out.gap.distance > index->rounding ? bsp_vec3_negate(out.gap.normal)
+                                                          : out.facet->plane.normal;
     return collision;
 }
 

@@ -6,8 +6,7 @@
 
 static bsp_vec3 normal_toward(const bsp_facet *facet, double height)
 {
-    return height < 0 ? bsp_vec3_sub(bsp_vec3_of(0, 0, 0), facet->plane.normal)
-                      : facet->plane.normal;
+    return height < 0 ? bsp_vec3_negate(facet->plane.normal) : facet->plane.normal;
 }
 
 /* Whether the foot of the point on the plane lies within the face, by counting crossings. */
@@ -151,7 +150,7 @@ static bool overlaps_along(overlap *span, const bsp_facet *facet, const bsp_body
     if (bsp_vec3_dot(axis, axis) == 0)
         return true;
     if (bsp_vec3_dot(axis, body->move) > 0)
-        axis = bsp_vec3_sub(bsp_vec3_of(0, 0, 0), axis);
+        axis = bsp_vec3_negate(axis);
     double nearest = HUGE_VAL;
     double farthest = -HUGE_VAL;
     for (uint32_t i = 0; i < facet->count; i++) {

@@ -18,6 +18,11 @@ typedef struct bsp_body {
     bsp_vec3 half_size; /* Zero unless it is a box. */
 } bsp_body;
 
+static inline bsp_body bsp_ray_between(bsp_vec3 from, bsp_vec3 to)
+{
+    return (bsp_body){.from = from, .move = bsp_vec3_sub(to, from)};
+}
+
 /* How far the body extends from its centre along a unit vector. */
 static inline double bsp_body_reach(const bsp_body *body, bsp_vec3 along)
 {

@@ -38,6 +38,11 @@ static inline double bsp_height(const bsp_halfspace *plane, bsp_vec3 point)
     return (normal.x * point.x + normal.y * point.y) + (normal.z * point.z - plane->offset);
 }
 
+static inline bsp_halfspace bsp_opposite(bsp_halfspace plane)
+{
+    return (bsp_halfspace){bsp_vec3_negate(plane.normal), 0 - plane.offset};
+}
+
 /* A node. */
 typedef struct bsp_fork {
     bsp_halfspace plane;
@@ -108,6 +113,12 @@ static inline const bsp_facet *bsp_drawn_facet(const bsp_index *index, uint32_t 
                                                uint32_t number)
 {
     return &index->facets[index->drawn_faces[index->models[model].drawn.first + number]];
+}
+
+static inline const bsp_surface *bsp_drawn_surface(const bsp_index *index, const bsp_facet *facet)
+{
+    const bsp_level *const level = index->level;
+    return &level->scene.surfaces.items[level->faces.items[facet - index->facets].surface];
 }
 
 /* A portal's outline, with no points if a damaged file describes none. */

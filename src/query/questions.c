@@ -72,9 +72,8 @@ static bool is_radius(const inquiry *self, double radius)
 
 static void answer_trace(const inquiry *self)
 {
-    const bsp_body body = {.from = point(self, 0),
-                           .move = bsp_vec3_sub(point(self, 1), point(self, 0)),
-                           .radius = self->numbers[6]};
+    bsp_body body = bsp_ray_between(point(self, 0), point(self, 1));
+    body.radius = self->numbers[6];
     if (!is_radius(self, body.radius))
         return;
     bsp_hit hit;

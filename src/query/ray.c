@@ -50,10 +50,10 @@ static void cross_leaf(ray *self, stretch part)
         enter(self, sector.start, sector.entered_by, leaf->contents);
 }
 
-bool bsp_ray_enters(const bsp_index *index, uint32_t model, const bsp_vec3 *from,
-                    const bsp_vec3 *move, bsp_mask mask, bsp_ray_entry *entry)
+bool bsp_ray_enters(const bsp_index *index, uint32_t model, const bsp_body *body, bsp_mask mask,
+                    bsp_ray_entry *entry)
 {
-    ray self = {index, *from, *move, mask, {.fraction = HUGE_VAL}};
+    ray self = {index, body->from, body->move, mask, {.fraction = HUGE_VAL}};
     const double rounding = index->rounding;
     stretch pending[BSP_MOST_PENDING];
     pending[0] = (stretch){0, 1, NULL, index->models[model].root};

@@ -2,7 +2,7 @@
 #ifndef BSP_RAY_H
 #define BSP_RAY_H
 
-#include "query/index.h"
+#include "query/contact.h"
 
 typedef struct bsp_ray_entry {
     double fraction;
@@ -10,9 +10,9 @@ typedef struct bsp_ray_entry {
     bsp_contents contents;
 } bsp_ray_entry;
 
-/* Finds where from + fraction * move first enters contents of the mask. Touching is not entering,
+/* Finds where the body's centre first enters contents of the mask. Touching is not entering,
  * and a ray that lies in a plane counts as in front of it. */
-bool bsp_ray_enters(const bsp_index *index, uint32_t model, const bsp_vec3 *from,
-                    const bsp_vec3 *move, bsp_mask mask, bsp_ray_entry *entry);
+bool bsp_ray_enters(const bsp_index *index, uint32_t model, const bsp_body *body, bsp_mask mask,
+                    bsp_ray_entry *entry);
 
 #endif

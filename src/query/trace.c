@@ -143,7 +143,7 @@ static void describe_entry(const bsp_index *index, uint32_t model, const bsp_bod
     const bsp_halfspace *const plane = facet ? &facet->plane : entry->plane;
     bsp_vec3 normal = plane ? plane->normal : bsp_vec3_unit(ray->move);
     if (bsp_vec3_dot(normal, ray->move) > 0)
-        normal = bsp_vec3_sub(bsp_vec3_of(0, 0, 0), normal);
+        normal = bsp_vec3_negate(normal);
     *hit = (bsp_hit){entry->fraction, normal, facet ? facet->number : BSP_NONE,
                      BSP_MASK_OF(entry->contents), false};
 }
@@ -152,7 +152,7 @@ static bool trace_ray(const bsp_index *index, uint32_t model, const bsp_body *ra
                       bsp_hit *hit)
 {
     bsp_ray_entry entry;
-    const bool enters = bsp_ray_enters(index, model, &ray->from, &ray->move, mask, &entry);
+    const bool enters = bsp_ray_enters(index, model, ray, mask, &entry);
     if (enters && !entry.plane && is_stuck(index, model, ray, mask, hit))
         return true;
     if (enters)
@@ -187,13 +187,10 @@ bool bsp_trace(const bsp_index *index, uint32_t model, const bsp_body *body, bsp
     return true;
 }
 
-bool bsp_ray_is_blocked(const bsp_index *index, uint32_t model, const bsp_vec3 *from,
-                        const bsp_vec3 *to, bsp_mask mask)
+bool bsp_ray_is_blocked(const bsp_index *index, uint32_t model, const bsp_body *ray, bsp_mask mask)
 {
-    const bsp_vec3 move = bsp_vec3_sub(*to, *from);
     bsp_ray_entry entry;
-    return bsp_ray_enters(index, model, from, &move, mask, &entry) ||
+    return bsp_ray_enters(index, model, ray, mask, &entry) ||
            (sheets_block(index, model, mask) &&
-            hits_face(index, model, &(bsp_body){.from = *from, .move = move}, mask, bsp_ray_meets,
-                      &(bsp_hit){.fraction = 1}));
+            hits_face(index, model, ray, mask, bsp_ray_meets, &(bsp_hit){.fraction = 1}));
 }

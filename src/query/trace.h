@@ -17,7 +17,6 @@ bool bsp_trace(const bsp_index *index, uint32_t model, const bsp_body *body, bsp
                bsp_hit *hit);
 
 /* The verdict of bsp_trace for a ray, sooner. */
-bool bsp_ray_is_blocked(const bsp_index *index, uint32_t model, const bsp_vec3 *from,
-                        const bsp_vec3 *to, bsp_mask mask);
+bool bsp_ray_is_blocked(const bsp_index *index, uint32_t model, const bsp_body *ray, bsp_mask mask);
 
 #endif

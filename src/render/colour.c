@@ -57,8 +57,7 @@ static bsp_colour material_colour(const bsp_index *index, const bsp_facet *facet
         break;
     }
     const bsp_level *const level = index->level;
-    const bsp_surface *const surface =
-        &level->scene.surfaces.items[level->faces.items[facet - index->facets].surface];
+    const bsp_surface *const surface = bsp_drawn_surface(index, facet);
     const char *const name = bsp_scene_material_name(&level->scene, surface->material);
     return shaded(arbitrary(bsp_hash_bytes(name, strlen(name)), 170), light_on(level, facet));
 }

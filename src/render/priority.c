@@ -87,7 +87,7 @@ static bool an_edge_separates(const entry *p, const entry *q)
         const bsp_vec3 edge = bsp_vec3_sub(p->projected[i], p->projected[before]);
         const bsp_vec3 outward = bsp_vec3_of(-edge.y, edge.x, 0);
         const double overlap =
-            farthest_along(p, outward) + farthest_along(q, bsp_vec3_scale(outward, -1));
+            farthest_along(p, outward) + farthest_along(q, bsp_vec3_negate(outward));
         if (overlap < LEAST_OVERLAP * bsp_vec3_length(outward))
             return true;
     }
@@ -126,7 +126,7 @@ static bool split(list *self, const entry *p, const entry *divider)
     if (p == divider || side_of(self, p, divider) != BSP_SIDE_ACROSS)
         return false;
     const bsp_halfspace front = divider->figure.plane;
-    const bsp_halfspace back = {bsp_vec3_scale(front.normal, -1), -front.offset};
+    const bsp_halfspace back = bsp_opposite(front);
     take_out(self, p);
     insert(&self->farthest, entry_of(self->arena, bsp_figure_clip(self->arena, p->figure, &front)));
     insert(&self->farthest, entry_of(self->arena, bsp_figure_clip(self->arena, p->figure, &back)));

@@ -88,5 +88,5 @@ bsp_viewpoint bsp_default_viewpoint(const bsp_index *index, uint32_t model)
         bsp_vec3_add(bsp_vec3_lerp(frame->min, frame->max, 0.5), bsp_vec3_scale(back, 0.6 * size));
     if (!is_open(index, model, eye) && stand_inside(index, model, size, &viewpoint))
         return viewpoint;
-    return (bsp_viewpoint){eye, bsp_vec3_scale(back, -1)};
+    return (bsp_viewpoint){eye, bsp_vec3_negate(back)};
 }

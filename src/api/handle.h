@@ -1,0 +1,64 @@
+/* What lies behind the public handle, and the way between public types and the library's own. */
+#ifndef BSP_HANDLE_H
+#define BSP_HANDLE_H
+
+#include "include/bspz.h"
+#include "query/index.h"
+
+/* The lists that bspz_locate hands out. */
+typedef struct bsp_sector_lists {
+    const uint32_t *walls;          /* The level's leaf_faces as numbers, less the undrawn. */
+    const uint32_t *walls_before;   /* For each place in leaf_faces, and for its end. */
+    const bspz_portal *portals;     /* Each twice, by the cluster that it leads out of. */
+    const uint32_t *portals_before; /* For each cluster, and for their end. */
+} bsp_sector_lists;
+
+bsp_sector_lists bsp_sector_lists_of(bsp_arena *arena, const bsp_index *index);
+
+struct bspz_level {
+    bsp_arena *arena; /* Owns the handle too. */
+    bsp_level stored;
+
+    /* Derived from the stored level, and to be made anew if that changes. */
+    bsp_index index;
+    bsp_sector_lists sectors;
+    const char *metadata;
+};
+
+/* Runs work under a guard on the arena, which may be NULL for want of memory, and passes on its
+ * error. `file` stands in where that names none. */
+bspz_status bsp_api_run(bsp_arena *arena, bsp_status (*work)(void *context, bsp_error *err),
+                        void *context, const char *file, bspz_error *error);
+
+static inline bool bsp_has_model(const bspz_level *level, uint32_t model)
+{
+    return level && model < level->stored.models.count;
+}
+
+static inline bsp_vec3 bsp_vec3_in(bspz_vec3 vector)
+{
+    return bsp_vec3_of(vector.x, vector.y, vector.z);
+}
+
+static inline bspz_vec3 bsp_vec3_out(bsp_vec3 vector)
+{
+    return (bspz_vec3){vector.x, vector.y, vector.z};
+}
+
+static inline bspz_plane bsp_plane_out(bsp_halfspace plane)
+{
+    return (bspz_plane){bsp_vec3_out(plane.normal), plane.offset};
+}
+
+/* Arrays, masks and statuses cross as they are. */
+_Static_assert(sizeof(bspz_vec3) == sizeof(bsp_vec3), "points");
+_Static_assert(sizeof(bspz_plane) == sizeof(bsp_halfspace), "planes");
+_Static_assert(BSPZ_SOLID == BSP_MASK_OF(BSP_CONTENTS_SOLID) &&
+                   BSPZ_SKY == BSP_MASK_OF(BSP_CONTENTS_SKY) &&
+                   BSPZ_WATER == BSP_MASK_OF(BSP_CONTENTS_WATER) &&
+                   BSPZ_SLIME == BSP_MASK_OF(BSP_CONTENTS_SLIME) &&
+                   BSPZ_LAVA == BSP_MASK_OF(BSP_CONTENTS_LAVA),
+               "contents");
+_Static_assert((int)BSPZ_SYSTEM_FAILURE == (int)BSP_SYSTEM_FAILURE, "statuses");
+
+#endif

@@ -1,0 +1,157 @@
+/* The public queries check their arguments, and leave the work to src/query. */
+#include "api/handle.h"
+#include "query/camera.h"
+#include "query/collide.h"
+#include "query/locate.h"
+#include "query/order.h"
+#include "query/trace.h"
+
+static bool is_point(bspz_vec3 point)
+{
+    return bsp_is_usable(point.x) && bsp_is_usable(point.y) && bsp_is_usable(point.z);
+}
+
+static bool is_size(double size)
+{
+    return size >= 0 && bsp_is_usable(size);
+}
+
+bspz_status bspz_locate(const bspz_level *level, uint32_t model, bspz_vec3 point,
+                        bspz_sector *sector)
+{
+    if (!bsp_has_model(level, model) || !is_point(point) || !sector)
+        return BSPZ_BAD_CALL;
+    const bsp_location location = bsp_locate(&level->index, model, bsp_vec3_in(point));
+    const bsp_sector_lists *const lists = &level->sectors;
+    const bsp_range faces = level->stored.leaves.items[location.leaf].faces;
+    const uint32_t first_wall = lists->walls_before[faces.first];
+    *sector = (bspz_sector){.leaf = location.leaf,
+                            .cluster = location.cluster,
+                            .contents = BSP_MASK_OF(location.contents),
+                            .walls = lists->walls + first_wall,
+                            .wall_count = lists->walls_before[bsp_range_end(faces)] - first_wall};
+    if (location.cluster != BSP_NONE) {
+        const uint32_t *const before = &lists->portals_before[location.cluster];
+        sector->portals = lists->portals + before[0];
+        sector->portal_count = before[1] - before[0];
+    }
+    return BSPZ_OK;
+}
+
+bspz_status bspz_visible(const bspz_level *level, bspz_vec3 from, bspz_vec3 to, bool *visible)
+{
+    if (!level || !is_point(from) || !is_point(to) || !visible)
+        return BSPZ_BAD_CALL;
+    *visible = bsp_may_see(&level->index, bsp_vec3_in(from), bsp_vec3_in(to));
+    return BSPZ_OK;
+}
+
+bspz_status bspz_frustum(bspz_vec3 eye, bspz_vec3 forward, bspz_vec3 up, double field,
+                         double aspect, bspz_plane planes[4])
+{
+    bsp_camera camera;
+    if (!is_point(eye) || !is_point(forward) || !is_point(up) || !is_size(aspect) ||
+        !is_size(1 / aspect) || !planes ||
+        !bsp_camera_aim(&camera, bsp_vec3_in(eye), bsp_vec3_in(forward), bsp_vec3_in(up), field,
+                        aspect))
+        return BSPZ_BAD_CALL;
+    bsp_halfspace sides[BSP_FRUSTUM_PLANES];
+    bsp_camera_frustum(&camera, sides);
+    for (int i = 0; i < BSP_FRUSTUM_PLANES; i++)
+        planes[i] = bsp_plane_out(sides[i]);
+    return BSPZ_OK;
+}
+
+static bool is_view(const bspz_view *view)
+{
+    if (!view || !is_point(view->eye) || !is_point(view->forward) ||
+        view->flags > (BSPZ_NEAR_FIRST | BSPZ_PARALLEL | BSPZ_USE_PVS))
+        return false;
+    for (uint32_t i = 0; i < view->plane_count; i++)
+        if (!view->planes || !is_point(view->planes[i].normal) ||
+            !bsp_is_usable(view->planes[i].offset))
+            return false;
+    /* A parallel view has a direction, and no eye whose cluster the PVS could go by. */
+    return !(view->flags & BSPZ_PARALLEL) ||
+           (bsp_vec3_length(bsp_vec3_in(view->forward)) > 0 && !(view->flags & BSPZ_USE_PVS));
+}
+
+bspz_status bspz_order(const bspz_level *level, uint32_t model, const bspz_view *view,
+                       uint32_t *faces, uint32_t room, uint32_t *count)
+{
+    if (!bsp_has_model(level, model) || !is_view(view) || (!faces && room > 0) || !count)
+        return BSPZ_BAD_CALL;
+    const bsp_vec3 eye = bsp_vec3_in(view->eye);
+    const bsp_view own = {
+        .eye = eye,
+        .forward = bsp_vec3_in(view->forward),
+        .parallel = view->flags & BSPZ_PARALLEL,
+        .near_first = view->flags & BSPZ_NEAR_FIRST,
+        .planes = (const bsp_halfspace *)view->planes,
+        .plane_count = view->plane_count,
+        .pvs_row = view->flags & BSPZ_USE_PVS ? bsp_pvs_row_at(&level->index, model, eye) : NULL};
+    *count = bsp_order(&level->index, model, &own, faces, room);
+    return BSPZ_OK;
+}
+
+static bool is_move(const bspz_level *level, uint32_t model, bspz_vec3 from, bspz_vec3 to,
+                    uint32_t mask)
+{
+    return bsp_has_model(level, model) && is_point(from) && is_point(to) && mask <= BSP_MASK_ALL;
+}
+
+bspz_status bspz_line_of_sight(const bspz_level *level, uint32_t model, bspz_vec3 from,
+                               bspz_vec3 to, uint32_t mask, bool *clear)
+{
+    if (!is_move(level, model, from, to, mask) || !clear)
+        return BSPZ_BAD_CALL;
+    const bsp_body ray = bsp_ray_between(bsp_vec3_in(from), bsp_vec3_in(to));
+    *clear = !bsp_ray_is_blocked(&level->index, model, &ray, mask);
+    return BSPZ_OK;
+}
+
+static bspz_hit traced(const bspz_level *level, uint32_t model, const bsp_body *body, uint32_t mask)
+{
+    bsp_hit hit;
+    const bool hits = bsp_trace(&level->index, model, body, mask, &hit);
+    return (bspz_hit){hits,     hit.stuck,   hit.fraction, 0, bsp_vec3_out(hit.normal),
+                      hit.face, hit.contents};
+}
+
+bspz_status bspz_trace(const bspz_level *level, uint32_t model, bspz_vec3 from, bspz_vec3 to,
+                       double radius, uint32_t mask, bspz_hit *hit)
+{
+    if (!is_move(level, model, from, to, mask) || !is_size(radius) || !hit)
+        return BSPZ_BAD_CALL;
+    bsp_body sphere = bsp_ray_between(bsp_vec3_in(from), bsp_vec3_in(to));
+    sphere.radius = radius;
+    *hit = traced(level, model, &sphere, mask);
+    return BSPZ_OK;
+}
+
+bspz_status bspz_trace_box(const bspz_level *level, uint32_t model, bspz_vec3 from, bspz_vec3 to,
+                           bspz_vec3 half_size, uint32_t mask, bspz_hit *hit)
+{
+    if (!is_move(level, model, from, to, mask) || !is_size(half_size.x) || !is_size(half_size.y) ||
+        !is_size(half_size.z) || !hit)
+        return BSPZ_BAD_CALL;
+    bsp_body box = bsp_ray_between(bsp_vec3_in(from), bsp_vec3_in(to));
+    box.half_size = bsp_vec3_in(half_size);
+    *hit = traced(level, model, &box, mask);
+    return BSPZ_OK;
+}
+
+bspz_status bspz_collide(const bspz_level *level, uint32_t model, bspz_vec3 centre, double radius,
+                         uint32_t mask, bspz_hit *hit)
+{
+    if (!is_move(level, model, centre, centre, mask) || !is_size(radius) || !hit)
+        return BSPZ_BAD_CALL;
+    const bsp_vec3 point = bsp_vec3_in(centre);
+    bsp_collision found;
+    if (bsp_collide(&level->index, model, &point, radius, mask, &found))
+        *hit = (bspz_hit){true,       true,          0, found.depth, bsp_vec3_out(found.normal),
+                          found.face, found.contents};
+    else
+        *hit = (bspz_hit){.fraction = 1, .face = BSPZ_NONE};
+    return BSPZ_OK;
+}

@@ -1,0 +1,60 @@
+#include "api/handle.h"
+
+static void list_walls(bsp_arena *arena, const bsp_index *index, bsp_sector_lists *lists)
+{
+    const bsp_indices *const listed = &index->level->leaf_faces;
+    uint32_t *const walls = BSP_NEW(arena, uint32_t, listed->count);
+    uint32_t *const before = BSP_NEW(arena, uint32_t, (size_t)listed->count + 1);
+    before[0] = 0;
+    for (uint32_t i = 0; i < listed->count; i++) {
+        const uint32_t number = index->facets[listed->items[i]].number;
+        walls[before[i]] = number;
+        before[i + 1] = before[i] + (number != BSP_NONE);
+    }
+    lists->walls = walls;
+    lists->walls_before = before;
+}
+
+/* As the cluster on one side sees it. */
+static bspz_portal portal_from(bsp_arena *arena, const bsp_portal *portal, bsp_facet facet,
+                               uint32_t side)
+{
+    bspz_vec3 *const points = BSP_NEW(arena, bspz_vec3, facet.count);
+    for (uint32_t i = 0; i < facet.count; i++)
+        points[i] = bsp_vec3_out(facet.points[side == BSP_FRONT ? facet.count - 1 - i : i]);
+    const uint32_t open =
+        side == BSP_FRONT ? BSP_PORTAL_OPEN_FROM_FRONT : BSP_PORTAL_OPEN_FROM_BACK;
+    return (bspz_portal){bsp_plane_out(side == BSP_FRONT ? bsp_opposite(facet.plane) : facet.plane),
+                         points, facet.count, portal->clusters[!side], portal->flags & open};
+}
+
+static void list_portals(bsp_arena *arena, const bsp_level *level, bsp_sector_lists *lists)
+{
+    /* Each cluster's count becomes the end of its run, and filling the run moves that to its start.
+     */
+    uint32_t *const before = BSP_NEW_ZEROED(arena, uint32_t, (size_t)level->clusters.count + 1);
+    for (uint32_t i = 0; i < 2 * level->portals.count; i++)
+        before[level->portals.items[i / 2].clusters[i % 2]]++;
+    for (uint32_t i = 0; i < level->clusters.count; i++)
+        before[i + 1] += before[i];
+
+    bspz_portal *const portals = BSP_NEW(arena, bspz_portal, 2 * (size_t)level->portals.count);
+    bsp_arena *const scratch = bsp_arena_child(arena);
+    for (uint32_t i = level->portals.count; i-- > 0;) {
+        const bsp_portal *const portal = &level->portals.items[i];
+        const bsp_facet facet = bsp_portal_facet(scratch, level, i);
+        for (uint32_t side = 0; side < 2; side++)
+            portals[--before[portal->clusters[side]]] = portal_from(arena, portal, facet, side);
+    }
+    bsp_arena_free(scratch);
+    lists->portals = portals;
+    lists->portals_before = before;
+}
+
+bsp_sector_lists bsp_sector_lists_of(bsp_arena *arena, const bsp_index *index)
+{
+    bsp_sector_lists lists;
+    list_walls(arena, index, &lists);
+    list_portals(arena, index->level, &lists);
+    return lists;
+}
