@@ -57,7 +57,7 @@ bool bsp_ray_meets(const bsp_index *index, const bsp_facet *facet, const bsp_bod
 {
     const double height = bsp_height(&facet->plane, body->from);
     const double climb = bsp_vec3_dot(facet->plane.normal, body->move);
-    if ((height < -index->rounding) == (height + climb < -index->rounding))
+    if (!facet->is_sheet || (height < -index->rounding) == (height + climb < -index->rounding))
         return false;
     const double fraction = fmin(fmax(0, -height / climb), 1);
     *contact = (bsp_contact){fraction, normal_toward(facet, -climb), false};

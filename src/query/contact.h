@@ -26,8 +26,7 @@ static inline bsp_body bsp_ray_between(bsp_vec3 from, bsp_vec3 to)
 /* How far the body extends from its centre along a unit vector. */
 static inline double bsp_body_reach(const bsp_body *body, bsp_vec3 along)
 {
-    const bsp_vec3 size = bsp_vec3_of(fabs(along.x), fabs(along.y), fabs(along.z));
-    return body->radius + bsp_vec3_dot(size, body->half_size);
+    return body->radius + bsp_box_reach(body->half_size, along);
 }
 
 static inline bsp_vec3 bsp_body_at(const bsp_body *body, double fraction)
@@ -43,7 +42,7 @@ typedef struct bsp_contact {
 
 /* Whether the body runs into the face, and if so where it first touches it. A body that would sink
  * in by less than the index's skin does not, so that one at rest on a floor slides over its seams.
- * Each size of a sphere or a box must exceed the skin. */
+ * Each size of a sphere or a box must exceed the skin. A ray meets only sheets. */
 typedef bool bsp_contact_test(const bsp_index *index, const bsp_facet *facet, const bsp_body *body,
                               bsp_contact *contact);
 

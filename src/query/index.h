@@ -6,7 +6,7 @@
 #ifndef BSP_INDEX_H
 #define BSP_INDEX_H
 
-#include "common/level/level.h"
+#include "query/grid.h"
 
 /* Past this, the products that queries form could overflow. */
 #define BSP_LARGEST_ARGUMENT 1e30
@@ -26,41 +26,6 @@ enum {
     BSP_MASK_ALL = BSP_MASK_OF(BSP_CONTENTS_COUNT) - 1
 };
 
-/* The points where normal . p >= offset. */
-typedef struct bsp_halfspace {
-    bsp_vec3 normal;
-    double offset;
-} bsp_halfspace;
-
-static inline double bsp_height(const bsp_halfspace *plane, bsp_vec3 point)
-{
-    const bsp_vec3 normal = plane->normal;
-    return (normal.x * point.x + normal.y * point.y) + (normal.z * point.z - plane->offset);
-}
-
-static inline bsp_halfspace bsp_opposite(bsp_halfspace plane)
-{
-    return (bsp_halfspace){bsp_vec3_negate(plane.normal), 0 - plane.offset};
-}
-
-/* A node. */
-typedef struct bsp_fork {
-    bsp_halfspace plane;
-    bsp_child children[2];
-    uint32_t parent;       /* As in bsp_tree_view. */
-    uint32_t smaller_side; /* Whose child has fewer nodes. */
-} bsp_fork;
-
-/* A walk that puts subtrees off needs room for no more than this many, however deep the tree. It
- * takes the side it prefers until half are in use, and from then on the smaller, which can happen
- * only as often as the number of nodes can be halved. */
-enum { BSP_MOST_PENDING = 64 };
-
-static inline uint32_t bsp_side_to_take(const bsp_fork *fork, uint32_t preferred, uint32_t pending)
-{
-    return pending < BSP_MOST_PENDING / 2 ? preferred : fork->smaller_side;
-}
-
 /* A face. */
 typedef struct bsp_facet {
     bsp_halfspace plane;
@@ -78,7 +43,7 @@ typedef struct bsp_cluster_span {
 } bsp_cluster_span;
 
 typedef struct bsp_index_model {
-    bsp_child root;
+    bsp_grid grid;
     bsp_range drawn; /* In drawn_faces. */
     bsp_box frame;
     bool has_sheets;
@@ -91,11 +56,10 @@ typedef struct bsp_index {
 
     /* These run parallel to the level's arrays. */
     const bsp_index_model *models;
-    const bsp_fork *forks;
-    const bsp_cluster_span *fork_clusters;
-    const bsp_halfspace *walls;
+    const bsp_halfspace *planes;  /* By reference. */
+    const uint32_t *node_parents; /* As in bsp_tree_view. */
+    const bsp_cluster_span *node_clusters;
     const bsp_facet *facets;
-    const bsp_bounds *facet_bounds;
 
     const uint32_t *drawn_faces;
     const bsp_range *facet_clusters; /* In clusters_faced: for each leaf that lists the face. */

@@ -1,27 +1,35 @@
 #include "query/locate.h"
 
-static bsp_contents contents_in_leaf(const bsp_index *index, const bsp_leaf *leaf, bsp_vec3 point)
+static bsp_child tip_at(const bsp_index *index, uint32_t model, const bsp_vec3 *point)
 {
-    for (uint32_t i = leaf->walls.first; i < bsp_range_end(leaf->walls); i++) {
-        const bsp_contents behind = index->level->walls.items[i].behind;
-        if (bsp_height(&index->walls[i], point) < -index->rounding && behind != leaf->contents)
-            return behind;
+    const bsp_grid *const grid = &index->models[model].grid;
+    bsp_child child = grid->root;
+    if (bsp_box_holds(&grid->box, *point)) {
+        uint32_t layers[3];
+        for (int axis = 0; axis < 3; axis++)
+            layers[axis] = bsp_grid_layer(grid, axis, bsp_grid_place(grid, axis, point->v[axis]));
+        child = grid->roots[bsp_grid_cell(grid, layers[0], layers[1], layers[2])];
     }
-    return leaf->contents;
+    while (!bsp_is_leaf(child)) {
+        const bsp_fork *const fork = &grid->forks[child];
+        child = fork->children[bsp_height(&index->planes[fork->plane], *point) < -index->rounding];
+    }
+    return child;
+}
+
+bsp_mask bsp_contents_at(const bsp_index *index, uint32_t model, const bsp_vec3 *point)
+{
+    return BSP_MASK_OF(bsp_tip_contents(tip_at(index, model, point)));
 }
 
 bsp_location bsp_locate(const bsp_index *index, uint32_t model, bsp_vec3 point)
 {
-    bsp_child child = index->models[model].root;
-    while (!bsp_is_leaf(child)) {
-        const bsp_fork *const fork = &index->forks[child];
-        child = fork->children[bsp_height(&fork->plane, point) < -index->rounding];
-    }
-    const bsp_leaf *const leaf = &index->level->leaves.items[bsp_leaf_index(child)];
-    const bsp_contents contents = contents_in_leaf(index, leaf, point);
+    const bsp_child tip = tip_at(index, model, &point);
+    const bsp_leaf *const leaf = &index->level->leaves.items[bsp_tip_leaf(tip)];
+    const bsp_contents contents = bsp_tip_contents(tip);
     const bool in_wall = contents != leaf->contents && !bsp_contents_is_open(contents);
-    const bool in_frame = bsp_box_overlaps(&index->models[model].frame, &(bsp_box){point, point});
-    return (bsp_location){bsp_leaf_index(child), in_frame && !in_wall ? leaf->cluster : BSP_NONE,
+    const bool in_frame = bsp_box_holds(&index->models[model].frame, point);
+    return (bsp_location){bsp_tip_leaf(tip), in_frame && !in_wall ? leaf->cluster : BSP_NONE,
                           contents};
 }
 

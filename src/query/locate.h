@@ -13,6 +13,8 @@ typedef struct bsp_location {
 /* A point on a node's plane or on a wall counts as in front of it. */
 bsp_location bsp_locate(const bsp_index *index, uint32_t model, bsp_vec3 point);
 
+bsp_mask bsp_contents_at(const bsp_index *index, uint32_t model, const bsp_vec3 *point);
+
 /* NULL, which sees everything, for BSP_NONE or a level with no PVS. */
 const uint8_t *bsp_pvs_row(const bsp_level *level, uint32_t cluster);
 

@@ -77,7 +77,7 @@ static bool node_in_pvs(const walk *self, uint32_t node)
     const uint8_t *const row = self->view->pvs_row;
     if (!row)
         return true;
-    const bsp_cluster_span span = self->index->fork_clusters[node];
+    const bsp_cluster_span span = self->index->node_clusters[node];
     if (span.greatest == BSP_NONE)
         return true;
     for (uint32_t cluster = span.least; cluster <= span.greatest; cluster = (cluster | 7) + 1) {
@@ -144,13 +144,13 @@ uint32_t bsp_order(const bsp_index *index, uint32_t model, const bsp_view *view,
 
     /* Parent links take the place of a stack: the side that the walk comes up from says how much
      * of a node is done. */
-    const bsp_child root = index->models[model].root;
+    const bsp_child root = level->models.items[model].root;
     uint32_t node = visit(&self, root, &level->models.items[model].bounds) ? root : BSP_NONE;
     uint32_t came_from = BSP_NONE;
     while (node != BSP_NONE && self.count < room) {
-        const bsp_fork *const fork = &index->forks[node];
+        const bsp_node *const fork = &level->nodes.items[node];
         const bsp_bounds *const bounds = level->node_bounds.items[node].children;
-        const int facing = eye_side(&self, &fork->plane);
+        const int facing = eye_side(&self, &index->planes[fork->plane]);
         const uint32_t near = facing < 0;
         const uint32_t first = view->near_first ? near : !near;
         if (came_from == BSP_NONE && visit(&self, fork->children[first], &bounds[first])) {
@@ -159,15 +159,16 @@ uint32_t bsp_order(const bsp_index *index, uint32_t model, const bsp_view *view,
         }
         if (came_from != !first) {
             if (facing != 0)
-                offer_node(&self, &level->nodes.items[node], near);
+                offer_node(&self, fork, near);
             if (visit(&self, fork->children[!first], &bounds[!first])) {
                 node = fork->children[!first];
                 came_from = BSP_NONE;
                 continue;
             }
         }
-        came_from = fork->parent % 2;
-        node = fork->parent == BSP_NONE ? BSP_NONE : fork->parent / 2;
+        const uint32_t link = index->node_parents[node];
+        came_from = link % 2;
+        node = link == BSP_NONE ? BSP_NONE : link / 2;
     }
     return self.count;
 }

@@ -6,7 +6,7 @@
 
 typedef struct bsp_ray_entry {
     double fraction;
-    const bsp_halfspace *plane; /* Facing either way; NULL if the ray starts within. */
+    bsp_plane_ref plane; /* Facing either way; BSP_NONE if it crossed none there. */
     bsp_contents contents;
 } bsp_ray_entry;
 

@@ -1,0 +1,64 @@
+#include "compile/compile.h"
+#include "api/handle.h"
+#include "common/base/file.h"
+#include "common/level/meta.h"
+#include "common/level/storage.h"
+#include "vis/vis.h"
+
+typedef struct compilation {
+    const char *input, *output;
+    uint32_t flags;
+    bsp_arena *arena;
+} compilation;
+
+static bsp_status add_pvs(bsp_arena *arena, bsp_level *level, bsp_error *err)
+{
+    if (level->leak.count > 0)
+        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "the map leaks, so it gets no PVS");
+    if (level->clusters.count > BSP_MOST_VIS_CLUSTERS)
+        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "too many clusters for a PVS");
+    bsp_portal_graph graph;
+    const bsp_status status = bsp_portal_graph_of_level(arena, level, false, &graph, err);
+    if (status != BSP_OK)
+        return status;
+    bsp_vis *const vis = bsp_vis_start(arena, &graph, &(bsp_vis_options){0});
+    while (bsp_vis_step(vis))
+        continue;
+    level->pvs = bsp_vis_rows(arena, vis);
+
+    json_t *const meta = bsp_level_meta(arena, level);
+    bsp_json_set(arena, meta, "vis", json_pack("{sb sb}", "fast", false, "opaque_liquids", false));
+    bsp_level_set_meta(level, meta);
+    return BSP_OK;
+}
+
+static bsp_status compile(void *context, bsp_error *err)
+{
+    const compilation *const self = context;
+    if (!self->input || !self->output ||
+        self->flags > (BSPZ_SECTOR_TREE | BSPZ_ALLOW_LEAK | BSPZ_VIS))
+        return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "a path is NULL or a flag is unknown");
+    bsp_compile_options options = bsp_compile_defaults();
+    options.build.tree = self->flags & BSPZ_SECTOR_TREE ? BSP_TREE_SECTOR : BSP_TREE_SOLID;
+    options.build.allow_leak = self->flags & BSPZ_ALLOW_LEAK;
+
+    bsp_level level;
+    bsp_source source;
+    bsp_encoded file;
+    bsp_status status = bsp_compile(self->arena, self->input, &options, &level, &source, err);
+    if (status == BSP_OK && (self->flags & BSPZ_VIS))
+        status = add_pvs(self->arena, &level, err);
+    if (status == BSP_OK)
+        status = bsp_level_encode(self->arena, &level, 0, &file, err);
+    return status == BSP_OK
+               ? bsp_file_replace(self->arena, self->output, file.parts, file.count, err)
+               : status;
+}
+
+bspz_status bspz_compile(const char *input, const char *output, uint32_t flags, bspz_error *error)
+{
+    compilation self = {input, output, flags, bsp_arena_new()};
+    const bspz_status status = bsp_api_run(self.arena, compile, &self, input, error);
+    bsp_arena_free(self.arena);
+    return status;
+}

@@ -1,0 +1,101 @@
+/* A shortcut into a model's tree: a grid, each of whose cells has a copy of the tree without the
+ * planes that miss the cell, and a list of the faces near it.
+ *
+ * A tree with few splits is deep, and each level of it costs a query a wait for memory. Within a
+ * cell only a few planes are left, and most cells have none. */
+#ifndef BSP_GRID_H
+#define BSP_GRID_H
+
+#include "query/halfspace.h"
+
+/* A node or a wall. A child that is no fork is a tip: a leaf, and the contents found there. */
+typedef struct bsp_fork {
+    bsp_plane_ref plane;
+    bsp_child children[2];
+    uint8_t contents[2];  /* For each child, bit c is set if a tip below it has contents c. */
+    uint8_t smaller_side; /* Whose child has fewer forks. */
+} bsp_fork;
+
+enum { BSP_TIP_BITS = 3 };
+
+static inline bsp_child bsp_tip(uint32_t leaf, bsp_contents contents)
+{
+    return BSP_LEAF_BIT | leaf << BSP_TIP_BITS | contents;
+}
+
+static inline uint32_t bsp_tip_leaf(bsp_child tip)
+{
+    return bsp_leaf_index(tip) >> BSP_TIP_BITS;
+}
+
+static inline bsp_contents bsp_tip_contents(bsp_child tip)
+{
+    return tip & ((1 << BSP_TIP_BITS) - 1);
+}
+
+/* As a share of a cell's size, how far around it its tree still holds. It absorbs rounding. */
+#define BSP_CELL_OVERLAP 0x1p-12
+
+typedef struct bsp_grid {
+    bsp_box box;      /* Around all the faces. */
+    bsp_vec3 scale;   /* Cells a unit. */
+    uint32_t size[3]; /* Powers of two. */
+
+    const bsp_fork *forks; /* The whole tree's, then each cell's in turn; parents first. */
+    uint32_t fork_count;
+    bsp_child root; /* Of the whole tree, which serves outside the box. */
+
+    /* By cell. */
+    const bsp_child *roots;
+    const uint8_t *contents;      /* Bit c is set if contents c may be there. */
+    const uint64_t *solid;        /* See voxels.h. */
+    const uint32_t *faces_before; /* In `faces`; there is one more for the end. */
+    const uint32_t *faces;
+    const bsp_bounds *face_bounds; /* By the level's faces. */
+} bsp_grid;
+
+/* `planes` goes by plane reference, and `face_bounds` by face. */
+bsp_grid bsp_grid_of(bsp_arena *arena, const bsp_level *level, uint32_t model,
+                     const bsp_halfspace *planes, const bsp_bounds *face_bounds);
+
+/* How many cells along an axis a coordinate is. */
+static inline double bsp_grid_place(const bsp_grid *grid, int axis, double coordinate)
+{
+    return (coordinate - grid->box.min.v[axis]) * grid->scale.v[axis];
+}
+
+/* The nearest layer of cells to a place. */
+static inline uint32_t bsp_grid_layer(const bsp_grid *grid, int axis, double place)
+{
+    const double last = grid->size[axis] - 1;
+    const double raised = BSP_MAX(place, 0);
+    return (uint32_t)BSP_MIN(raised, last);
+}
+
+static inline uint32_t bsp_grid_cell(const bsp_grid *grid, uint32_t x, uint32_t y, uint32_t z)
+{
+    return (z * grid->size[1] + y) * grid->size[0] + x;
+}
+
+static inline bsp_vec3 bsp_grid_centre(const bsp_grid *grid, uint32_t x, uint32_t y, uint32_t z)
+{
+    return bsp_vec3_add(grid->box.min,
+                        bsp_vec3_of((x + 0.5) / grid->scale.x, (y + 0.5) / grid->scale.y,
+                                    (z + 0.5) / grid->scale.z));
+}
+
+static inline uint32_t bsp_grid_cell_count(const bsp_grid *grid)
+{
+    return grid->size[0] * grid->size[1] * grid->size[2];
+}
+
+/* Narrows a span of fractions to where from + fraction * move is in the box, and says whether any
+ * of it is left. */
+bool bsp_clip_to_box(const bsp_box *box, const bsp_vec3 *from, const bsp_vec3 *move, double *start,
+                     double *end);
+
+/* Calls visit once for each face whose bounds touch the box. */
+void bsp_grid_find(const bsp_grid *grid, const bsp_box *box,
+                   void (*visit)(void *context, uint32_t face), void *context);
+
+#endif
