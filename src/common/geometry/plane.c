@@ -59,22 +59,6 @@ bsp_equation bsp_equation_near(bsp_vec3 normal, bsp_vec3 point)
     return equation;
 }
 
-/* Stein's algorithm: no division. */
-static uint64_t common_factor(uint64_t a, uint64_t b)
-{
-    if (a == 0 || b == 0)
-        return a | b;
-    const int twos = __builtin_ctzll(a | b);
-    a >>= __builtin_ctzll(a);
-    while (b != 0 && a != 1) {
-        b >>= __builtin_ctzll(b);
-        const uint64_t smaller = BSP_MIN(a, b);
-        b = BSP_MAX(a, b) - smaller;
-        a = smaller;
-    }
-    return a << twos;
-}
-
 static uint8_t major_axis(const int64_t normal[3])
 {
     const uint8_t axis = llabs(normal[1]) > llabs(normal[0]);
@@ -85,10 +69,10 @@ static bsp_equation reduce(bsp_equation equation, bool *flipped)
 {
     uint64_t factor = 0;
     for (int axis = 0; axis < 3; axis++)
-        factor = common_factor(factor, (uint64_t)llabs(equation.normal[axis]));
+        factor = bsp_common_factor(factor, (uint64_t)llabs(equation.normal[axis]));
     if (factor > 1)
         factor =
-            common_factor(factor, (uint64_t)(bsp_int128_magnitude(equation.distance) % factor));
+            bsp_common_factor(factor, (uint64_t)(bsp_int128_magnitude(equation.distance) % factor));
 
     *flipped = equation.normal[major_axis(equation.normal)] < 0;
     const int64_t divisor = *flipped ? -(int64_t)factor : (int64_t)factor;

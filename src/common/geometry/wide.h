@@ -3,8 +3,7 @@
 #ifndef BSP_WIDE_H
 #define BSP_WIDE_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "common/base/basics.h"
 
 __extension__ typedef __int128 bsp_int128;
 __extension__ typedef unsigned __int128 bsp_uint128;
@@ -13,6 +12,22 @@ __extension__ typedef unsigned __int128 bsp_uint128;
 typedef struct bsp_int256 {
     bsp_uint128 low, high;
 } bsp_int256;
+
+/* The greatest, by Stein's algorithm: no division. */
+static inline uint64_t bsp_common_factor(uint64_t a, uint64_t b)
+{
+    if (a == 0 || b == 0)
+        return a | b;
+    const int twos = __builtin_ctzll(a | b);
+    a >>= __builtin_ctzll(a);
+    while (b != 0 && a != 1) {
+        b >>= __builtin_ctzll(b);
+        const uint64_t smaller = BSP_MIN(a, b);
+        b = BSP_MAX(a, b) - smaller;
+        a = smaller;
+    }
+    return a << twos;
+}
 
 static inline bsp_uint128 bsp_int128_magnitude(bsp_int128 a)
 {
