@@ -1,55 +1,201 @@
 #include "common/scene/outlines.h"
 
-static bsp_grid_point snap(const bsp_scene *scene, uint32_t object, bsp_vec3 given)
+#include "common/scene/shells.h"
+#include "common/scene/triangulate.h"
+
+/* How far a corner's texture coordinates may be from the polygon's mapping, in repeats: a quarter
+ * of a texel in 1,024, and more than the error of printing them to four places. */
+#define TEXTURE_TOLERANCE 0x1p-12
+
+/* An outline, or a part of it. */
+typedef struct ring {
+    const bsp_outline *outline;
+    bsp_outline_corner *given;
+    bsp_grid_point *at;
+    uint32_t count;
+} ring;
+
+static bool in_line(bsp_grid_point a, bsp_grid_point b, bsp_grid_point c)
 {
-    const bsp_vec3 at = bsp_scene_point_in_steps(scene, object, given);
-    return (bsp_grid_point){{(int32_t)lround(at.x), (int32_t)lround(at.y), (int32_t)lround(at.z)}};
+    const bsp_equation equation = bsp_equation_through(a, b, c);
+    return (equation.normal[0] | equation.normal[1] | equation.normal[2]) == 0;
 }
 
-static void add_triangle(bsp_scene *scene, const bsp_outline *outline,
-                         const bsp_outline_corner corners[3])
+/* Repeated corners and the tips of spikes are in line with their neighbours too. */
+static void drop_corners_in_line(ring *self)
 {
-    bsp_grid_point at[3];
-    for (int i = 0; i < 3; i++)
-        at[i] = snap(scene, outline->object, corners[i].at);
-    const bsp_equation equation = bsp_equation_through(at[0], at[1], at[2]);
-    if (!bsp_equation_fits(&equation))
-        return;
-    const bsp_plane_ref plane = bsp_plane_add(scene->arena, &scene->planes, equation);
-    const bsp_mapping mapping = bsp_mapping_through(corners);
+    bsp_grid_point *const at = self->at;
+    uint32_t end = 0;
+    for (uint32_t i = 0; i < self->count; i++) {
+        while (end >= 2 && in_line(at[end - 2], at[end - 1], at[i]))
+            end--;
+        at[end] = at[i];
+        self->given[end++] = self->given[i];
+    }
+    uint32_t first = 0;
+    while (end - first >= 3) {
+        if (in_line(at[end - 2], at[end - 1], at[first]))
+            end--;
+        else if (in_line(at[end - 1], at[first], at[first + 1]))
+            first++;
+        else
+            break;
+    }
+    *self = (ring){self->outline, self->given + first, at + first, end - first};
+}
+
+/* From three corners that lie well apart. Where they fix none, the texture is one colour. */
+static bsp_mapping mapping_of(const ring *self)
+{
+    const bsp_outline_corner *const given = self->given;
+    bsp_outline_corner widest[3] = {given[0], given[self->count / 2], given[0]};
+    const bsp_vec3 base = bsp_vec3_sub(widest[1].at, widest[0].at);
+    double largest = 0;
+    for (uint32_t i = 1; i < self->count; i++) {
+        const bsp_vec3 area = bsp_vec3_cross(base, bsp_vec3_sub(given[i].at, given[0].at));
+        if (bsp_vec3_dot(area, area) > largest) {
+            largest = bsp_vec3_dot(area, area);
+            widest[2] = given[i];
+        }
+    }
+    const bsp_mapping mapping = bsp_mapping_through(widest);
+    return bsp_mapping_is_finite(&mapping) ? mapping : (bsp_mapping){0};
+}
+
+static bool follows_mapping(const ring *self, const bsp_mapping *mapping)
+{
+    for (uint32_t i = 0; i < self->count; i++) {
+        const bsp_outline_corner *const corner = &self->given[i];
+        for (int row = 0; row < 2; row++) {
+            const double *const terms = mapping->rows[row];
+            const double mapped =
+                bsp_vec3_dot(bsp_vec3_of(terms[0], terms[1], terms[2]), corner->at) + terms[3];
+            if (fabs(mapped - (row == 0 ? corner->s : corner->t)) > TEXTURE_TOLERANCE)
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool is_flat(const ring *self)
+{
+    const bsp_equation plane = bsp_equation_through(self->at[0], self->at[1], self->at[2]);
+    for (uint32_t i = 3; i < self->count; i++) {
+        bsp_int128 along = 0;
+        for (int axis = 0; axis < 3; axis++)
+            along += (bsp_int128)plane.normal[axis] * self->at[i].v[axis];
+        if (along != plane.distance)
+            return false;
+    }
+    return true;
+}
+
+static void add_polygon(bsp_scene *scene, const ring *self, const bsp_mapping *mapping)
+{
+    const bsp_grid_point *const at = self->at;
+    const bsp_plane_ref plane =
+        bsp_plane_add(scene->arena, &scene->planes, bsp_equation_through(at[0], at[1], at[2]));
     BSP_PUSH(scene->arena, scene->surfaces,
-             (bsp_surface){plane,
-                           outline->material,
-                           bsp_scene_mapping(scene, bsp_mapping_is_finite(&mapping)
-                                                        ? &mapping
-                                                        : &(bsp_mapping){{{0}}}),
-                           outline->flags,
-                           BSP_NONE,
-                           outline->object,
-                           outline->line,
-                           {scene->points.count, 3},
-                           scene->edges.count});
-    for (uint32_t i = 0; i < 3; i++) {
-        bsp_grid_point above = at[i];
-        above.v[scene->planes.list.items[bsp_plane_index(plane)].axis] +=
-            bsp_plane_is_flipped(plane) ? -1 : 1;
-        const bsp_equation edge = bsp_equation_through(at[i], at[(i + 1) % 3], above);
+             (bsp_surface){.plane = plane,
+                           .material = self->outline->material,
+                           .mapping = bsp_scene_mapping(scene, mapping),
+                           .flags = self->outline->flags,
+                           .brush = BSP_NONE,
+                           .object = self->outline->object,
+                           .line = self->outline->line,
+                           .points = {scene->points.count, self->count},
+                           .first_edge = scene->edges.count});
+    const uint8_t axis = scene->planes.list.items[bsp_plane_index(plane)].axis;
+    for (uint32_t i = 0; i < self->count; i++) {
+        bsp_grid_point in_front = at[i];
+        in_front.v[axis] += bsp_plane_is_flipped(plane) ? -1 : 1;
+        const bsp_equation edge =
+            bsp_equation_through(at[i], at[bsp_ring_next(i, self->count)], in_front);
         BSP_PUSH(scene->arena, scene->edges, bsp_plane_add(scene->arena, &scene->planes, edge));
-        BSP_PUSH(scene->arena, scene->points, corners[i].at);
+        BSP_PUSH(scene->arena, scene->points, self->given[i].at);
     }
 }
 
-/* So far only for convex outlines, which become fans. */
-void bsp_outlines_settle(bsp_scene *scene, const bsp_warnings *warnings)
+/* Returns false if the ring crosses itself. */
+static bool add_triangles(bsp_scene *scene, bsp_arena *scratch, const ring *whole)
 {
-    (void)warnings;
+    const bsp_arena_mark mark = bsp_arena_here(scratch);
+    const bsp_triangulation cut = bsp_triangulate(scratch, whole->at, whole->count);
+    for (uint32_t i = 0; i < cut.count; i++) {
+        bsp_outline_corner given[3];
+        bsp_grid_point at[3];
+        for (int j = 0; j < 3; j++) {
+            given[j] = whole->given[cut.triangles[i][j]];
+            at[j] = whole->at[cut.triangles[i][j]];
+        }
+        if (in_line(at[0], at[1], at[2]))
+            continue;
+        const ring triangle = {whole->outline, given, at, 3};
+        const bsp_mapping mapping = mapping_of(&triangle);
+        add_polygon(scene, &triangle, &mapping);
+    }
+    bsp_arena_rewind(scratch, mark);
+    return !cut.crossed;
+}
+
+/* How a message about the outline starts. */
+static const char *describe(bsp_arena *arena, const bsp_scene *scene, const bsp_outline *outline)
+{
+    const bsp_object *const object = &scene->objects.items[outline->object];
+    if (object->entity != BSP_NONE)
+        return bsp_alloc_printf(arena, "entity %u: ", object->entity);
+    if (object->name == BSP_EMPTY_STRING)
+        return "";
+    return bsp_alloc_printf(arena, "object %.64s: ", bsp_scene_string(scene, object->name));
+}
+
+static void settle(bsp_scene *scene, bsp_arena *scratch, ring *self, const bsp_warnings *warnings)
+{
+    const bsp_outline *const outline = self->outline;
+    drop_corners_in_line(self);
+    if (self->count < 3) {
+        bsp_warn(warnings, bsp_scene_place(scene, outline->object, outline->line),
+                 "%sskipping a face that has no area", describe(scratch, scene, outline));
+        return;
+    }
+    const bsp_mapping mapping = mapping_of(self);
+    if (self->count == 3 || (is_flat(self) && bsp_ring_is_convex(self->at, self->count) &&
+                             follows_mapping(self, &mapping)))
+        add_polygon(scene, self, &mapping);
+    else if (!add_triangles(scene, scratch, self))
+        bsp_warn(warnings, bsp_scene_place(scene, outline->object, outline->line),
+                 "%sa face crosses itself, so its triangles overlap",
+                 describe(scratch, scene, outline));
+}
+
+static bsp_grid_point *snap_corners(bsp_arena *arena, const bsp_scene *scene)
+{
+    bsp_grid_point *const snapped = BSP_NEW(arena, bsp_grid_point, scene->outline_corners.count);
     for (uint32_t i = 0; i < scene->outlines.count; i++) {
         const bsp_outline *const outline = &scene->outlines.items[i];
-        const bsp_outline_corner *const ring =
-            scene->outline_corners.items + outline->corners.first;
-        for (uint32_t j = 2; j < outline->corners.count; j++)
-            add_triangle(scene, outline,
-                         (const bsp_outline_corner[]){ring[0], ring[j - 1], ring[j]});
+        for (uint32_t j = outline->corners.first; j < bsp_range_end(outline->corners); j++) {
+            const bsp_vec3 steps = bsp_scene_point_in_steps(scene, outline->object,
+                                                            scene->outline_corners.items[j].at);
+            for (int axis = 0; axis < 3; axis++)
+                snapped[j].v[axis] = (int32_t)lround(steps.v[axis]);
+        }
+    }
+    return snapped;
+}
+
+void bsp_outlines_settle(bsp_scene *scene, const bsp_warnings *warnings)
+{
+    if (scene->outlines.count == 0)
+        return;
+    bsp_arena *const scratch = bsp_arena_child(scene->arena);
+    bsp_grid_point *const snapped = snap_corners(scratch, scene);
+    bsp_mark_shells(scene, snapped, warnings);
+    for (uint32_t i = 0; i < scene->outlines.count; i++) {
+        const bsp_outline *const outline = &scene->outlines.items[i];
+        ring whole = {outline, scene->outline_corners.items + outline->corners.first,
+                      snapped + outline->corners.first, outline->corners.count};
+        settle(scene, scratch, &whole, warnings);
     }
     scene->outlines.count = scene->outline_corners.count = 0;
+    bsp_arena_free(scratch);
 }
