@@ -11,7 +11,7 @@ typedef struct format {
     bsp_status (*read)(const bsp_reading *reading, bsp_bytes contents);
 } format;
 
-static const format formats[] = {{".map", bsp_read_map}};
+static const format formats[] = {{".map", bsp_read_map}, {".obj", bsp_read_obj}};
 
 /* A pipe that an input names could keep us waiting for ever. */
 static bsp_status load_regular_file(void *context, bsp_arena *arena, const char *path,

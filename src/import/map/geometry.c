@@ -135,7 +135,7 @@ static void add_brush(const placer *self, const bsp_map_brush *brush)
                                .object = self->object});
         if (replaced)
             bsp_warn(self->reading->warnings, place_of(self, face->line),
-                     "%s: resetting a texture alignment that is NaN or infinite",
+                     "%s: resetting a texture alignment that is out of range",
                      last_brush_name(self));
     }
 }

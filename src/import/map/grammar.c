@@ -82,7 +82,7 @@ static void parse_alignment(bsp_cursor *cursor, bsp_map_paint *paint)
     bsp_map_numbers(cursor, &degrees, 1);
     bsp_map_numbers(cursor, scales, 2);
     if (paint->projection == BSP_MAP_PARAXIAL) {
-        const bsp_turn turn = isfinite(degrees) ? bsp_turn_of(degrees) : (bsp_turn){degrees, 0};
+        const bsp_turn turn = bsp_turn_of(degrees);
         paint->rows[0][0] = turn.cosine;
         paint->rows[0][1] = paint->rows[1][0] = turn.sine;
         paint->rows[1][1] = -turn.cosine;

@@ -1,5 +1,6 @@
 #include "import/map/tokens.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "common/base/text.h"
@@ -55,11 +56,13 @@ static double any_number(bsp_cursor *cursor)
     bsp_map_peek(cursor);
     double value = 0;
     const char *const end = bsp_any_number(cursor->at, &value);
-    if (end && ends_token(*end))
-        cursor->at = end;
-    else
+    if (!end || !ends_token(*end))
         bsp_cursor_expected(cursor, "a number");
-    return value;
+    else if (!isfinite(value))
+        bsp_cursor_fail(cursor, "a number is NaN or infinite");
+    else
+        cursor->at = end;
+    return cursor->failed ? 0 : value;
 }
 
 void bsp_map_numbers(bsp_cursor *cursor, double *values, size_t count)

@@ -34,7 +34,7 @@ static inline void bsp_map_expect(bsp_cursor *cursor, char mark)
 /* Ignores case. */
 bool bsp_map_accept_word(bsp_cursor *cursor, const char *word);
 
-/* They may be NaN or infinite. */
+/* They are finite, and 0 after a failure. */
 void bsp_map_numbers(bsp_cursor *cursor, double *values, size_t count);
 
 /* Numbers between parentheses. */
