@@ -1,8 +1,11 @@
 #include "common/base/text.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "common/geometry/wide.h"
 
 static int lower(char letter)
 {
@@ -57,6 +60,23 @@ static const char *read_exponent(const char *text, decimal *number)
     return digits;
 }
 
+/* digits / 10^places, correctly rounded: the quotient by 5^places gets at least 63 bits, and a
+ * remainder shows in its last. Editors print 17 digits, which are too many for one division of
+ * doubles. */
+enum { MOST_PLACES = 27 };
+
+static double long_quotient(uint64_t digits, int places)
+{
+    uint64_t divisor = 1;
+    for (int i = 0; i < places; i++)
+        divisor *= 5;
+    const int shift = __builtin_clzll(digits) + 63 - __builtin_clzll(divisor);
+    const bsp_uint128 dividend = (bsp_uint128)digits << shift;
+    const uint64_t quotient = (uint64_t)(dividend / divisor);
+    const bool inexact = (bsp_uint128)quotient * divisor != dividend;
+    return ldexp((double)(quotient | inexact), -shift - places);
+}
+
 /* A map is mostly numbers, and strtod alone would take a fifth of a build. */
 static double decimal_value(decimal number)
 {
@@ -67,6 +87,8 @@ static double decimal_value(decimal number)
     if (number.digits >> 53 == 0 && (uint64_t)-number.exponent < BSP_COUNT_OF(powers))
         return number.exponent ? (double)number.digits / powers[-number.exponent]
                                : (double)number.digits;
+    if (number.digits != 0 && (uint64_t)-number.exponent <= MOST_PLACES)
+        return long_quotient(number.digits, (int)-number.exponent);
 
     /* With no decimal point in it, the text means the same in every locale. */
     char text[48];
