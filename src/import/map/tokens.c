@@ -35,7 +35,7 @@ bool bsp_map_accept_word(bsp_cursor *cursor, const char *word)
     return found;
 }
 
-/* Most of a map is small whole numbers between single spaces. Returns NULL for anything else. */
+/* Most of a map is small whole numbers after single spaces. Returns NULL for anything else. */
 static inline const char *small_integer(const char *text, double *value)
 {
     enum { MOST_DIGITS = 9 };
@@ -45,7 +45,7 @@ static inline const char *small_integer(const char *text, double *value)
     uint32_t magnitude = 0;
     for (text = first; bsp_is_digit(*text); text++)
         magnitude = magnitude * 10 + (uint32_t)(*text - '0');
-    if (*text != ' ' || text == first || text - first > MOST_DIGITS)
+    if (bsp_is_visible(*text) || text == first || text - first > MOST_DIGITS)
         return NULL;
     *value = negative ? -(int32_t)magnitude : (int32_t)magnitude;
     return text;
@@ -67,13 +67,18 @@ static double any_number(bsp_cursor *cursor)
 
 void bsp_map_numbers(bsp_cursor *cursor, double *values, size_t count)
 {
+    const char *at = cursor->at;
     for (size_t i = 0; i < count; i++) {
-        const char *const end = small_integer(cursor->at, &values[i]);
-        if (end)
-            cursor->at = end;
-        else
+        const char *const end = small_integer(at, &values[i]);
+        if (end) {
+            at = end;
+        } else {
+            cursor->at = at;
             values[i] = any_number(cursor);
+            at = cursor->at;
+        }
     }
+    cursor->at = at;
 }
 
 void bsp_map_tuple(bsp_cursor *cursor, double *values, size_t count)
