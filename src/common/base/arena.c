@@ -120,6 +120,12 @@ void bsp_arena_defer(bsp_arena *arena, void (*release)(void *), void *resource)
     block->resource = resource;
 }
 
+/* Kept apart from the setjmp, beside which gcc -O0 takes the place for a clobbered variable. */
+static bsp_status out_of_memory(bsp_error *err)
+{
+    return bsp_fail(err, BSP_SYSTEM_FAILURE, BSP_NOWHERE, "out of memory");
+}
+
 bsp_status bsp_arena_guard(bsp_arena *arena, bsp_status (*work)(void *context, bsp_error *err),
                            void *context, bsp_error *err)
 {
@@ -127,7 +133,7 @@ bsp_status bsp_arena_guard(bsp_arena *arena, bsp_status (*work)(void *context, b
     jmp_buf *const outer = arena->guard;
     if (setjmp(guard) != 0) {
         arena->guard = outer;
-        return bsp_fail(err, BSP_SYSTEM_FAILURE, BSP_NOWHERE, "out of memory");
+        return out_of_memory(err);
     }
     arena->guard = &guard;
     const bsp_status status = work(context, err);

@@ -13,7 +13,7 @@
 
 static void close_stream(void *stream)
 {
-    fclose(stream);
+    (void)fclose(stream); /* It was only read. */
 }
 
 static bsp_status read_stream(bsp_arena *arena, FILE *stream, const char *path, bsp_bytes *out,
