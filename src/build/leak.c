@@ -7,7 +7,6 @@ typedef struct arrival {
     double distance;
     bsp_vec3 at;
     uint32_t link; /* From the leaf before, or BSP_NONE at a seed. */
-    uint32_t entity;
     bool settled;
 } arrival;
 
@@ -66,15 +65,32 @@ static bsp_vec3 exit_point(const bsp_flood *flood, uint32_t leaf, bsp_vec3 from)
     return best;
 }
 
+static bsp_vec3 seed_point(const bsp_seed *seed)
+{
+    return bsp_corner_on_grid(seed->at, 0).at;
+}
+
+static const bsp_seed *nearest_seed(const bsp_flood *flood, uint32_t leaf, bsp_vec3 point)
+{
+    const bsp_seed *nearest = flood->seeds.items;
+    double least = HUGE_VAL;
+    for (const bsp_seed *seed = nearest; seed < flood->seeds.items + flood->seeds.count; seed++) {
+        const double distance = distance_between(seed_point(seed), point);
+        if (distance < least && bsp_flood_leaf_at(flood, seed->at) == leaf) {
+            least = distance;
+            nearest = seed;
+        }
+    }
+    return nearest;
+}
+
 /* Dijkstra's search from all the seeds at once. Returns the first outer leaf. */
 static uint32_t search_outward(const bsp_flood *flood, bsp_arena *arena, arrival *arrivals)
 {
     bsp_heap heap = {0};
-    for (uint32_t i = flood->seeds.count; i-- > 0;) {
-        const bsp_seed *const seed = &flood->seeds.items[i];
-        const uint32_t leaf = bsp_flood_leaf_at(flood, seed->at);
-        arrivals[leaf] =
-            (arrival){0, bsp_corner_on_grid(seed->at, 0).at, BSP_NONE, seed->entity, false};
+    for (uint32_t i = 0; i < flood->seeds.count; i++) {
+        const uint32_t leaf = bsp_flood_leaf_at(flood, flood->seeds.items[i].at);
+        arrivals[leaf] = (arrival){0, seed_point(&flood->seeds.items[i]), BSP_NONE, false};
         bsp_heap_push(arena, &heap, 0, leaf);
     }
     for (;;) {
@@ -89,10 +105,14 @@ static uint32_t search_outward(const bsp_flood *flood, bsp_arena *arena, arrival
             const uint32_t link = flood->graph.links[i];
             const uint32_t next = bsp_leaf_across(&flood->graph, link);
             const bsp_polygon *const opening = flood->openings.items[link / 2].polygon;
-            const bsp_vec3 at = crossing_point(flood->job->planes, opening, here->at);
-            const double distance = here->distance + distance_between(at, here->at);
+            const bsp_vec3 from =
+                here->link == BSP_NONE
+                    ? seed_point(nearest_seed(flood, leaf, bsp_polygon_centre(opening)))
+                    : here->at;
+            const bsp_vec3 at = crossing_point(flood->job->planes, opening, from);
+            const double distance = here->distance + distance_between(at, from);
             if (!flood->narrow[link / 2] && distance < arrivals[next].distance) {
-                arrivals[next] = (arrival){distance, at, link, here->entity, false};
+                arrivals[next] = (arrival){distance, at, link, false};
                 bsp_heap_push(arena, &heap, distance, next);
             }
         }
@@ -139,10 +159,15 @@ bsp_leak bsp_trace_leak(const bsp_flood *flood, bsp_arena *arena)
     for (uint32_t link; (link = arrivals[BSP_LAST(leaves)].link) != BSP_NONE;)
         BSP_PUSH(arena, leaves, flood->openings.items[link / 2].leaves[link % 2]);
 
+    const uint32_t first = BSP_LAST(leaves);
+    const bsp_vec3 heading = arrivals[leaves.items[leaves.count > 1 ? leaves.count - 2 : 0]].at;
+    const bsp_seed *const seed = nearest_seed(flood, first, heading);
+    arrivals[first].at = seed_point(seed);
+
     /* No leaf inside has more clearance than the hole, so the hole is where it leaps. */
     const double *const clearances = find_clearances(flood, arena);
-    bsp_leak leak = {.entity = arrivals[last].entity, .gap = arrivals[last].at};
-    double widest = clearances[BSP_LAST(leaves)];
+    bsp_leak leak = {.entity = seed->entity, .gap = arrivals[last].at};
+    double widest = clearances[first];
     double greatest_leap = 1;
     while (leaves.count > 0) {
         const uint32_t leaf = BSP_POP(leaves);
