@@ -135,7 +135,7 @@ END
 }
 
 @test "a deep tree needs little stack, and its dumps grow in proportion" {
-    build_ball 4000
+    build_ball 4000 --inward
     for format in text json dot svg; do
         (ulimit -s 256 && bsp-dump ball.bspz -o "ball.$format")
         [ "$(wc -c <"ball.$format")" -lt $((4000 * 800)) ]

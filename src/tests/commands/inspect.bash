@@ -8,7 +8,7 @@ build_sample() {
 # build_ball FACES [OPTION]...: its tree is a chain.
 build_ball() {
     "$SOURCE_DIR/scripts/make-convex" "$@" >ball.obj
-    bsp-build -q ball.obj
+    bsp-build -q --splitter=first ball.obj
 }
 
 # Six brushes around one empty box.
