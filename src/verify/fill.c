@@ -54,18 +54,60 @@ static void check_plug(const verify_task *task, uint32_t index)
                     width * precision->step, precision->crack);
 }
 
-static void check_seed(const verify_task *task, uint32_t index)
+static bool in_cluster(const verify_proof *proof, bsp_grid_point point)
 {
-    const verify_proof *const proof = task->proof;
-    const bsp_seed *const seed = &proof->level->seeds.items[index];
     const verify_partition *const coarse = &proof->coarse;
     const bsp_child root = verify_entry(proof, coarse, proof->level->models.items[0].root);
-    if (coarse->regions.items[bsp_tree_leaf_at(&coarse->tree, root, seed->at)].cluster != BSP_NONE)
+    return coarse->regions.items[bsp_tree_leaf_at(&coarse->tree, root, point)].cluster != BSP_NONE;
+}
+
+static verify_site entity_site(const bsp_scene *scene, uint32_t entity)
+{
+    return (verify_site){bsp_scene_entity_place(scene, entity), BSP_NONE, true,
+                         bsp_scene_to_steps(scene, scene->entities.items[entity].origin)};
+}
+
+static void check_seed(const verify_task *task, uint32_t index)
+{
+    const bsp_seed *const seed = &task->proof->level->seeds.items[index];
+    if (!in_cluster(task->proof, seed->at))
+        verify_fail(task, BSP_CHECK_FILL, entity_site(&task->proof->level->scene, seed->entity),
+                    "entity %u is a seed, but lies in no cluster", seed->entity);
+}
+
+static bool in_or_on_sealing_brush(const verify_task *task, bsp_grid_point point)
+{
+    const verify_proof *const proof = task->proof;
+    const bsp_vec3 at = bsp_corner_on_grid(point, 0).at;
+    bsp_indices found = {0};
+    bsp_box_tree_find(task->scratch, &proof->brushes[0].tree, &(bsp_box){at, at}, &found);
+    for (uint32_t i = 0; i < found.count; i++) {
+        const uint32_t brush = proof->brushes[0].items[found.items[i]];
+        const verify_cover *const volume = &proof->volumes[brush];
+        bool inside = bsp_matter_seals(proof->level->scene.brushes.items[brush].matter);
+        for (uint32_t side = 0; inside && side < volume->count; side++)
+            inside = bsp_plane_side(proof->planes, volume->limits[side], point) <= 0;
+        if (inside)
+            return true;
+    }
+    return false;
+}
+
+/* A builder that forgot a seed would fill its room, and all else would be in order. */
+static void check_entity(const verify_task *task, uint32_t index)
+{
+    const bsp_scene *const scene = &task->proof->level->scene;
+    const bool *const is_seed = task->context;
+    if (!(scene->entities.items[index].flags & BSP_ENTITY_SEED) || is_seed[index])
         return;
-    const verify_site site = {bsp_scene_entity_place(&proof->level->scene, seed->entity), BSP_NONE,
-                              true, bsp_corner_on_grid(seed->at, 0).at};
-    verify_fail(task, BSP_CHECK_FILL, site, "entity %u is a seed, but lies in no cluster",
-                seed->entity);
+    const verify_site site = entity_site(scene, index);
+    bsp_grid_point point;
+    for (int axis = 0; axis < 3; axis++)
+        point.v[axis] =
+            (int32_t)fmax(fmin(round(site.at.v[axis]), BSP_GRID_LIMIT), -BSP_GRID_LIMIT);
+    if (!in_cluster(task->proof, point) && !in_or_on_sealing_brush(task, point))
+        verify_fail(task, BSP_CHECK_FILL, site, "entity %u is in the open, but was filled over",
+                    index);
 }
 
 static void check_frame_wall(const verify_task *task, uint32_t wall)
@@ -91,8 +133,13 @@ void verify_fill(verify_proof *proof)
     verify_each(proof, level->models.count, check_model, NULL);
     verify_each(proof, level->leaves.count, check_leaf, NULL);
     verify_each(proof, level->plugs.count, check_plug, NULL);
-    if (proof->filled) {
-        verify_each(proof, level->seeds.count, check_seed, NULL);
-        verify_each(proof, 6, check_frame_wall, NULL);
-    }
+    if (!proof->filled)
+        return;
+
+    bool *const is_seed = BSP_NEW_ZEROED(proof->arena, bool, level->scene.entities.count);
+    for (uint32_t i = 0; i < level->seeds.count; i++)
+        is_seed[level->seeds.items[i].entity] = true;
+    verify_each(proof, level->seeds.count, check_seed, NULL);
+    verify_each(proof, level->scene.entities.count, check_entity, is_seed);
+    verify_each(proof, 6, check_frame_wall, NULL);
 }

@@ -429,6 +429,8 @@ static void wrong_fill(void **state)
                      level.scene.entities.items[level.seeds.items[0].entity].line);
     level.seeds.count = 0;
     expect(&level, BSP_CHECK_FILL, "from no seed");
+    BSP_LAST(level.scene.entities).origin.z = -64;
+    expect(&level, BSP_CHECK_FILL, "was filled over");
     level.models.items[0].flags = BSP_MODEL_SEALED;
     expect(&level, BSP_CHECK_FILL, "neither filled nor closed");
     expect(&level, BSP_CHECK_CLUSTERS, "no cluster holds it");
