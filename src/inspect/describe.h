@@ -24,11 +24,6 @@ static inline const char *bsp_plural(uint32_t count)
 /* "#rrggbb", light enough to write on. */
 const char *bsp_contents_colour(bsp_contents contents);
 
-static inline bool bsp_face_is_drawn(const bsp_face *face)
-{
-    return face->flags & BSP_SURFACE_DRAWN;
-}
-
 /* The mean of its corners, in the source's units. */
 bsp_vec3 bsp_face_centre(const bsp_level *level, const bsp_face *face);
 

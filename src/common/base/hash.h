@@ -9,7 +9,7 @@
 #ifndef BSP_HASH_H
 #define BSP_HASH_H
 
-#include "common/base/arena.h"
+#include "common/base/array.h"
 
 typedef struct bsp_hash_slot {
     uint32_t hash;
@@ -60,5 +60,17 @@ static inline uint32_t bsp_hash_next(bsp_hash_probe *probe)
 void bsp_hash_reserve(bsp_arena *arena, bsp_hash_index *index, size_t count);
 
 void bsp_hash_add(bsp_arena *arena, bsp_hash_index *index, uint64_t hash, uint32_t item);
+
+/* For items that are equal when their bytes are. Returns BSP_NONE if the record is not there. */
+uint32_t bsp_hash_find_record(const bsp_hash_index *index, const void *items, const void *record,
+                              size_t size);
+
+uint32_t bsp_hash_intern(bsp_arena *arena, bsp_hash_index *index, void *items, uint32_t *count,
+                         const void *record, size_t size);
+
+/* Finds or appends such a record in a BSP_ARRAY, and yields its position. */
+#define BSP_INTERN(arena, array, index, record)                                                    \
+    (BSP_RESERVE(arena, array, 1),                                                                 \
+     bsp_hash_intern(arena, index, (array).items, &(array).count, record, sizeof *(array).items))
 
 #endif

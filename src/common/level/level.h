@@ -179,6 +179,11 @@ static inline bsp_ring bsp_level_add_ring(bsp_level *level, const bsp_polygon *p
     return ring;
 }
 
+static inline bool bsp_face_is_drawn(const bsp_face *face)
+{
+    return face->flags & BSP_SURFACE_DRAWN;
+}
+
 /* Corner i of a face, in the source's units. */
 static inline bsp_vec3 bsp_face_point(const bsp_level *level, const bsp_face *face, uint32_t i)
 {
