@@ -21,7 +21,7 @@ typedef struct facer {
 } facer;
 
 /* Fragments merge only if they agree in all of these, most significant first. */
-enum { FACING, PLANE, MATERIAL, MAPPING, FLAGS, TRAIT_COUNT };
+enum { FACING, PLANE, MATERIAL, MAPPING, FLAGS, STYLING, TRAIT_COUNT };
 
 typedef struct candidate {
     bsp_piece *piece;
@@ -42,6 +42,8 @@ static candidate candidate_of(const bsp_scene *scene, bsp_piece *piece)
     if (piece->surface != BSP_NONE) {
         made.traits[MATERIAL] = scene->surfaces.items[piece->surface].material;
         made.traits[MAPPING] = scene->surfaces.items[piece->surface].mapping;
+        made.traits[STYLING] =
+            bsp_scene_styling(scene, scene->surfaces.items[piece->surface].object);
     }
     return made;
 }

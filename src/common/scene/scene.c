@@ -136,6 +136,27 @@ static bsp_place place_in(const bsp_scene *scene, bsp_string file, uint32_t line
     return (bsp_place){file == BSP_EMPTY_STRING ? NULL : bsp_scene_string(scene, file), line};
 }
 
+uint32_t bsp_scene_styling(const bsp_scene *scene, uint32_t object)
+{
+    const uint32_t entity = scene->objects.items[object].entity;
+    if (entity == 0 || entity == BSP_NONE)
+        return 0;
+    const bsp_range pairs = scene->entities.items[entity].pairs;
+    uint64_t sum = 0;
+    for (uint32_t i = pairs.first; i < bsp_range_end(pairs); i++) {
+        const char *const key = bsp_scene_string(scene, scene->pairs.items[i].key);
+        if (key[0] != '_' || strncmp(key, "_tb_", strlen("_tb_")) == 0)
+            continue;
+        uint64_t hash = 0;
+        const char *const texts[] = {key, bsp_scene_string(scene, scene->pairs.items[i].value)};
+        for (size_t text = 0; text < BSP_COUNT_OF(texts); text++)
+            for (const char *letter = texts[text]; *letter; letter++)
+                hash = bsp_hash_mix(hash, (uint8_t)*letter);
+        sum += hash;
+    }
+    return (uint32_t)sum;
+}
+
 bsp_place bsp_scene_place(const bsp_scene *scene, uint32_t object, uint32_t line)
 {
     return place_in(scene, scene->objects.items[object].file, line);

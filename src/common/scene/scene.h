@@ -242,6 +242,10 @@ uint32_t bsp_scene_add_object(bsp_scene *scene, uint32_t model);
 /* NULL if the entity lacks the key. */
 const char *bsp_scene_value(const bsp_scene *scene, uint32_t entity, const char *key);
 
+/* A hash of the keys that an object's entity has for other tools, such as "_phong". Faces that
+ * differ in these must stay apart. It is 0 for none, and for worldspawn. */
+uint32_t bsp_scene_styling(const bsp_scene *scene, uint32_t object);
+
 /* Where in the source a line of an object is, for messages. */
 bsp_place bsp_scene_place(const bsp_scene *scene, uint32_t object, uint32_t line);
 bsp_place bsp_scene_entity_place(const bsp_scene *scene, uint32_t entity);
