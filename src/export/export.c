@@ -7,6 +7,7 @@ static const struct format {
     const char *extension;
     bsp_export_writer *write;
 } formats[] = {
+    {".bsp", bsp_export_bsp},
     {".prt", bsp_export_prt},
 };
 

@@ -3,16 +3,18 @@
 #define BSP_EXPORT_H
 
 #include "common/level/level.h"
+#include "export/quake/options.h"
 
 typedef struct bsp_export_options {
     const char *input; /* The file that the level came from. Those it names are sought beside it. */
     uint32_t workers;  /* 0 uses every core. Never changes the result. */
     bsp_warnings warnings;
+    bsp_quake_options quake;
 } bsp_export_options;
 
 typedef struct bsp_export_file {
     const char *path;
-    bsp_bytes contents;
+    bsp_bytes contents; /* With NULL for data, a stale file of that name is to be removed. */
 } bsp_export_file;
 
 typedef BSP_ARRAY(bsp_export_file) bsp_export_files;

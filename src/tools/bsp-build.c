@@ -1,7 +1,20 @@
 /* bsp-build: level sources into .bspz files. */
 #include "tools/build/batch.h"
+#include "tools/cli/export.h"
 
-enum { TREE = TOOL_FIRST_CODE, SPLITTER, BALANCE, ALLOW_LEAK, VIS, UP, WELD, CRACK, DEPFILE };
+enum {
+    TREE = TOOL_FIRST_CODE,
+    SPLITTER,
+    BALANCE,
+    ALLOW_LEAK,
+    VIS,
+    UP,
+    WELD,
+    CRACK,
+    WAD_PATH,
+    BSP2,
+    DEPFILE
+};
 
 static const struct option options[] = {
     {"tree", required_argument, NULL, TREE},
@@ -12,6 +25,8 @@ static const struct option options[] = {
     {"up", required_argument, NULL, UP},
     {"weld", required_argument, NULL, WELD},
     {"crack", required_argument, NULL, CRACK},
+    {"wad-path", required_argument, NULL, WAD_PATH},
+    {"bsp2", no_argument, NULL, BSP2},
     {"depfile", required_argument, NULL, DEPFILE},
     {0},
 };
@@ -50,6 +65,12 @@ static void take_option(void *settings, int code, const char *argument)
     case CRACK:
         import->finish.crack = tool_number("--crack", argument, 0, most_tolerance);
         break;
+    case WAD_PATH:
+        tool_take_wad_path(&batch->export, argument);
+        break;
+    case BSP2:
+        batch->export.quake.bsp2 = true;
+        break;
     default:
         batch->depfile = argument;
     }
@@ -58,16 +79,17 @@ static void take_option(void *settings, int code, const char *argument)
 static const tool_spec spec = {
     .name = "bsp-build",
     .usage = "INPUT...",
-    .help = "Compile each .map or .obj file into a BSP tree with portals.\n\n"
-            "      --tree=KIND         solid (default) or sector\n"
-            "      --splitter=RULE     auto (default), weights or first\n"
-            "      --balance=B         for auto: 0 for fewest splits, 1 for least depth\n"
-            "      --allow-leak        write a leaking map anyway, unfilled\n"
-            "      --vis               add the PVS too, as bsp-vis does\n"
-            "      --up=AXIS           which way is up in an OBJ file: y (default) or z\n"
-            "      --weld=DISTANCE     how far an off-grid face may move (default 0.1)\n"
-            "      --crack=WIDTH       close leaks narrower than this (default 0.2)\n"
-            "      --depfile=FILE      list the files read, for make and ninja\n",
+    .help =
+        "Compile each .map or .obj file into a BSP tree with portals.\n\n"
+        "      --tree=KIND         solid (default) or sector\n"
+        "      --splitter=RULE     auto (default), weights or first\n"
+        "      --balance=B         for auto: 0 for fewest splits, 1 for least depth\n"
+        "      --allow-leak        write a leaking map anyway, unfilled\n"
+        "      --vis               add the PVS too, as bsp-vis does\n"
+        "      --up=AXIS           which way is up in an OBJ file: y (default) or z\n"
+        "      --weld=DISTANCE     how far an off-grid face may move (default 0.1)\n"
+        "      --crack=WIDTH       close leaks narrower than this (default 0.2)\n" TOOL_QUAKE_HELP
+        "      --depfile=FILE      list the files read, for make and ninja\n",
     .example = "  bsp-build e1m1.map\n  bsp-build maps/*.map -o compiled/\n",
     .common = TOOL_OUTPUT | TOOL_JOBS | TOOL_QUIET | TOOL_JSON,
     .output_help = "the file or folder to write (default: INPUT as .bspz)",

@@ -4,18 +4,46 @@
 #include "tools/cli/tool.h"
 #include "tools/cli/warnings.h"
 
+enum { WAD_PATH = TOOL_FIRST_CODE, BSP2, OPAQUE_LIQUIDS };
+
 typedef struct settings {
     tool_call call;
     bsp_export_options options;
 } settings;
 
+static const struct option options[] = {
+    {"wad-path", required_argument, NULL, WAD_PATH},
+    {"bsp2", no_argument, NULL, BSP2},
+    {"opaque-liquids", no_argument, NULL, OPAQUE_LIQUIDS},
+    {0},
+};
+
+static void take_option(void *context, int code, const char *argument)
+{
+    settings *const self = context;
+    switch (code) {
+    case WAD_PATH:
+        tool_take_wad_path(&self->options, argument);
+        break;
+    case BSP2:
+        self->options.quake.bsp2 = true;
+        break;
+    default:
+        self->options.quake.opaque_liquids = true;
+    }
+}
+
 static const tool_spec spec = {
     .name = "bsp-export",
     .usage = "FILE -o OUTPUT",
-    .help = "Write a compiled level in the format that the output's extension names.\n\n",
-    .example = "  bsp-export e1m1.bspz -o e1m1.prt\n",
+    .help = "Write a compiled level in the format that the output's extension "
+            "names.\n\n" TOOL_QUAKE_HELP
+            "      --opaque-liquids    for a .prt: no portals in the surfaces of liquids\n",
+    .example = "  bsp-export e1m1.bspz -o e1m1.bsp\n",
     .common = TOOL_OUTPUT | TOOL_JOBS | TOOL_QUIET,
     .output_help = "the file to write",
+    .options = options,
+    .take_option = take_option,
 };
 
 static bsp_status export_level(void *context, bsp_arena *arena, const char *input, bsp_error *err)

@@ -9,6 +9,7 @@
 #include "import/prt.h"
 #include "tools/cli/save.h"
 #include "tools/cli/tool.h"
+#include "tools/quake/revis.h"
 #include "tools/vis/run.h"
 #include "vis/picture.h"
 
@@ -54,7 +55,7 @@ static void take_option(void *context, int code, const char *argument)
 static const tool_spec spec = {
     .name = "bsp-vis",
     .usage = "FILE",
-    .help = "Work out which clusters of a .bspz or .prt file may see each other.\n\n"
+    .help = "Work out which clusters of a .bspz, .bsp or .prt file may see each other.\n\n"
             "      --fast              settle for a looser set\n"
             "      --matrix=FILE       also draw the result as a PBM picture\n"
             "      --opaque-liquids    let no sight through the surface of a liquid\n"
@@ -83,8 +84,6 @@ static bsp_status solve_portal_file(const settings *self, bsp_arena *arena, cons
                                     result *done, bsp_error *err)
 {
     const char *const output = self->call.output;
-    if (self->vis.opaque_liquids)
-        tool_wrong_call("a portal file does not say where liquids are");
     if (output)
         tool_refuse_overwriting(input, output);
     bsp_bytes text;
@@ -99,6 +98,16 @@ static bsp_status solve_portal_file(const settings *self, bsp_arena *arena, cons
         (result){picture ? picture : input, prt.graph.cluster_count, prt.graph.portals.count, {0}};
     done->rows = tool_vis_graph(arena, &prt.graph, done->name, &self->vis);
     return output ? save_picture(arena, output, done, err) : BSP_OK;
+}
+
+static bsp_status solve_bsp(const settings *self, bsp_arena *arena, const char *input, result *done,
+                            bsp_error *err)
+{
+    const char *const output = self->call.output ? self->call.output : input;
+    tool_revised revised = {0};
+    const bsp_status status = tool_revis(arena, input, output, &self->vis, 0, &revised, err);
+    *done = (result){output, revised.clusters, revised.portals, revised.rows};
+    return status;
 }
 
 static bsp_status solve_level(const settings *self, bsp_arena *arena, const char *input,
@@ -138,9 +147,13 @@ static bsp_status solve(void *context, bsp_arena *arena, const char *input, bsp_
     if (self->matrix)
         tool_refuse_overwriting(input, self->matrix);
     result done = {0};
-    bsp_status status = bsp_path_has_extension(input, ".prt")
-                            ? solve_portal_file(self, arena, input, &done, err)
-                            : solve_level(self, arena, input, &done, err);
+    const bool is_bsp = bsp_path_has_extension(input, ".bsp");
+    const bool is_prt = bsp_path_has_extension(input, ".prt");
+    if (self->vis.opaque_liquids && (is_bsp || is_prt))
+        tool_wrong_call("a portal file does not say where liquids are");
+    bsp_status status = is_bsp   ? solve_bsp(self, arena, input, &done, err)
+                        : is_prt ? solve_portal_file(self, arena, input, &done, err)
+                                 : solve_level(self, arena, input, &done, err);
     if (status == BSP_OK && self->matrix)
         status = save_picture(arena, self->matrix, &done, err);
     if (status != BSP_OK)

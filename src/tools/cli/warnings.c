@@ -4,6 +4,14 @@
 
 enum { SHOWN_OF_A_KIND = 5 };
 
+static void print(const tool_warnings *log, const bsp_error *warning)
+{
+    if (log->print)
+        log->print(log->print_context, warning);
+    else
+        tool_report(log->input, "warning", warning);
+}
+
 static void receive(void *context, const void *kind, const bsp_error *warning)
 {
     tool_warnings *const log = context;
@@ -18,7 +26,7 @@ static void receive(void *context, const void *kind, const bsp_error *warning)
 
     tool_warning_kind *const tally = &log->kinds.items[i];
     if (tally->count < SHOWN_OF_A_KIND)
-        tool_report(log->input, "warning", warning);
+        print(log, warning);
     else if (tally->count == SHOWN_OF_A_KIND)
         tally->first_unshown = *warning;
     tally->count++;
@@ -41,6 +49,6 @@ void tool_warnings_finish(const tool_warnings *log)
                      "%s (and %u more like this)", tally->first_unshown.message,
                      tally->count - SHOWN_OF_A_KIND - 1);
         if (tally->count > SHOWN_OF_A_KIND)
-            tool_report(log->input, "warning", &last);
+            print(log, &last);
     }
 }

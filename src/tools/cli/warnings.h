@@ -14,6 +14,9 @@ typedef struct tool_warnings {
     bsp_arena *arena;
     const char *input;
     bool quiet;
+    /* May be set, to print in another manner. */
+    void (*print)(void *context, const bsp_error *warning);
+    void *print_context;
     uint32_t total;
     BSP_ARRAY(tool_warning_kind) kinds;
 } tool_warnings;
