@@ -47,7 +47,7 @@ static void sort_into_facets(const divider *self, region *area)
         const uint32_t hash = (2 * plane + piece->leads) * UINT32_C(0x9e3779b1);
         bsp_hash_probe probe = bsp_hash_find(&index, hash >> 16 | hash << 16);
         uint32_t facet = bsp_hash_next(&probe);
-        if (facet == BSP_NONE) {
+        if (facet >= facets.count) {
             facet = facets.count;
             bsp_hash_add(self->worker->scratch, &index, probe.hash, facet);
             BSP_PUSH(self->facet_arena, facets, (bsp_facet){.plane = plane, .leads = piece->leads});
