@@ -30,7 +30,8 @@ static const char *temporary_file(bsp_arena *arena)
 
 static bsp_bytes compile_sample(bsp_arena *arena, uint32_t flags)
 {
-    const char *const input = bsp_alloc_printf(arena, "%s/testdata/sample.map", getenv("SOURCE_DIR"));
+    const char *const input =
+        bsp_alloc_printf(arena, "%s/testdata/sample.map", getenv("SOURCE_DIR"));
     const char *const output = temporary_file(arena);
     bsp_bytes file = {0};
     bsp_error err;
@@ -67,7 +68,8 @@ static bspz_vec3 start_of(const bspz_level *level)
 
 static double height(bspz_plane plane, bspz_vec3 point)
 {
-    return plane.normal.x * point.x + plane.normal.y * point.y + plane.normal.z * point.z - plane.offset;
+    return plane.normal.x * point.x + plane.normal.y * point.y + plane.normal.z * point.z -
+           plane.offset;
 }
 
 static void records_describe_the_sample(void **state)
@@ -90,13 +92,16 @@ static void records_describe_the_sample(void **state)
     /* The door blocks in its own model only. */
     bspz_model model;
     assert_int_equal(bspz_get_model(level, door.model, &model), BSPZ_OK);
-    const bspz_vec3 middle = {(model.min.x + model.max.x) / 2, (model.min.y + model.max.y) / 2, (model.min.z + model.max.z) / 2};
+    const bspz_vec3 middle = {(model.min.x + model.max.x) / 2, (model.min.y + model.max.y) / 2,
+                              (model.min.z + model.max.z) / 2};
     bspz_sector sector;
     assert_int_equal(bspz_locate(level, BSPZ_WORLD, middle, &sector), BSPZ_OK);
     assert_int_equal(sector.contents, BSPZ_EMPTY);
     bspz_hit hit;
     const bspz_vec3 above = {middle.x, middle.y, model.max.z + 30};
-    assert_int_equal(bspz_trace_box(level, door.model, above, middle, (bspz_vec3){1, 1, 10}, CLOSED, &hit), BSPZ_OK);
+    assert_int_equal(
+        bspz_trace_box(level, door.model, above, middle, (bspz_vec3){1, 1, 10}, CLOSED, &hit),
+        BSPZ_OK);
     assert_true(hit.hit && hit.normal.z == 1 && hit.contents == BSPZ_SOLID);
     assert_true(fabs(hit.fraction * (above.z - middle.z) - 20) < 1e-9);
 
@@ -112,7 +117,8 @@ static void records_describe_the_sample(void **state)
 static bspz_vec3 just_beyond(const bspz_portal *portal)
 {
     const double nudge = 1e-3;
-    bspz_vec3 point = {portal->plane.normal.x * nudge, portal->plane.normal.y * nudge, portal->plane.normal.z * nudge};
+    bspz_vec3 point = {portal->plane.normal.x * nudge, portal->plane.normal.y * nudge,
+                       portal->plane.normal.z * nudge};
     for (uint32_t i = 0; i < portal->point_count; i++) {
         point.x += portal->points[i].x / portal->point_count;
         point.y += portal->points[i].y / portal->point_count;
@@ -127,7 +133,9 @@ static void a_sector_has_walls_and_portals(void **state)
         const bspz_level *const level = open_sample(*state, tree | BSPZ_VIS);
         bspz_vec3 point = start_of(level);
         bspz_hit floor;
-        assert_int_equal(bspz_trace(level, BSPZ_WORLD, point, (bspz_vec3){point.x, point.y, -1e4}, 0, CLOSED, &floor), BSPZ_OK);
+        assert_int_equal(bspz_trace(level, BSPZ_WORLD, point, (bspz_vec3){point.x, point.y, -1e4},
+                                    0, CLOSED, &floor),
+                         BSPZ_OK);
         point.z += floor.fraction * (-1e4 - point.z) + 1e-3;
         bspz_sector sector;
         assert_int_equal(bspz_locate(level, BSPZ_WORLD, point, &sector), BSPZ_OK);
@@ -138,7 +146,8 @@ static void a_sector_has_walls_and_portals(void **state)
 
         assert_true(sector.portal_count > 0);
         const uint8_t *const row = bspz_pvs_row(level, sector.cluster);
-        for (const bspz_portal *portal = sector.portals; portal < sector.portals + sector.portal_count; portal++) {
+        for (const bspz_portal *portal = sector.portals;
+             portal < sector.portals + sector.portal_count; portal++) {
             assert_true(portal->open && height(portal->plane, point) <= 0);
             assert_true(row[portal->neighbour / 8] >> portal->neighbour % 8 & 1);
             bspz_sector next;
@@ -194,7 +203,8 @@ static void wrong_calls_are_refused(void **state)
     assert_int_equal(bspz_collide(level, 1000, origin, 1, CLOSED, &hit), BSPZ_BAD_CALL);
     assert_int_equal(bspz_collide(level, 0, origin, 1, 2 * BSPZ_LAVA, &hit), BSPZ_BAD_CALL);
     assert_int_equal(bspz_collide(NULL, 0, origin, 1, CLOSED, &hit), BSPZ_BAD_CALL);
-    assert_int_equal(bspz_order(level, 0, &(bspz_view){.flags = BSPZ_PARALLEL}, NULL, 0, &count), BSPZ_BAD_CALL);
+    assert_int_equal(bspz_order(level, 0, &(bspz_view){.flags = BSPZ_PARALLEL}, NULL, 0, &count),
+                     BSPZ_BAD_CALL);
 }
 
 static void bad_files_say_what_is_wrong(void **state)
@@ -228,7 +238,8 @@ static void *ask_everything(void *context)
     for (size_t i = 0; i < 400; i++) {
         double v[6];
         for (size_t j = 0; j < 6; j++)
-            v[j] = bsp_random_between(&random, -1, 1) * reaches[bsp_random_below(&random, i % 2 ? 4 : 8)];
+            v[j] = bsp_random_between(&random, -1, 1) *
+                   reaches[bsp_random_below(&random, i % 2 ? 4 : 8)];
         const bspz_vec3 from = {self->start.x + v[0], self->start.y + v[1], self->start.z + v[2]};
         const bspz_vec3 to = {from.x + v[3], from.y + v[4], from.z + v[5]};
         const double size = reaches[bsp_random_below(&random, 8)] / 16;
@@ -237,7 +248,8 @@ static void *ask_everything(void *context)
         bool seen[2];
         uint32_t count = 0;
         const bspz_view view = {.eye = from, .forward = to, .flags = BSPZ_USE_PVS};
-        const bool failed = bspz_locate(level, 0, from, &sector) || bspz_visible(level, from, to, &seen[0]) ||
+        const bool failed =
+            bspz_locate(level, 0, from, &sector) || bspz_visible(level, from, to, &seen[0]) ||
             bspz_line_of_sight(level, 0, from, to, CLOSED, &seen[1]) ||
             bspz_order(level, 0, &view, faces, MOST_FACES, &count) ||
             bspz_trace(level, 0, from, to, 0, CLOSED, &hits[0]) ||
