@@ -84,6 +84,8 @@ static bsp_status solve_portal_file(const settings *self, bsp_arena *arena, cons
                                     result *done, bsp_error *err)
 {
     const char *const output = self->call.output;
+    if (output && bsp_path_has_extension(output, ".bspz"))
+        tool_wrong_call("a portal file gives only a picture, which will not be written to a .bspz");
     if (output)
         tool_refuse_overwriting(input, output);
     bsp_bytes text;
@@ -167,6 +169,8 @@ int main(int argc, char **argv)
 {
     settings self = {.vis = tool_vis_defaults()};
     self.call = tool_start(&spec, &self, argc, argv);
+    if (self.matrix && bsp_path_has_extension(self.matrix, ".bspz"))
+        tool_wrong_call("a picture is not a level: it will not be written to a .bspz");
     self.vis.solver.workers = self.call.workers;
     self.vis.quiet = self.call.quiet;
     return tool_finish(tool_run_each(&self.call, solve, &self));

@@ -178,7 +178,9 @@ KERNEL_INLINE void steepen(slope_search *search, const fence *edges, const windi
 KERNEL_INLINE lanes slopes_to(const fence *edges, plane base, const polygon *other, lean way,
                               float margin)
 {
-    const float least_height = MAZE_ROUNDING * 0x1p-14f;
+    /* A corner that may lie in the base allows any slope. This gives one that bounds nothing in the
+     * maze, and yet cannot overflow. */
+    const float least_height = 0x1p-80f;
     const lanes heights = heights_over(&other->shape, base);
     slope_search search = {
         .steepest = lanes_of(-FLT_MAX),

@@ -5,8 +5,12 @@
 #include "vis/octagon.h"
 
 enum {
-    STEPS_OF_CLEARANCE = 16, /* Sight that clears every edge by this much is never lost. */
-    SLIVER_MARGINS = 32      /* A portal or a cluster under so many margins across is a sliver. */
+    /* In steps of the graph's grid: sight that clears every edge by so much is never lost. */
+    CLEARANCE_STEPS = 32,
+    /* Past narrow things, whole pairs may depend on lines with less clearance. So a portal or a
+     * cluster counts as a sliver if it is under both these widths. */
+    SLIVER_STEPS = 1024,
+    SLIVER_ROUNDINGS = 512
 };
 
 /* From the graph's units into the maze's cube. */
@@ -14,6 +18,7 @@ typedef struct fitting {
     bsp_vec3 centre;
     double scale;
     float margin;
+    float sliver; /* A width. */
 } fitting;
 
 /* The scale is a power of two and the centre a round number, so whole coordinates stay exact. */
@@ -33,8 +38,9 @@ static fitting fit_cube(const bsp_portal_graph *graph)
     for (int axis = 0; axis < 3; axis++)
         fit.centre.v[axis] = grain * floor((box.min.v[axis] + box.max.v[axis]) / 2 / grain);
     /* In a world so large that rounding comes near the clearance, every door is lenient. */
-    const float clearance = (float)(STEPS_OF_CLEARANCE * graph->step * fit.scale);
-    fit.margin = BSP_MIN(clearance, 4 * MAZE_ROUNDING) + MAZE_LENIENT;
+    const float step = (float)(graph->step * fit.scale);
+    fit.margin = BSP_MIN(1.5f * MAZE_ROUNDING, CLEARANCE_STEPS * step + MAZE_LENIENT);
+    fit.sliver = BSP_MIN(SLIVER_ROUNDINGS * MAZE_ROUNDING, SLIVER_STEPS * step);
     return fit;
 }
 
@@ -139,7 +145,7 @@ static void hang_doors(bsp_arena *scratch, const bsp_portal_graph *graph,
     bsp_vec3 corners[LANES];
     const uint32_t count = fit_corners(scratch, graph, portal, fit, corners);
     const bool is_sliver = turn_about(corners, count, portal->normal) <=
-                           SLIVER_MARGINS * (double)fit->margin * perimeter_of(corners, count);
+                           (double)fit->sliver * perimeter_of(corners, count);
     room *const rooms[2] = {&plan->rooms[portal->clusters[0]], &plan->rooms[portal->clusters[1]]};
     const uint32_t numbers[2] = {bsp_range_end(rooms[0]->doors), bsp_range_end(rooms[1]->doors)};
     for (uint32_t side = 0; side < 2; side++) {
@@ -156,11 +162,12 @@ static void hang_doors(bsp_arena *scratch, const bsp_portal_graph *graph,
     }
 }
 
-/* Whether two doors of a room face apart with all of b less than `depth` behind a. */
-static bool are_back_to_back(const door *a, const door *b, float depth)
+/* Whether all of b, in another wall of the room, lies less than `depth` behind a. */
+static bool crowds(const door *b, const door *a, float depth)
 {
+    const float same_wall = 0.99f; /* A cosine. */
     const plane *const wall = &a->plane;
-    if (wall->x * b->plane.x + wall->y * b->plane.y + wall->z * b->plane.z >= 0)
+    if (wall->x * b->plane.x + wall->y * b->plane.y + wall->z * b->plane.z > same_wall)
         return false;
     for (uint32_t i = 0; i < b->corner_count; i++)
         if (wall->x * b->shape.x[i] + wall->y * b->shape.y[i] + wall->z * b->shape.z[i] <
@@ -169,12 +176,13 @@ static bool are_back_to_back(const door *a, const door *b, float depth)
     return true;
 }
 
-/* A cluster may be a sliver though its portals are large. */
-static void spare_thin_room(const room *here, door *doors, float margin)
+/* A large portal is lenient too if a line through it has no room to spare before the next: in a
+ * thin cluster, or beside a sliver. */
+static void spare_thin_room(const room *here, door *doors, float sliver)
 {
     for (door *a = doors + here->doors.first; a < doors + bsp_range_end(here->doors); a++)
         for (door *b = doors + here->doors.first; b < doors + bsp_range_end(here->doors); b++)
-            if (are_back_to_back(a, b, SLIVER_MARGINS * margin))
+            if (crowds(b, a, sliver))
                 a->margin = b->margin = doors[a->twin].margin = doors[b->twin].margin =
                     MAZE_LENIENT;
 }
@@ -209,7 +217,7 @@ bsp_maze bsp_maze_of(bsp_arena *arena, const bsp_portal_graph *graph)
     }
     bsp_arena_free(scratch);
     for (uint32_t i = 0; i < graph->cluster_count; i++)
-        spare_thin_room(&plan.rooms[i], plan.doors, fit.margin);
+        spare_thin_room(&plan.rooms[i], plan.doors, fit.sliver);
     for (uint32_t i = 0; i < graph->cluster_count; i++)
         fill_blocks(&plan.rooms[i], &plan);
     return (bsp_maze){graph->cluster_count, plan.door_count, two_way,

@@ -1,8 +1,8 @@
 /* The potentially visible set: which clusters of a portal graph may see which.
  *
- * The result holds every pair joined by a line through open portals, but for lines that pass within
- * 16 grid steps of an edge where there is far more room. It is symmetric if all portals are
- * two-way. It depends only on the graph and on `fast`. */
+ * The result holds every pair joined by a line through open portals. Only a line that grazes the
+ * edge of a wide portal, by 32 grid steps at the very most, may not count. The result is symmetric
+ * if all portals are two-way, and depends only on the graph and on `fast`. */
 #ifndef BSP_VIS_H
 #define BSP_VIS_H
 
