@@ -4,13 +4,12 @@
 
 #include "vis/octagon.h"
 
+/* In steps of the graph's grid. */
 enum {
-    /* In steps of the graph's grid: sight that clears every edge by so much is never lost. */
-    CLEARANCE_STEPS = 32,
-    /* Past narrow things, whole pairs may depend on lines with less clearance. So a portal or a
-     * cluster counts as a sliver if it is under both these widths. */
-    SLIVER_STEPS = 1024,
-    SLIVER_ROUNDINGS = 512
+    CLEARANCE_STEPS = 32, /* Sight that clears every edge by so much is never lost. */
+    /* Past narrow things, whole pairs may depend on lines with less clearance than that. So a
+     * portal or a cluster this thin is a sliver, and all lines near it count. */
+    SLIVER_STEPS = 768
 };
 
 /* From the graph's units into the maze's cube. */
@@ -40,7 +39,7 @@ static fitting fit_cube(const bsp_portal_graph *graph)
     /* In a world so large that rounding comes near the clearance, every door is lenient. */
     const float step = (float)(graph->step * fit.scale);
     fit.margin = BSP_MIN(1.5f * MAZE_ROUNDING, CLEARANCE_STEPS * step + MAZE_LENIENT);
-    fit.sliver = BSP_MIN(SLIVER_ROUNDINGS * MAZE_ROUNDING, SLIVER_STEPS * step);
+    fit.sliver = SLIVER_STEPS * step;
     return fit;
 }
 

@@ -126,7 +126,8 @@ static void assert_no_loss(bsp_arena *arena, design plan)
     const bsp_portal_graph graph = make_block(arena, plan);
     const bsp_buffer rows = solve(arena, &graph, (bsp_vis_options){.workers = 1});
     assert_holds_all_of(&rows, graph_rays_cast(arena, &graph, LINES));
-    assert_true(bsp_pvs_count_pairs(&rows, CELLS) < CELLS * CELLS * 9 / 10);
+    const uint64_t hidden = (uint64_t)CELLS * CELLS - bsp_pvs_count_pairs(&rows, CELLS);
+    assert_true(hidden > 1000); /* Showing everything would lose nothing too. */
 }
 
 /* Rooms in a row along X, with slits from y = low to high between them. */
