@@ -114,6 +114,8 @@ static void try_waiting(search *self)
     row_job *const job = self->job;
     const round_state *const state = job->state;
     const bsp_range mine = state->row_waiting[job->row];
+    if (mine.count == 0)
+        return;
     const postponed *const end = state->waiting + bsp_range_end(mine);
     for (const postponed *next = state->waiting + mine.first; next < end;) {
         const postponed *const first = next;
