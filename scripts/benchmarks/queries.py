@@ -23,7 +23,7 @@ Times = dict[str, dict[str, float]]  # Nanoseconds by map and then by measure.
 def measure(tree: str) -> Times:
     times = {}
     for source in real_maps():
-        run("bsp-build", "--vis", f"--tree={tree}", source, "-o", "level.bspz")
+        run("bsp-build", f"--tree={tree}", source, "-o", "level.bspz")
         results = json.loads(run(BUILD_DIR / "bench-queries", "level.bspz"))
         if abs(results["sight"][1] - results["embree_sight"][1]) > 0.001:
             raise SystemExit(f"{source.stem}: Embree finds another share of the lines blocked")

@@ -45,8 +45,11 @@ static void set_contents(const bsp_scene *scene, const bsp_face *face, bsp_facet
     const bsp_surface *const surface =
         face->surface == BSP_NONE ? NULL : &scene->surfaces.items[face->surface];
     bsp_contents contents = BSP_CONTENTS_SOLID;
+    facet->hides = face->flags & BSP_SURFACE_OCCLUDES;
     if (surface && surface->brush != BSP_NONE) {
-        contents = bsp_matter_contents(scene->brushes.items[surface->brush].matter);
+        const bsp_matter matter = scene->brushes.items[surface->brush].matter;
+        contents = bsp_matter_contents(matter);
+        facet->hides |= bsp_matter_is_opaque(matter);
     } else if (surface && !(face->flags & BSP_SURFACE_CLOSED)) {
         facet->is_sheet = face->flags & BSP_SURFACE_COLLIDES;
         contents = facet->is_sheet ? BSP_CONTENTS_SOLID : BSP_CONTENTS_EMPTY;

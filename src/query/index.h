@@ -34,6 +34,7 @@ typedef struct bsp_facet {
     uint32_t number;   /* Among the drawn faces of its model; BSP_NONE if it is not drawn. */
     bsp_mask contents; /* Of what it is the surface of. */
     bool is_sheet;     /* It counts as solid, though it encloses nothing. */
+    bool hides;        /* The PVS may count on it to hide what is behind, drawn or not. */
 } bsp_facet;
 
 /* The least and the greatest cluster that some faces look into. The greatest is BSP_NONE if one

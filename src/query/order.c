@@ -91,9 +91,9 @@ static bool node_in_pvs(const walk *self, uint32_t node)
 static void offer(walk *self, uint32_t face)
 {
     const bsp_facet *const facet = &self->index->facets[face];
-    if (facet->number != BSP_NONE && self->count < self->room && face_in_pvs(self, face) &&
-        facet_in_view(self, facet))
-        self->faces[self->count++] = facet->number;
+    const bool wanted = facet->number != BSP_NONE || (self->view->raw && facet->hides);
+    if (wanted && self->count < self->room && face_in_pvs(self, face) && facet_in_view(self, facet))
+        self->faces[self->count++] = self->view->raw ? face : facet->number;
 }
 
 /* Faces that overlap in one plane keep their order far to near, so that the later one shows. */

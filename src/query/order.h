@@ -12,6 +12,7 @@ typedef struct bsp_view {
     const bsp_halfspace *planes; /* What lies wholly outside one of them is culled. */
     uint32_t plane_count;
     const uint8_t *pvs_row; /* What looks into none of its clusters is culled; NULL for no PVS. */
+    bool raw; /* Give the level's own indices, and undrawn faces too if they hide others. */
 } bsp_view;
 
 /* Writes the numbers of the drawn faces that face the eye and are not culled, until there is no

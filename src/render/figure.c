@@ -51,8 +51,7 @@ bsp_figure bsp_figure_of(bsp_arena *arena, const bsp_camera *camera, const bsp_f
                                 -bsp_vec3_dot(offset, camera->up) / camera->half_height,
                                 bsp_vec3_dot(offset, camera->forward));
     }
-    bsp_figure figure = {points, facet->count, facet->number,
-                         bsp_plane_seen(camera, &facet->plane)};
+    bsp_figure figure = {points, facet->count, facet, bsp_plane_seen(camera, &facet->plane)};
     const bsp_halfspace limits[] = {{bsp_vec3_of(1, 0, 1), 0},
                                     {bsp_vec3_of(-1, 0, 1), 0},
                                     {bsp_vec3_of(0, 1, 1), 0},

@@ -7,9 +7,9 @@
 
 typedef struct bsp_figure {
     const bsp_vec3 *points;
-    uint32_t count;      /* 0 if nothing is left of it. */
-    uint32_t face;       /* Its number. */
-    bsp_halfspace plane; /* Heights over it are still in the source's units. */
+    uint32_t count;         /* 0 if nothing is left of it. */
+    const bsp_facet *facet; /* That it is part of. */
+    bsp_halfspace plane;    /* Heights over it are still in the source's units. */
 } bsp_figure;
 
 typedef BSP_ARRAY(bsp_figure) bsp_figures;

@@ -47,7 +47,7 @@ static void insert(entry **link, entry *added)
 static void take_out(list *self, const entry *removed)
 {
     entry **link = &self->farthest;
-    while (*link != removed)
+    while (*link && *link != removed)
         link = &(*link)->next;
     *link = removed->next;
 }
@@ -107,7 +107,7 @@ static bool may_precede(list *self, const entry *p, const entry *q)
         return true;
     const bsp_side side = side_of(self, p, q);
     const bool beyond =
-        side == BSP_SIDE_ON ? p->figure.face <= q->figure.face : side == BSP_SIDE_BACK;
+        side == BSP_SIDE_ON ? p->figure.facet <= q->figure.facet : side == BSP_SIDE_BACK;
     return passes(self, beyond) || passes(self, side_of(self, q, p) == BSP_SIDE_FRONT) ||
            passes(self, an_edge_separates(p, q) || an_edge_separates(q, p));
 }

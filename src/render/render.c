@@ -3,59 +3,84 @@
 #include "query/locate.h"
 #include "query/order.h"
 
-/* Each kind of culling is added in turn, to count what it removes. */
-static uint32_t faces_from_tree(const bsp_index *index, const bsp_shot *shot, uint32_t *faces,
-                                bsp_render_counts *counts)
+/* Faces by the level's own indices. */
+typedef struct selection {
+    const bsp_index *index;
+    const bsp_shot *shot;
+    bsp_indices faces;
+    uint32_t drawn; /* How many of them are. */
+} selection;
+
+/* Returns how many drawn faces the selection has lost since this was last called. */
+static uint32_t recount(selection *self)
 {
-    bsp_view view = {.eye = shot->camera.eye};
-    const uint32_t facing = bsp_order(index, shot->model, &view, faces, counts->faces);
-    counts->back_facing = counts->faces - facing;
-    if (!shot->cull)
-        return facing;
-
-    bsp_halfspace planes[BSP_FRUSTUM_PLANES];
-    bsp_camera_frustum(&shot->camera, planes);
-    view.forward = shot->camera.forward;
-    view.planes = planes;
-    view.plane_count = BSP_FRUSTUM_PLANES;
-    const uint32_t framed = bsp_order(index, shot->model, &view, faces, counts->faces);
-    counts->outside_frustum = facing - framed;
-
-    view.pvs_row = bsp_pvs_row_at(index, shot->model, view.eye);
-    const uint32_t visible = bsp_order(index, shot->model, &view, faces, counts->faces);
-    counts->outside_pvs = framed - visible;
-    return visible;
+    const uint32_t before = self->drawn;
+    self->drawn = 0;
+    for (uint32_t i = 0; i < self->faces.count; i++)
+        self->drawn += self->index->facets[self->faces.items[i]].number != BSP_NONE;
+    return before - self->drawn;
 }
 
-static uint32_t faces_without_tree(const bsp_index *index, const bsp_shot *shot, uint32_t *faces,
-                                   bsp_render_counts *counts)
+static uint32_t select_view(selection *self, const bsp_view *view)
 {
-    uint32_t facing = 0;
-    for (uint32_t i = 0; i < counts->faces; i++)
-        if (bsp_height(&bsp_drawn_facet(index, shot->model, i)->plane, shot->camera.eye) >
-            index->rounding)
-            faces[facing++] = i;
-    counts->back_facing = counts->faces - facing;
-    return facing;
+    self->faces.count =
+        bsp_order(self->index, self->shot->model, view, self->faces.items, self->faces.capacity);
+    return recount(self);
+}
+
+/* Each kind of culling is added in turn, to count what it removes. */
+static void select_by_tree(selection *self, bsp_render_counts *counts)
+{
+    const bsp_camera *const camera = &self->shot->camera;
+    bsp_view view = {.eye = camera->eye, .raw = true};
+    counts->back_facing = select_view(self, &view);
+    if (!self->shot->cull)
+        return;
+
+    bsp_halfspace planes[BSP_FRUSTUM_PLANES];
+    bsp_camera_frustum(camera, planes);
+    view.forward = camera->forward;
+    view.planes = planes;
+    view.plane_count = BSP_FRUSTUM_PLANES;
+    counts->outside_frustum = select_view(self, &view);
+
+    view.pvs_row = bsp_pvs_row_at(self->index, self->shot->model, view.eye);
+    counts->outside_pvs = select_view(self, &view);
+}
+
+static void select_without_tree(selection *self, bsp_range faces, bsp_render_counts *counts)
+{
+    for (uint32_t i = faces.first; i < bsp_range_end(faces); i++) {
+        const bsp_facet *const facet = &self->index->facets[i];
+        if ((facet->number != BSP_NONE || facet->hides) &&
+            bsp_height(&facet->plane, self->shot->camera.eye) > self->index->rounding)
+            self->faces.items[self->faces.count++] = i;
+    }
+    counts->back_facing = recount(self);
 }
 
 bsp_figures bsp_render_list(bsp_arena *arena, const bsp_index *index, const bsp_shot *shot,
                             bsp_render_counts *counts)
 {
+    const bsp_range faces = index->level->models.items[shot->model].faces;
     *counts = (bsp_render_counts){.faces = index->models[shot->model].drawn.count};
-    uint32_t *const faces = BSP_NEW(arena, uint32_t, counts->faces);
-    const uint32_t count = shot->method == BSP_METHOD_TREE
-                               ? faces_from_tree(index, shot, faces, counts)
-                               : faces_without_tree(index, shot, faces, counts);
+    selection chosen = {index, shot, {0}, counts->faces};
+    BSP_RESERVE(arena, chosen.faces, faces.count);
+    if (shot->method == BSP_METHOD_TREE)
+        select_by_tree(&chosen, counts);
+    else
+        select_without_tree(&chosen, faces, counts);
+
     bsp_figures figures = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        const bsp_figure figure = bsp_figure_of(
-            arena, &shot->camera, bsp_drawn_facet(index, shot->model, faces[i]), index->skin);
-        if (figure.count > 0)
+    for (uint32_t i = 0; i < chosen.faces.count; i++) {
+        const bsp_facet *const facet = &index->facets[chosen.faces.items[i]];
+        const bsp_figure figure = bsp_figure_of(arena, &shot->camera, facet, index->skin);
+        if (figure.count > 0) {
             BSP_PUSH(arena, figures, figure);
+            counts->painted += facet->number != BSP_NONE;
+        }
     }
-    counts->clipped = count - figures.count;
-    counts->painted = figures.count;
+    counts->clipped = chosen.drawn - counts->painted;
     return shot->method == BSP_METHOD_PRIORITY
                ? bsp_priority_order(arena, figures, index->skin, &counts->priority)
                : figures;
@@ -116,7 +141,7 @@ static void paint(const canvas *self, const bsp_figure *figure)
                     continue;
                 self->nearness[at] = nearness;
             }
-            self->pixels[at].face = figure->face;
+            self->pixels[at].face = figure->facet->number;
         }
         forget_row(self, row);
     }

@@ -22,7 +22,7 @@ typedef struct bsp_render_counts {
 } bsp_render_counts;
 
 typedef struct bsp_pixel {
-    uint32_t face;   /* Its number, or BSP_NONE. */
+    uint32_t face;   /* Its number; BSP_NONE for none, or for an undrawn one that hides. */
     uint32_t layers; /* How many painted faces cover it. */
 } bsp_pixel;
 

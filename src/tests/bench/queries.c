@@ -12,7 +12,7 @@
 #include "render/render.h"
 #include "tools/cli/tool.h"
 
-enum { CALLS = 50000, SLOW_CALLS = 100, VIEWS = 20, ROUNDS = 5 };
+enum { CALLS = 20000, SLOW_CALLS = 50, VIEWS = 10, ROUNDS = 3 };
 enum { MASK = BSPZ_SOLID | BSPZ_SKY };
 
 #define RADIUS 16.0

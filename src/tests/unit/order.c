@@ -92,7 +92,7 @@ static void check_reached(const bsp_index *index, uint32_t model, const bool *ke
         const bsp_facet *const facet = &index->facets[i];
         const double depth =
             bsp_height(&facet->plane, eye) > 0 ? brute_crossing(facet, eye, sight) : HUGE_VAL;
-        if (index->level->faces.items[i].flags & BSP_SURFACE_OCCLUDES)
+        if (facet->hides)
             blocked = fmin(blocked, depth);
         if (facet->number != BSP_NONE && !kept[facet->number])
             lost = fmin(lost, depth);
@@ -132,6 +132,29 @@ static uint32_t pixels_apart(const bsp_picture *a, const bsp_picture *b)
     return count;
 }
 
+/* The reference itself is held to a ray through one pixel. */
+static void check_pixel(const bsp_index *index, uint32_t model, const bsp_camera *camera,
+                        const bsp_picture *picture)
+{
+    const bsp_vec3 sight = bsp_camera_sight(camera, bsp_pixel_centre(WIDTH / 3, WIDTH),
+                                            -bsp_pixel_centre(HEIGHT / 3, HEIGHT));
+    const bsp_range faces = index->level->models.items[model].faces;
+    double nearest = HUGE_VAL;
+    uint32_t shown = BSP_NONE;
+    for (const bsp_facet *facet = index->facets + faces.first;
+         facet < index->facets + bsp_range_end(faces); facet++) {
+        if (bsp_height(&facet->plane, camera->eye) < 0 ||
+            (facet->number == BSP_NONE && !facet->hides))
+            continue;
+        const double depth = brute_crossing(facet, camera->eye, sight);
+        if (depth < HUGE_VAL && depth <= nearest) {
+            nearest = depth;
+            shown = facet->number;
+        }
+    }
+    assert_int_equal(picture->pixels[HEIGHT / 3 * WIDTH + WIDTH / 3].face, shown);
+}
+
 /* Returns the counts of the priority list. */
 static bsp_render_counts compare_methods(bsp_arena *arena, const bsp_index *index, uint32_t model,
                                          bsp_camera camera)
@@ -149,19 +172,7 @@ static bsp_render_counts compare_methods(bsp_arena *arena, const bsp_index *inde
     assert_in_range(pixels_apart(&priority, &depth), 0, WIDTH * HEIGHT / 1000);
     assert_int_equal(pixels_apart(&tree, &culled), 0);
 
-    /* The reference itself is held to a ray through one pixel. */
-    const bsp_vec3 sight = bsp_camera_sight(&camera, bsp_pixel_centre(WIDTH / 3, WIDTH),
-                                            -bsp_pixel_centre(HEIGHT / 3, HEIGHT));
-    const uint32_t shown = depth.pixels[HEIGHT / 3 * WIDTH + WIDTH / 3].face;
-    const double nearest =
-        shown == BSP_NONE ? HUGE_VAL
-                          : brute_crossing(bsp_drawn_facet(index, model, shown), camera.eye, sight);
-    assert_int_equal(nearest == HUGE_VAL, shown == BSP_NONE);
-    for (uint32_t i = 0; i < depth.counts.faces; i++) {
-        const bsp_facet *const facet = bsp_drawn_facet(index, model, i);
-        assert_true(bsp_height(&facet->plane, camera.eye) < 0 ||
-                    brute_crossing(facet, camera.eye, sight) >= nearest - index->skin);
-    }
+    check_pixel(index, model, &camera, &depth);
     bsp_arena_rewind(arena, mark);
     return priority.counts;
 }
@@ -208,16 +219,16 @@ static void check_knot(bsp_arena *arena, const char *text)
             const bsp_vec3 *const points = source->points.items + surface->points.first;
             const bsp_vec3 normal =
                 bsp_plane_normal(bsp_level_planes(index->level), surface->plane);
-            facets[i] = (bsp_facet){{normal, bsp_vec3_dot(normal, points[0])},
-                                    points,
-                                    surface->points.count,
-                                    i,
-                                    0,
-                                    true};
+            facets[i] = (bsp_facet){.plane = {normal, bsp_vec3_dot(normal, points[0])},
+                                    .points = points,
+                                    .count = surface->points.count,
+                                    .number = i};
         }
         whole.models = &model;
         whole.facets = facets;
-        whole.drawn_faces = (const uint32_t[]){0, 1, 2};
+        bsp_level level = *index->level;
+        level.models.items = &(bsp_model){.faces = model.drawn};
+        whole.level = &level;
         bsp_shot shot = {0, camera, WIDTH, HEIGHT, BSP_METHOD_PRIORITY, false};
         const bsp_picture priority = bsp_render(arena, &whole, &shot);
         shot.method = BSP_METHOD_DEPTH;
