@@ -134,7 +134,7 @@ static void subtraction_leaves_disjoint_parts(void **state)
         const bsp_polygon *const overlap =
             bsp_polygon_subtract(*state, self.planes, whole, cover, &rest);
         assert_area(&self, area_of(overlap),
-                    bsp_polygon_overlap(*state, self.planes, cover, whole));
+                    bsp_polygon_overlap(*state, self.planes, whole, cover));
         assert_true(overlap || (rest.count == 1 && rest.items[0] == whole));
 
         double area = area_of(overlap);

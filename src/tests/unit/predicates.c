@@ -151,8 +151,8 @@ static bool random_trial(bsp_random *random, trial *out)
     if (bsp_random_below(random, 4) > 0) {
         const uint32_t room = WIDEST_NORMAL_BITS + 1 - most_bits;
         equations[3] = random_sum(random, equations, bsp_random_below(random, room));
-        equations[3].distance += random_signed(random, 0) * random_signed(random, 0) *
-                                 (INT64_C(1) << bsp_random_below(random, 40) / 3 * 3);
+        if (bsp_random_below(random, 2))
+            equations[3].distance += random_signed(random, bsp_random_below(random, 40));
     }
     for (uint32_t i = 0; i < 4; i++) {
         if (!bsp_equation_fits(&equations[i]))
