@@ -1,0 +1,42 @@
+/* A .bsp as an engine sees it: decoded afresh, and walked in floats with the engine's epsilon. */
+#ifndef TEST_ENGINE_H
+#define TEST_ENGINE_H
+
+#include "export/quake/tables.h"
+
+typedef struct engine_leaf {
+    int32_t contents, visibility;
+    bsp_box box;
+    bsp_range marks;
+} engine_leaf;
+
+typedef struct engine {
+    bsp_arena *arena;
+    bsp_quake_file file;
+} engine;
+
+typedef struct engine_trace {
+    bool hit;
+    bool in_solid; /* Some of the way before the end. */
+    bsp_vec3 end;
+    bsp_vec3 normal; /* Of the plane that was hit, toward the start. */
+    double distance;
+} engine_trace;
+
+/* Field i of a record that has only 32-bit fields. */
+int32_t engine_int(const engine *self, bsp_quake_lump lump, uint32_t record, size_t i);
+bsp_vec3 engine_vector(const engine *self, bsp_quake_lump lump, uint32_t record, size_t i);
+
+engine_leaf engine_leaf_of(const engine *self, uint32_t leaf);
+bsp_quake_face engine_face(const engine *self, uint32_t face); /* Without its box. */
+bsp_quake_edge engine_surfedge(const engine *self, uint32_t surfedge);
+int32_t engine_head(const engine *self, uint32_t model, int hull);
+
+/* The negative number at which a point comes out of a hull: for hull 0, -1 - leaf. */
+int32_t engine_descend(const engine *self, int hull, int32_t node, bsp_vec3 point);
+
+bool engine_is_solid(const engine *self, int hull, int32_t node, bsp_vec3 point);
+engine_trace engine_move(const engine *self, int hull, int32_t head, bsp_vec3 from, bsp_vec3 to);
+bool engine_leaf_sees(const engine *self, uint32_t viewer, uint32_t leaf);
+
+#endif
