@@ -13,6 +13,7 @@ typedef struct bsp_loader {
 
 typedef struct bsp_import_options {
     bsp_up_axis up;    /* For formats that do not say. */
+    const char *level; /* Which level of a WAD; NULL if none is named. */
     bsp_loader loader; /* By default it reads regular files, and no devices or pipes. */
     bsp_finish_options finish;
 } bsp_import_options;

@@ -9,6 +9,7 @@ enum {
     ALLOW_LEAK,
     VIS,
     UP,
+    LEVEL,
     WELD,
     CRACK,
     WAD_PATH,
@@ -23,6 +24,7 @@ static const struct option options[] = {
     {"allow-leak", no_argument, NULL, ALLOW_LEAK},
     {"vis", no_argument, NULL, VIS},
     {"up", required_argument, NULL, UP},
+    {"level", required_argument, NULL, LEVEL},
     {"weld", required_argument, NULL, WELD},
     {"crack", required_argument, NULL, CRACK},
     {"wad-path", required_argument, NULL, WAD_PATH},
@@ -59,6 +61,9 @@ static void take_option(void *settings, int code, const char *argument)
     case UP:
         import->up = BSP_UP_Y + tool_choice("--up", argument, up_axes, BSP_COUNT_OF(up_axes));
         break;
+    case LEVEL:
+        import->level = argument;
+        break;
     case WELD:
         import->finish.weld = tool_number("--weld", argument, 0, most_tolerance);
         break;
@@ -87,6 +92,7 @@ static const tool_spec spec = {
         "      --allow-leak        write a leaking map anyway, unfilled\n"
         "      --vis               add the PVS too, as bsp-vis does\n"
         "      --up=AXIS           which way is up in an OBJ file: y (default) or z\n"
+        "      --level=NAME        only this level of a WAD\n"
         "      --weld=DISTANCE     how far an off-grid face may move (default 0.1)\n"
         "      --crack=WIDTH       close leaks narrower than this (default 0.2)\n" TOOL_QUAKE_HELP
         "      --depfile=FILE      list the files read, for make and ninja\n",
