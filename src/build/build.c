@@ -19,7 +19,7 @@ bsp_build_options bsp_build_defaults(void)
 
 static bool is_map(const bsp_scene *scene)
 {
-    return scene->entities.count > 0;
+    return scene->entities.count > 0 && !scene->is_plan;
 }
 
 static void add_models(const bsp_shapes *shapes, bsp_level *level)
@@ -32,7 +32,12 @@ static void add_models(const bsp_shapes *shapes, bsp_level *level)
         const bsp_vec3 size = bsp_vec3_sub(box.max, box.min);
         const double margin =
             is_map(scene) ? 64 / scene->precision.step : 1 + size.v[bsp_vec3_major_axis(size)] / 4;
-        const bsp_box roomy = bsp_box_grown(box, margin);
+        bsp_box roomy = bsp_box_grown(box, margin);
+        if (scene->is_plan && size.v[scene->up] > 0) {
+            /* No portal may lead over a plan's walls, or under them. */
+            roomy.min.v[scene->up] = round(box.min.v[scene->up]);
+            roomy.max.v[scene->up] = round(box.max.v[scene->up]);
+        }
         BSP_PUSH(scene->arena, level->models,
                  (bsp_model){.frame = bsp_frame_around(scene->arena, &scene->planes, &roomy)});
     }

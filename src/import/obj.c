@@ -1,10 +1,11 @@
-/* Wavefront OBJ: vertices, texture coordinates, faces, and the names of objects and materials. */
+/* Wavefront OBJ: vertices, texture coordinates, faces, and the names of objects and materials.
+ * A file with lines and no faces is a plan. */
 #include <string.h>
 
 #include "common/base/text.h"
 #include "import/cursor.h"
 #include "import/directory.h"
-#include "import/reader.h"
+#include "import/plan/walls.h"
 
 enum { MOST_CORNERS = 1 << 16 };
 
@@ -38,6 +39,7 @@ typedef struct obj_reader {
     const char *material_name;
     uint32_t material; /* BSP_NONE until a face uses the name. */
     bool names_objects;
+    bool is_plan; /* Then the outlines are the lines. */
     bool warned_of_lines, warned_of_curves;
 } obj_reader;
 
@@ -157,7 +159,7 @@ static reference read_reference(obj_reader *self)
     return corner;
 }
 
-static void read_face(obj_reader *self)
+static void read_outline(obj_reader *self, uint32_t fewest_corners)
 {
     bsp_cursor *const cursor = &self->cursor;
     if (self->material == BSP_NONE)
@@ -170,12 +172,17 @@ static void read_face(obj_reader *self)
                            .line = cursor->place.line};
     while (has_word(cursor)) {
         if (outline.corners.count++ == MOST_CORNERS)
-            bsp_cursor_fail(cursor, "a face may have at most %d corners", MOST_CORNERS);
+            bsp_cursor_fail(cursor, "a face or line may have at most %d corners", MOST_CORNERS);
         BSP_PUSH(self->scratch, self->references, read_reference(self));
     }
-    if (outline.corners.count < 3 && cursor->at == cursor->end)
+    if (outline.corners.count < fewest_corners && cursor->at == cursor->end)
         bsp_cursor_expected(cursor, "another corner");
     BSP_PUSH(self->scene->arena, self->scene->outlines, outline);
+}
+
+static void read_face(obj_reader *self)
+{
+    read_outline(self, 3);
 }
 
 static section *start_section(obj_reader *self)
@@ -206,8 +213,17 @@ static void read_material_name(obj_reader *self)
 static void warn_of_line(obj_reader *self)
 {
     if (!self->warned_of_lines)
-        bsp_warn(self->reading->warnings, self->cursor.place, "ignoring all lines and points");
+        bsp_warn(self->reading->warnings, self->cursor.place, "ignoring all %s",
+                 self->is_plan ? "points" : "lines and points");
     self->warned_of_lines = true;
+}
+
+static void read_line(obj_reader *self)
+{
+    if (self->is_plan)
+        read_outline(self, 2);
+    else
+        warn_of_line(self);
 }
 
 static void warn_of_curve(obj_reader *self)
@@ -235,7 +251,7 @@ static const statement statements[] = {
     {"o", read_object_name},
     {"mtllib", NULL},
     {"fo", read_face},
-    {"l", warn_of_line},
+    {"l", read_line},
     {"p", warn_of_line},
     {"curv", warn_of_curve},
     {"curv2", warn_of_curve},
@@ -252,17 +268,36 @@ static const statement statements[] = {
     {"maplib", NULL},
 };
 
+static const statement *statement_at(const char *text)
+{
+    for (size_t i = 0; i < BSP_COUNT_OF(statements); i++) {
+        const char *const keyword = statements[i].keyword;
+        if (bsp_text_starts_with(text, keyword) && ends_word(text[strlen(keyword)]))
+            return &statements[i];
+    }
+    return NULL;
+}
+
+static bool has_faces(bsp_cursor cursor)
+{
+    for (; cursor.at < cursor.end; cursor.at += *cursor.at == '\n') {
+        const statement *const found = has_word(&cursor) ? statement_at(cursor.at) : NULL;
+        if (found && found->read == read_face)
+            return true;
+        bsp_cursor_skip_line(&cursor);
+    }
+    return false;
+}
+
 static void read_statement(obj_reader *self)
 {
     bsp_cursor *const cursor = &self->cursor;
-    for (size_t i = 0; i < BSP_COUNT_OF(statements); i++) {
-        const char *const keyword = statements[i].keyword;
-        if (bsp_text_starts_with(cursor->at, keyword) && ends_word(cursor->at[strlen(keyword)])) {
-            cursor->at += strlen(keyword);
-            if (statements[i].read)
-                statements[i].read(self);
-            return;
-        }
+    const statement *const found = statement_at(cursor->at);
+    if (found) {
+        cursor->at += strlen(found->keyword);
+        if (found->read)
+            found->read(self);
+        return;
     }
     const size_t most_shown = 32;
     const size_t length = bsp_word_length(cursor->at);
@@ -322,6 +357,7 @@ bsp_status bsp_read_obj(const bsp_reading *reading, bsp_bytes contents)
                        .cursor = bsp_cursor_open(reading->scratch, NULL, contents, reading->err),
                        .material_name = "",
                        .material = BSP_NONE};
+    self.is_plan = !has_faces(self.cursor);
     BSP_PUSH(self.scratch, self.sections, (section){0, "", ""});
     for (bsp_cursor *const cursor = &self.cursor; cursor->at < cursor->end; cursor->place.line++) {
         if (has_word(cursor))
@@ -332,12 +368,12 @@ bsp_status bsp_read_obj(const bsp_reading *reading, bsp_bytes contents)
     if (self.cursor.failed)
         return BSP_BAD_INPUT;
     if (scene->outlines.count == 0)
-        return bsp_fail(reading->err, BSP_BAD_INPUT, BSP_NOWHERE, "the file has no faces");
+        return bsp_fail(reading->err, BSP_BAD_INPUT, BSP_NOWHERE, "the file has no faces or lines");
 
     make_objects(&self);
     BSP_RESERVE(scene->arena, scene->outline_corners, self.references.count);
     bsp_status status = BSP_OK;
     for (uint32_t i = 0; status == BSP_OK && i < scene->outlines.count; i++)
         status = look_up_corners(&self, &scene->outlines.items[i]);
-    return status;
+    return status == BSP_OK && self.is_plan ? bsp_raise_walls_on_paths(reading) : status;
 }

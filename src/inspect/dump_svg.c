@@ -18,6 +18,9 @@ static const char style[] =
     ".title { font-size: 18px }\n"
     ".wall, .model, .splitter, .portal, .leak { fill: none; stroke-linecap: round }\n"
     ".wall { stroke: #fff; stroke-width: 2 }\n"
+    ".facing { stroke: #fff; stroke-width: 1.5 }\n"
+    ".divider { stroke: #ffd166 }\n"
+    ".number { text-anchor: middle; dominant-baseline: central; pointer-events: none }\n"
     ".rim { fill: none; stroke: #555; stroke-width: .9 }\n"
     ".model { stroke: #ff9f1c; stroke-width: 2 }\n"
     ".splitter { stroke: #77839b; stroke-opacity: .7; stroke-width: .6 }\n"
@@ -198,6 +201,63 @@ static void draw_lines(const painter *page, const char *kind, const bsp_plan_lin
     BSP_DUMP_PRINT(page->dumper, "</g>\n");
 }
 
+/* A tick from the middle of each wall, toward its front. */
+static void draw_facings(const painter *page)
+{
+    enum { LONGEST_PIXELS = 14, SHARE_OF_WALL = 6 };
+    bsp_vec3 up = bsp_vec3_of(0, 0, 0);
+    up.v[page->level->scene.up] = 1;
+    bsp_plan_lines ticks = {0};
+    for (uint32_t i = 0; i < page->plan->walls.count; i++) {
+        const bsp_vec3 *const ends = page->plan->walls.items[i].ends;
+        const bsp_vec3 middle = bsp_vec3_lerp(ends[0], ends[1], 0.5);
+        const bsp_vec3 ahead = bsp_vec3_cross(bsp_vec3_sub(ends[1], ends[0]), up);
+        const double pixels = bsp_vec3_length(ahead) * page->scale;
+        const double share = LONGEST_PIXELS / fmax(pixels, LONGEST_PIXELS * SHARE_OF_WALL);
+        BSP_PUSH(page->dumper->arena, ticks,
+                 (bsp_plan_line){{middle, bsp_vec3_add(middle, bsp_vec3_scale(ahead, share))}});
+    }
+    draw_lines(page, "facing", &ticks);
+}
+
+/* The number grows with the room for it, and is left out where it could not be read. */
+static void draw_number(const painter *page, const bsp_plan_cell *cell)
+{
+    enum { SMALLEST_PIXELS = 5, LARGEST_PIXELS = 48 };
+    const bsp_vec3 *const points = page->plan->points.items + cell->points.first;
+    bsp_vec3 moment = bsp_vec3_of(0, 0, 0);
+    double area = 0;
+    double perimeter = 0;
+    for (uint32_t i = 0; i < cell->points.count; i++) {
+        const bsp_vec3 from = bsp_vec3_sub(points[i], points[0]);
+        const bsp_vec3 to = bsp_vec3_sub(points[bsp_ring_next(i, cell->points.count)], points[0]);
+        const double triangle = bsp_vec3_length(bsp_vec3_cross(from, to)) / 2;
+        moment = bsp_vec3_add(moment, bsp_vec3_scale(bsp_vec3_add(from, to), triangle / 3));
+        area += triangle;
+        perimeter += bsp_vec3_length(bsp_vec3_sub(to, from));
+    }
+    const double pixels = 1.5 * area / perimeter * page->scale;
+    if (!(pixels >= SMALLEST_PIXELS))
+        return;
+    write_point(page, "<text transform=\"translate(",
+                bsp_vec3_add(points[0], bsp_vec3_scale(moment, 1 / area)));
+    BSP_DUMP_PRINT(page->dumper, ")\" style=\"font-size: %.0fpx\">%u</text>\n",
+                   fmin(pixels, LARGEST_PIXELS), bsp_leaf_index(cell->child));
+}
+
+/* For a level that is a plan itself, where the picture can show all that there is. */
+static void annotate(const painter *page)
+{
+    draw_facings(page);
+    BSP_DUMP_PRINT(page->dumper, "<g id=\"numbers\" class=\"number\">\n");
+    for (uint32_t i = 0; i < page->plan->cells.count; i++) {
+        const bsp_plan_cell *const cell = &page->plan->cells.items[i];
+        if (bsp_is_leaf(cell->child) && bsp_contents_is_open(cell->contents))
+            draw_number(page, cell);
+    }
+    BSP_DUMP_PRINT(page->dumper, "</g>\n");
+}
+
 static void draw_dot(const painter *page, const char *kind, bsp_vec3 point)
 {
     write_point(page, "<circle r=\"5\" transform=\"translate(", point);
@@ -250,8 +310,11 @@ static void draw_map(const painter *page)
     draw_cells(page);
     draw_splitters(page);
     draw_lines(page, "portal", &page->plan->portals);
+    draw_lines(page, "divider", &page->plan->dividers);
     draw_lines(page, "wall", &page->plan->walls);
     draw_lines(page, "model", &page->plan->model_walls);
+    if (page->level->scene.is_plan)
+        annotate(page);
     draw_starts_and_leak(page);
     if (page->dumper->options->eye)
         draw_sight(page);

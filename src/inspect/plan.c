@@ -123,6 +123,17 @@ static void cut_faces(const cutter *cut)
     }
 }
 
+static void cut_dividers(const cutter *cut)
+{
+    const bsp_scene *const scene = &cut->level->scene;
+    for (uint32_t i = 0; scene->is_plan && i < scene->surfaces.count; i++) {
+        const bsp_range points = scene->surfaces.items[i].points;
+        if (scene->surfaces.items[i].flags & BSP_SURFACE_HELPER)
+            cut_outline(cut, &(outline){scene->points.items + points.first, points.count, 0},
+                        &cut->plan->dividers);
+    }
+}
+
 static bsp_vec3 corner_of(const cutter *cut, const bsp_polygon *polygon, uint32_t corner)
 {
     return bsp_scene_to_units(&cut->level->scene, polygon->corners[corner].at);
@@ -285,6 +296,7 @@ bsp_status bsp_plan_cut(bsp_arena *arena, const bsp_level *level, const bsp_dump
                           bsp_scene_to_units(&level->scene, steps.max)};
     cut_tree(&cut, root, section, options->depth);
     cut_faces(&cut);
+    cut_dividers(&cut);
     cut_portals(&cut);
     list_faces_below(&cut);
     return BSP_OK;

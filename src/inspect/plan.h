@@ -7,7 +7,7 @@
 
 /* Everything here is in the source's units. */
 typedef struct bsp_plan_line {
-    bsp_vec3 ends[2];
+    bsp_vec3 ends[2]; /* Seen from above, a face looks to the right of the way between them. */
 } bsp_plan_line;
 
 typedef BSP_ARRAY(bsp_plan_line) bsp_plan_lines;
@@ -33,6 +33,7 @@ typedef struct bsp_plan {
     bsp_indices below; /* The world's drawn faces that may show below the cut, lowest first. */
     bsp_plan_lines walls;
     bsp_plan_lines model_walls; /* Of doors and the like. */
+    bsp_plan_lines dividers;    /* Only in a level that is a plan: its two-sided lines. */
     bsp_plan_lines portals;
 } bsp_plan;
 

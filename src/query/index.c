@@ -1,6 +1,7 @@
 #include "query/index.h"
 
 #include "common/level/walk.h"
+#include "query/regions.h"
 
 /* In steps: far above the rounding of any height, and far below what the grid can tell apart. */
 #define SKIN 0x1p-10
@@ -161,6 +162,7 @@ bsp_index bsp_index_of(bsp_arena *arena, const bsp_level *level)
     index_planes(arena, &index);
     index_models(arena, &index, index_faces(arena, &index));
     index_clusters_faced(arena, &index);
+    index.leaf_regions = bsp_plan_regions(arena, level);
     return index;
 }
 

@@ -61,6 +61,7 @@ typedef struct bsp_index {
     const uint32_t *node_parents; /* As in bsp_tree_view. */
     const bsp_cluster_span *node_clusters;
     const bsp_facet *facets;
+    const uint32_t *leaf_regions; /* Of a plan, else NULL; see regions.h. */
 
     const uint32_t *drawn_faces;
     const bsp_range *facet_clusters; /* In clusters_faced: for each leaf that lists the face. */

@@ -50,6 +50,11 @@ static void answer_locate(const inquiry *self)
     put(self, "leaf", json_integer(location.leaf));
     put(self, "cluster", index_or_null(location.cluster));
     put(self, "contents", json_string(bsp_contents_name(location.contents)));
+    const uint32_t *const regions = self->index->leaf_regions;
+    if (regions)
+        put(self, "region",
+            index_or_null(bsp_contents_is_open(location.contents) ? regions[location.leaf]
+                                                                  : BSP_NONE));
 }
 
 static void answer_visible(const inquiry *self)

@@ -85,7 +85,7 @@ static const tool_spec spec = {
     .name = "bsp-build",
     .usage = "INPUT...",
     .help =
-        "Compile each .map or .obj file into a BSP tree with portals.\n\n"
+        "Compile each .map, .obj or .json file into a BSP tree with portals.\n\n"
         "      --tree=KIND         solid (default) or sector\n"
         "      --splitter=RULE     auto (default), weights or first\n"
         "      --balance=B         for auto: 0 for fewest splits, 1 for least depth\n"

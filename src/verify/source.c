@@ -42,12 +42,14 @@ static void check_within_frame(const verify_task *task, uint32_t surface)
     const bsp_polygon *const shape = proof->shapes[surface];
     const uint32_t model = verify_surface_model(&proof->level->scene, surface);
     const bsp_frame *const frame = &proof->level->models.items[model].frame;
-    for (uint32_t i = 0; i < shape->count; i++)
-        for (int wall = 0; wall < 6; wall++)
+    for (uint32_t wall = 0; wall < 6; wall++) {
+        const bool may_touch = proof->level->scene.is_plan && wall / 2 == proof->level->scene.up;
+        for (uint32_t i = 0; i < shape->count; i++)
             if (bsp_polygon_corner_side(proof->planes, shape, i,
-                                        frame->walls[wall / 2][wall % 2]) >= 0)
+                                        frame->walls[wall / 2][wall % 2]) >= may_touch)
                 verify_fail(task, BSP_CHECK_BOUNDS, verify_site_of(proof, surface, shape),
                             "a surface is not inside the frame of model %u", model);
+    }
 }
 
 static void shape_brush(const verify_task *task, uint32_t index)

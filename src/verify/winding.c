@@ -53,6 +53,13 @@ static void line_direction(bsp_vec3 from, bsp_vec3 to, int32_t direction[3])
         direction[axis] = (int32_t)(run.v[axis] / divisor);
 }
 
+/* Whether an edge of a plan's wall lies in the bottom or the top of the frame. */
+static bool is_rim(const bsp_level *level, bsp_plane_ref edge)
+{
+    const bsp_plane_ref *const limits = level->models.items[0].frame.walls[level->scene.up];
+    return level->scene.is_plan && (edge == limits[0] || edge == limits[1]);
+}
+
 static void enter_edges(const verify_task *task, ledger *book, uint32_t surface)
 {
     const bsp_polygon *const shape = task->proof->shapes[surface];
@@ -66,6 +73,8 @@ static void enter_edges(const verify_task *task, ledger *book, uint32_t surface)
                         "a closed polygon has a corner that is not on the grid");
             return;
         }
+        if (is_rim(task->proof->level, from->edge))
+            continue;
         line_direction(from->at, to->at, entry.key.direction);
         entry.balance = 1;
         enter(book, entry, from->at);
@@ -152,6 +161,17 @@ static bsp_vec3 ray_direction(const ray *line)
     return bsp_vec3_scale(bsp_vec3_unit(direction), reversed ? -1 : 1);
 }
 
+/* The corner whose edge the ray is to follow. In a plan it must stay level: there is no ceiling. */
+static uint32_t starting_corner(const verify_proof *proof, const bsp_polygon *patch)
+{
+    for (uint32_t i = 0; proof->level->scene.is_plan && i < patch->count; i++) {
+        const bsp_plane *const edge = &proof->planes[bsp_plane_index(patch->corners[i].edge)];
+        if (edge->axial && edge->axis == proof->level->scene.up)
+            return i;
+    }
+    return 0;
+}
+
 void verify_winding_beside(const verify_task *task, uint32_t model, const bsp_polygon *patch,
                            verify_winding sides[2])
 {
@@ -163,9 +183,10 @@ void verify_winding_beside(const verify_task *task, uint32_t model, const bsp_po
     if (shells->count == 0)
         return;
 
-    ray line = {proof->planes, patch->plane, patch->corners[0].edge,
-                patch->corners[patch->count - 1].edge, 0};
-    const bsp_vec3 start = patch->corners[0].at;
+    const uint32_t first = starting_corner(proof, patch);
+    ray line = {proof->planes, patch->plane, patch->corners[first].edge,
+                patch->corners[bsp_ring_previous(first, patch->count)].edge, 0};
+    const bsp_vec3 start = patch->corners[first].at;
     const bsp_vec3 reach = bsp_vec3_scale(ray_direction(&line), 4.0 * BSP_GRID_LIMIT);
     bsp_indices found = {0};
     bsp_box_tree_find_along(task->scratch, &shells->tree, start, bsp_vec3_add(start, reach), 1,

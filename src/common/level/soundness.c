@@ -375,7 +375,8 @@ static bool sound_head(const bsp_level *level)
     return frexp(precision->step, &exponent) == 0.5 && exponent > -96 && exponent < 64 &&
            numbers(&precision->weld, 1) && precision->weld >= 0 && numbers(&precision->crack, 1) &&
            precision->crack >= 0 && (scene->up == BSP_UP_Y || scene->up == BSP_UP_Z) &&
-           scene->outside <= BSP_CONTENTS_SOLID && level->tree <= BSP_TREE_SECTOR;
+           scene->outside <= BSP_CONTENTS_SOLID && level->tree <= BSP_TREE_SECTOR &&
+           scene->is_plan <= 1;
 }
 
 static bool is_json_object(const char *text, size_t size)

@@ -10,7 +10,7 @@
 /* The level's single values. */
 typedef struct head_record {
     bsp_precision precision;
-    uint32_t up, outside, tree, reserved;
+    uint32_t up, outside, tree, is_plan;
 } head_record;
 
 /* A plane without what can be derived from it. */
@@ -119,8 +119,9 @@ static image image_of(bsp_arena *arena, const bsp_level *level)
 {
     const bsp_scene *const scene = &level->scene;
     image file = {.level = *level};
-    BSP_PUSH(arena, file.head,
-             (head_record){scene->precision, scene->up, scene->outside, level->tree, 0});
+    BSP_PUSH(
+        arena, file.head,
+        (head_record){scene->precision, scene->up, scene->outside, level->tree, scene->is_plan});
     BSP_RESERVE(arena, file.planes, scene->planes.list.count);
     for (uint32_t i = 0; i < scene->planes.list.count; i++) {
         const bsp_plane *const plane = &scene->planes.list.items[i];
@@ -227,6 +228,7 @@ static bsp_status restore_level(bsp_arena *arena, image *file, bsp_level *level,
     level->scene.precision = head->precision;
     level->scene.up = head->up;
     level->scene.outside = head->outside;
+    level->scene.is_plan = head->is_plan;
     level->scene.model_count = level->models.count;
     return bsp_level_check_soundness(level, err);
 }

@@ -42,7 +42,7 @@ static bsp_precision choose_precision(const bsp_scene *scene, const bsp_finish_o
     enum { MAP_REACH_BITS = 16, LEAST_MESH_REACH_BITS = -60, ROOM_TO_MOVE_BITS = 2 };
     const double reach = scene_reach(scene);
     int bits = 0;
-    if (scene->entities.count > 0) {
+    if (scene->entities.count > 0 && !scene->is_plan) {
         /* The little extra leaves room for a frame around the outermost brush. */
         frexp(reach * 1.001, &bits);
         const double step = ldexp(1, BSP_MAX(bits, MAP_REACH_BITS) - BSP_GRID_BITS);

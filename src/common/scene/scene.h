@@ -188,6 +188,7 @@ typedef struct bsp_scene {
     uint32_t up;          /* A bsp_up_axis. */
     uint32_t outside;     /* The world's contents far from all geometry: empty or solid. */
     uint32_t model_count; /* The world included. */
+    uint32_t is_plan;     /* Only upright walls, and the world ends at their top and bottom. */
 
     BSP_ARRAY(char) text;
     BSP_ARRAY(bsp_pair) pairs;

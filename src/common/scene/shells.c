@@ -35,6 +35,7 @@ typedef struct mesh {
     bsp_scene *scene;
     bsp_arena *arena;
     const bsp_grid_point *snapped;
+    bsp_box world; /* Around the outlines of model 0. */
     edge *edges;   /* By corner. */
     bool *in_play; /* By outline. */
     seam *seams;
@@ -97,6 +98,14 @@ static edge edge_between(mesh *self, uint32_t model, bsp_grid_point from, bsp_gr
         backward};
 }
 
+/* A plan's walls need no floor or ceiling to close them: the world ends there. */
+static bool is_rim_of_plan(const mesh *self, bsp_grid_point from, bsp_grid_point to)
+{
+    const uint32_t up = self->scene->up;
+    return self->scene->is_plan && from.v[up] == to.v[up] &&
+           (from.v[up] == self->world.min.v[up] || from.v[up] == self->world.max.v[up]);
+}
+
 /* Numbers the places where edges end, line by line. A seam has the number of its lower end. */
 static void cut_seams(mesh *self)
 {
@@ -107,6 +116,8 @@ static void cut_seams(mesh *self)
         for (uint32_t j = 0; self->in_play[i] && j < ring.count; j++) {
             const uint32_t corner = ring.first + j;
             const bsp_grid_point next = self->snapped[ring.first + bsp_ring_next(j, ring.count)];
+            if (is_rim_of_plan(self, self->snapped[corner], next))
+                continue;
             self->edges[corner] =
                 edge_between(self, model_of(self, i), self->snapped[corner], next);
             for (uint32_t end = 0; end < 2; end++)
@@ -250,14 +261,20 @@ static void add_to_box(const mesh *self, uint32_t outline, bsp_box *box)
     }
 }
 
-static bool encloses_world(const mesh *self, const bsp_box *box)
+static bsp_box world_box(const mesh *self)
 {
     bsp_box world = bsp_box_empty();
     for (uint32_t i = 0; i < self->scene->outlines.count; i++)
         if (model_of(self, i) == 0)
             add_to_box(self, i, &world);
+    return world;
+}
+
+static bool encloses_world(const mesh *self, const bsp_box *box)
+{
     for (int axis = 0; axis < 3; axis++)
-        if (world.min.v[axis] < box->min.v[axis] || world.max.v[axis] > box->max.v[axis])
+        if (self->world.min.v[axis] < box->min.v[axis] ||
+            self->world.max.v[axis] > box->max.v[axis])
             return false;
     return self->scene->brushes.count == 0;
 }
@@ -294,10 +311,12 @@ void bsp_mark_shells(bsp_scene *scene, const bsp_grid_point *snapped, const bsp_
                  .snapped = snapped,
                  .edges = BSP_NEW_ZEROED(arena, edge, scene->outline_corners.count),
                  .in_play = BSP_NEW(arena, bool, scene->outlines.count)};
+    self.world = world_box(&self);
     for (uint32_t i = 0; i < scene->outlines.count; i++) {
         const bsp_outline *const outline = &scene->outlines.items[i];
-        self.in_play[i] = outline->corners.count >= 3 &&
-                          !(outline->flags & (BSP_SURFACE_DETAIL | BSP_SURFACE_TWO_SIDED));
+        self.in_play[i] =
+            outline->corners.count >= 3 &&
+            !(outline->flags & (BSP_SURFACE_DETAIL | BSP_SURFACE_TWO_SIDED | BSP_SURFACE_HELPER));
     }
     cut_seams(&self);
     if (list_users(&self)) {
