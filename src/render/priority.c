@@ -127,9 +127,15 @@ static bool split(list *self, const entry *p, const entry *divider)
         return false;
     const bsp_halfspace front = divider->figure.plane;
     const bsp_halfspace back = bsp_opposite(front);
+    entry *const near = entry_of(self->arena, bsp_figure_clip(self->arena, p->figure, &front));
+    entry *const far = entry_of(self->arena, bsp_figure_clip(self->arena, p->figure, &back));
+    /* Far enough from the eye, rounding passes the tolerance, and splitting would never end. */
+    if (side_of(self, near, divider) == BSP_SIDE_ACROSS ||
+        side_of(self, far, divider) == BSP_SIDE_ACROSS)
+        return false;
     take_out(self, p);
-    insert(&self->farthest, entry_of(self->arena, bsp_figure_clip(self->arena, p->figure, &front)));
-    insert(&self->farthest, entry_of(self->arena, bsp_figure_clip(self->arena, p->figure, &back)));
+    insert(&self->farthest, near);
+    insert(&self->farthest, far);
     self->counts.splits++;
     return true;
 }
