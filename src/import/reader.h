@@ -16,5 +16,6 @@ typedef struct bsp_reading {
 bsp_status bsp_read_map(const bsp_reading *reading, bsp_bytes contents);
 bsp_status bsp_read_json_plan(const bsp_reading *reading, bsp_bytes contents);
 bsp_status bsp_read_obj(const bsp_reading *reading, bsp_bytes contents);
+bsp_status bsp_read_wad(const bsp_reading *reading, bsp_bytes contents);
 
 #endif
