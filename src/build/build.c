@@ -5,6 +5,7 @@
 #include "build/output.h"
 #include "build/partition.h"
 #include "build/portals.h"
+#include "build/reach.h"
 #include "build/shells.h"
 #include "common/level/meta.h"
 
@@ -63,6 +64,9 @@ static bsp_pieces *find_surface(const bsp_job *job, bsp_arena *arena, const bsp_
                                                                                        : NULL;
     pieces[0] = bsp_resolve_shells(job, arena, pieces[0], &world->frame, scene->outside);
     world->flags = is_closed_mesh(scene) ? BSP_MODEL_SEALED : 0;
+    if (options->viewpoint_count > 0 && bsp_scene_is_mesh(scene) &&
+        bsp_fill_unreached(job, arena, options, &pieces[0], level, err) != BSP_OK)
+        return NULL;
     return pieces;
 }
 
@@ -85,7 +89,8 @@ static void build_structure(const bsp_job *job, bsp_arena *arena, const bsp_poli
 
     bsp_arena *const scratch = bsp_arena_child(arena);
     const bsp_draft structure = bsp_draft_of(job, scratch, world, 1);
-    bsp_draft_find_contents(&structure, scratch, BSP_ROLE_STRUCTURE_BORDER, job->scene->outside);
+    bsp_draft_find_contents(&structure, scratch, BSP_ROLE_STRUCTURE_BORDER,
+                            bsp_structure_outside(job->scene));
     bsp_add_clusters(job, scratch, &structure, level);
     for (uint32_t i = 0; i < structure.leaves.count; i++)
         set_aside(&structure.leaves.items[i]->pieces, BSP_ROLES_OF_SECOND_ROUND);

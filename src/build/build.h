@@ -17,6 +17,11 @@ typedef struct bsp_build_options {
     bool allow_leak;  /* Build a leaking map anyway, unfilled, with a warning. */
     uint32_t workers; /* 0 uses every core. Never changes the result. */
     bsp_warnings warnings;
+
+    /* Where a viewer can be in a mesh, in its units. If there are any, all that none of them
+     * reaches is filled. */
+    const bsp_vec3 *viewpoints;
+    uint32_t viewpoint_count;
 } bsp_build_options;
 
 bsp_build_options bsp_build_defaults(void);

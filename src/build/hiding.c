@@ -7,7 +7,7 @@ static bool is_polygon(const bsp_subject *subject)
 
 static unsigned structure_roles(const bsp_subject *subject, bool makes_faces)
 {
-    const bool is_structure = is_polygon(subject) ? !(subject->flags & BSP_SURFACE_DETAIL)
+    const bool is_structure = is_polygon(subject) ? bsp_polygon_is_structure(subject->flags)
                                                   : bsp_matter_is_structure(subject->matter);
     if (subject->model != 0 || !is_structure)
         return 0;
@@ -58,8 +58,11 @@ bsp_subject bsp_subject_of_plug(void)
 
 unsigned bsp_roles_of_back(const bsp_subject *subject, unsigned roles)
 {
+    /* A polygon's back that is drawn is carved apart. */
     if (is_polygon(subject))
-        return 0; /* Its back is carved apart. */
+        return (subject->flags & BSP_SURFACE_BLOCKS_BOTH_WAYS) == BSP_SURFACE_OCCLUDES_BEHIND
+                   ? roles & BSP_ROLES_OF_FIRST_ROUND
+                   : 0;
     if (subject->flags & BSP_SURFACE_TWO_SIDED)
         return bsp_contents_is_open(subject->contents) ? roles : roles & BSP_ROLE_FACE;
 

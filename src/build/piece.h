@@ -39,6 +39,15 @@ struct bsp_piece {
     uint8_t contents[2]; /* In front and behind, if it is a border. */
 };
 
+/* Makes a piece of a polygon a border in each round that it takes part in. */
+static inline void bsp_piece_back_with_solid(bsp_piece *piece)
+{
+    piece->roles &= (uint8_t)~BSP_ROLE_SCREEN;
+    piece->roles |= piece->roles & BSP_ROLE_FACE ? BSP_ROLE_BORDER : 0;
+    piece->roles |= piece->roles & BSP_ROLE_STRUCTURE ? BSP_ROLE_STRUCTURE_BORDER : 0;
+    piece->contents[BSP_BACK] = BSP_CONTENTS_SOLID;
+}
+
 /* A list that keeps its order. Zeroed, it is empty. */
 typedef struct bsp_pieces {
     bsp_piece *first, *last;

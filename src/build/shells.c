@@ -12,11 +12,13 @@ typedef struct winder {
 
     BSP_ARRAY(bsp_piece) closed;
     bsp_box_tree closed_boxes;
+    bool solid_is_structure; /* Else it is all detail. */
 } winder;
 
 static bool is_closed(const bsp_scene *scene, const bsp_piece *piece)
 {
-    return scene->surfaces.items[piece->surface].flags & BSP_SURFACE_CLOSED;
+    return scene->surfaces.items[piece->surface].flags & BSP_SURFACE_CLOSED &&
+           piece->roles & BSP_ROLE_FACE;
 }
 
 static void index_closed_pieces(winder *self, bsp_arena *arena, bsp_pieces pieces)
@@ -25,6 +27,8 @@ static void index_closed_pieces(winder *self, bsp_arena *arena, bsp_pieces piece
     for (const bsp_piece *piece = pieces.first; piece; piece = piece->next) {
         if (is_closed(self->job->scene, piece)) {
             const bsp_box box = bsp_box_grown(bsp_polygon_box(piece->polygon), 2 * BSP_ROUNDING);
+            const uint32_t flags = self->job->scene->surfaces.items[piece->surface].flags;
+            self->solid_is_structure |= !(flags & BSP_SURFACE_DETAIL);
             BSP_PUSH(arena, self->closed, *piece);
             BSP_PUSH(arena, bounds, bsp_bounds_around(&box));
         }
@@ -126,18 +130,22 @@ static void keep_visible(const void *context, bsp_piece *piece, const bsp_worker
                          bsp_pieces *out)
 {
     const winder *const self = context;
+    if (!self->solid_is_structure && piece->roles & BSP_ROLE_STRUCTURE) {
+        /* A floor goes on blocking sight beneath a crate. */
+        bsp_pieces_add_like(worker->keep, out, piece, piece->polygon)->roles &=
+            BSP_ROLES_OF_FIRST_ROUND;
+        piece->roles &= BSP_ROLES_OF_SECOND_ROUND;
+        if (!piece->roles)
+            return;
+    }
     const bsp_flanked_parts parts =
         bsp_flank(worker->scratch, &self->draft, self->windings, piece->polygon, true);
     for (const bsp_flanked *part = parts.items; part < parts.items + parts.count; part++) {
         if (part->values[BSP_FRONT])
             continue;
         bsp_piece model = *piece;
-        if (part->values[BSP_BACK] && is_closed(self->job->scene, piece)) {
-            model.roles &= (uint8_t)~BSP_ROLE_SCREEN;
-            model.roles |= BSP_ROLE_BORDER;
-            model.roles |= model.roles & BSP_ROLE_STRUCTURE ? BSP_ROLE_STRUCTURE_BORDER : 0;
-            model.contents[BSP_BACK] = BSP_CONTENTS_SOLID;
-        }
+        if (part->values[BSP_BACK] && is_closed(self->job->scene, piece))
+            bsp_piece_back_with_solid(&model);
         const bsp_polygons left = without_later_twins(self, worker->scratch, piece, part->polygon);
         for (uint32_t i = 0; i < left.count; i++)
             bsp_pieces_add_like(worker->keep, out, &model,

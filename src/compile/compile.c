@@ -1,12 +1,15 @@
 #include "compile/compile.h"
 
+#include "build/join.h"
 #include "common/base/file.h"
 #include "common/base/text.h"
 #include "common/level/meta.h"
 
 bsp_compile_options bsp_compile_defaults(void)
 {
-    return (bsp_compile_options){bsp_import_defaults(), bsp_build_defaults()};
+    return (bsp_compile_options){.import = bsp_import_defaults(),
+                                 .decompose.automatic = BSP_AUTO_DETAIL_MESHES,
+                                 .build = bsp_build_defaults()};
 }
 
 /* The name goes without its folder, so that the bytes do not depend on where the build ran. */
@@ -31,8 +34,14 @@ bsp_status bsp_compile(bsp_arena *arena, const char *path, const bsp_compile_opt
     *level = (bsp_level){0};
     bsp_scene scene;
     bsp_status status = bsp_import(arena, path, &import, &scene, source, err);
-    if (status == BSP_OK)
-        status = bsp_build(&scene, &options->build, level, err);
+    if (status != BSP_OK)
+        return status;
+    if (options->build.viewpoint_count > 0 && !bsp_scene_is_mesh(&scene))
+        bsp_warn(&options->build.warnings, BSP_NOWHERE,
+                 "ignoring the viewpoints, which are only for meshes");
+    bsp_decompose(&scene, &options->decompose, options->build.workers, &options->build.warnings);
+    bsp_join_polygons(&scene, options->build.workers);
+    status = bsp_build(&scene, &options->build, level, err);
     if (status == BSP_OK)
         record_source(arena, path, source, level);
     return status;

@@ -3,10 +3,12 @@
 #define BSP_COMPILE_H
 
 #include "build/build.h"
+#include "build/decompose.h"
 #include "import/import.h"
 
 typedef struct bsp_compile_options {
     bsp_import_options import;
+    bsp_decompose_options decompose;
     bsp_build_options build; /* Its workers and warnings serve the import too. */
 } bsp_compile_options;
 

@@ -1,6 +1,7 @@
 #include "export/export.h"
 
 #include "common/base/file.h"
+#include "export/mesh/mesh.h"
 #include "export/quake/quake.h"
 
 static const struct format {
@@ -8,6 +9,8 @@ static const struct format {
     bsp_export_writer *write;
 } formats[] = {
     {".bsp", bsp_export_bsp},
+    {".glb", bsp_export_glb},
+    {".obj", bsp_export_obj},
     {".prt", bsp_export_prt},
 };
 

@@ -3,6 +3,7 @@
 #define BSP_EXPORT_H
 
 #include "common/level/level.h"
+#include "export/mesh/options.h"
 #include "export/quake/options.h"
 
 typedef struct bsp_export_options {
@@ -10,6 +11,7 @@ typedef struct bsp_export_options {
     uint32_t workers;  /* 0 uses every core. Never changes the result. */
     bsp_warnings warnings;
     bsp_quake_options quake;
+    bsp_mesh_options mesh;
 } bsp_export_options;
 
 typedef struct bsp_export_file {

@@ -11,10 +11,9 @@ typedef struct format {
     bsp_status (*read)(const bsp_reading *reading, bsp_bytes contents);
 } format;
 
-static const format formats[] = {{".map", bsp_read_map},
-                                 {".obj", bsp_read_obj},
-                                 {".json", bsp_read_json_plan},
-                                 {".wad", bsp_read_wad}};
+static const format formats[] = {{".map", bsp_read_map},        {".obj", bsp_read_obj},
+                                 {".gltf", bsp_read_gltf},      {".glb", bsp_read_gltf},
+                                 {".json", bsp_read_json_plan}, {".wad", bsp_read_wad}};
 
 /* A pipe that an input names could keep us waiting for ever. */
 static bsp_status load_regular_file(void *context, bsp_arena *arena, const char *path,
@@ -43,7 +42,7 @@ static const format *find_format(const char *path, bsp_error *err)
         if (bsp_path_has_extension(path, formats[i].extension))
             return &formats[i];
     bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
-             "unknown format: the name must end in .map, .obj, .json or .wad");
+             "unknown format: the name must end in .map, .obj, .gltf, .glb, .json or .wad");
     return NULL;
 }
 

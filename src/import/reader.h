@@ -13,6 +13,7 @@ typedef struct bsp_reading {
     bsp_error *err;
 } bsp_reading;
 
+bsp_status bsp_read_gltf(const bsp_reading *reading, bsp_bytes contents); /* Or .glb. */
 bsp_status bsp_read_map(const bsp_reading *reading, bsp_bytes contents);
 bsp_status bsp_read_json_plan(const bsp_reading *reading, bsp_bytes contents);
 bsp_status bsp_read_obj(const bsp_reading *reading, bsp_bytes contents);

@@ -5,6 +5,7 @@
 
 #include "common/base/text.h"
 #include "common/level/meta.h"
+#include "inspect/choices.h"
 #include "inspect/describe.h"
 
 static bool is_sealed(const bsp_statistics *statistics)
@@ -110,6 +111,7 @@ void bsp_statistics_json(bsp_arena *arena, const bsp_statistics *statistics, con
                                      : json_null());
     bsp_json_set(arena, object, "seen",
                  has_pvs(statistics) ? bsp_views_json(arena, &statistics->views) : json_null());
+    bsp_json_set(arena, object, "parts", bsp_choices_json(arena, &statistics->level.scene));
     add_lists(arena, object, statistics);
     bsp_buffer_printf(arena, out, "%s\n", bsp_json_text(arena, object));
 }
@@ -121,6 +123,7 @@ static void write_counts(bsp_arena *arena, const bsp_statistics *statistics, bsp
     bsp_buffer_printf(arena, out, "  source    brushes %u, entities %u, materials %u, models %u\n",
                       level->scene.brushes.count, level->scene.entities.count,
                       level->scene.materials.count, level->models.count);
+    bsp_choices_text(arena, &level->scene, out);
     bsp_buffer_printf(arena, out,
                       "  world     nodes %u, leaves %u, sectors %u, faces %u, splits %u\n",
                       world->nodes.count, world->leaves.count, statistics->sectors,

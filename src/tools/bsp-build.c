@@ -1,5 +1,6 @@
 /* bsp-build: level sources into .bspz files. */
 #include "tools/build/batch.h"
+#include "tools/build/meshes.h"
 #include "tools/cli/export.h"
 
 enum {
@@ -30,6 +31,7 @@ static const struct option options[] = {
     {"wad-path", required_argument, NULL, WAD_PATH},
     {"bsp2", no_argument, NULL, BSP2},
     {"depfile", required_argument, NULL, DEPFILE},
+    TOOL_MESH_OPTIONS,
     {0},
 };
 
@@ -76,8 +78,11 @@ static void take_option(void *settings, int code, const char *argument)
     case BSP2:
         batch->export.quake.bsp2 = true;
         break;
-    default:
+    case DEPFILE:
         batch->depfile = argument;
+        break;
+    default:
+        tool_take_mesh_option(&batch->options, code, argument);
     }
 }
 
@@ -85,7 +90,7 @@ static const tool_spec spec = {
     .name = "bsp-build",
     .usage = "INPUT...",
     .help =
-        "Compile each .map, .obj or .json file into a BSP tree with portals.\n\n"
+        "Compile each .map, .obj, .gltf, .glb or .json file into a BSP tree with portals.\n\n"
         "      --tree=KIND         solid (default) or sector\n"
         "      --splitter=RULE     auto (default), weights or first\n"
         "      --balance=B         for auto: 0 for fewest splits, 1 for least depth\n"
@@ -95,7 +100,7 @@ static const tool_spec spec = {
         "      --level=NAME        only this level of a WAD\n"
         "      --weld=DISTANCE     how far an off-grid face may move (default 0.1)\n"
         "      --crack=WIDTH       close leaks narrower than this (default 0.2)\n" TOOL_QUAKE_HELP
-        "      --depfile=FILE      list the files read, for make and ninja\n",
+        "      --depfile=FILE      list the files read, for make and ninja\n" TOOL_MESH_HELP,
     .example = "  bsp-build e1m1.map\n  bsp-build maps/*.map -o compiled/\n",
     .common = TOOL_OUTPUT | TOOL_JOBS | TOOL_QUIET | TOOL_JSON,
     .output_help = "the file or folder to write (default: INPUT as .bspz)",

@@ -4,7 +4,7 @@
 #include "tools/cli/tool.h"
 #include "tools/cli/warnings.h"
 
-enum { WAD_PATH = TOOL_FIRST_CODE, BSP2, OPAQUE_LIQUIDS };
+enum { WAD_PATH = TOOL_FIRST_CODE, BSP2, OPAQUE_LIQUIDS, SHAPES, MODEL, TEXTURE_SIZE };
 
 typedef struct settings {
     tool_call call;
@@ -15,6 +15,9 @@ static const struct option options[] = {
     {"wad-path", required_argument, NULL, WAD_PATH},
     {"bsp2", no_argument, NULL, BSP2},
     {"opaque-liquids", no_argument, NULL, OPAQUE_LIQUIDS},
+    {"shapes", required_argument, NULL, SHAPES},
+    {"model", required_argument, NULL, MODEL},
+    {"texture-size", required_argument, NULL, TEXTURE_SIZE},
     {0},
 };
 
@@ -28,6 +31,17 @@ static void take_option(void *context, int code, const char *argument)
     case BSP2:
         self->options.quake.bsp2 = true;
         break;
+    case SHAPES:
+        self->options.mesh.shapes =
+            tool_choice("--shapes", argument, bsp_mesh_shapes_names, BSP_MESH_SHAPES_COUNT);
+        break;
+    case MODEL:
+        self->options.mesh.model = tool_whole_number("--model", argument, 0, INT32_MAX);
+        break;
+    case TEXTURE_SIZE:
+        self->options.mesh.texture_size =
+            tool_whole_number("--texture-size", argument, 1, INT32_MAX);
+        break;
     default:
         self->options.quake.opaque_liquids = true;
     }
@@ -38,7 +52,10 @@ static const tool_spec spec = {
     .usage = "FILE -o OUTPUT",
     .help = "Write a compiled level in the format that the output's extension "
             "names.\n\n" TOOL_QUAKE_HELP
-            "      --opaque-liquids    for a .prt: no portals in the surfaces of liquids\n",
+            "      --opaque-liquids    for a .prt: no portals in the surfaces of liquids\n"
+            "      --shapes=WHAT       for .obj or .glb: surface, sectors, solids or portals\n"
+            "      --model=N           for those: a brush entity's model, not the world\n"
+            "      --texture-size=N    for those: texels in a map's textures (default 64)\n",
     .example = "  bsp-export e1m1.bspz -o e1m1.bsp\n",
     .common = TOOL_OUTPUT | TOOL_JOBS | TOOL_QUIET,
     .output_help = "the file to write",

@@ -14,7 +14,8 @@ static void check_model(const verify_task *task, uint32_t index)
             fault = "has plugs, but is not filled";
     } else if (index > 0) {
         fault = "is filled, but is not the world";
-    } else if (!(flags & BSP_MODEL_SEALED) || proof->level->leak.count > 0) {
+    } else if (proof->level->leak.count > 0 ||
+               !(flags & BSP_MODEL_SEALED || bsp_scene_is_mesh(&proof->level->scene))) {
         fault = "is filled, but is not sealed";
     } else if (proof->level->seeds.count == 0) {
         fault = "is filled, but from no seed";
@@ -70,7 +71,11 @@ static verify_site entity_site(const bsp_scene *scene, uint32_t entity)
 static void check_seed(const verify_task *task, uint32_t index)
 {
     const bsp_seed *const seed = &task->proof->level->seeds.items[index];
-    if (!in_cluster(task->proof, seed->at))
+    if (in_cluster(task->proof, seed->at))
+        return;
+    if (seed->entity == BSP_NONE)
+        verify_fail(task, BSP_CHECK_FILL, VERIFY_NOWHERE, "viewpoint %u lies in no cluster", index);
+    else
         verify_fail(task, BSP_CHECK_FILL, entity_site(&task->proof->level->scene, seed->entity),
                     "entity %u is a seed, but lies in no cluster", seed->entity);
 }
@@ -138,8 +143,10 @@ void verify_fill(verify_proof *proof)
 
     bool *const is_seed = BSP_NEW_ZEROED(proof->arena, bool, level->scene.entities.count);
     for (uint32_t i = 0; i < level->seeds.count; i++)
-        is_seed[level->seeds.items[i].entity] = true;
+        if (level->seeds.items[i].entity != BSP_NONE)
+            is_seed[level->seeds.items[i].entity] = true;
     verify_each(proof, level->seeds.count, check_seed, NULL);
     verify_each(proof, level->scene.entities.count, check_entity, is_seed);
-    verify_each(proof, 6, check_frame_wall, NULL);
+    if (level->models.items[0].flags & BSP_MODEL_SEALED)
+        verify_each(proof, 6, check_frame_wall, NULL);
 }

@@ -47,6 +47,7 @@ typedef struct verify_proof {
     const bsp_plane *planes;
     bsp_tree_view tree;
     bool filled;
+    bsp_contents structure_outside;
     bsp_arena *arena;
     uint32_t workers;
     bsp_arena *verdict_arena;

@@ -46,14 +46,15 @@ static void add_barrier(const inspection *self, uint32_t cluster, const bsp_poly
 }
 
 /* A cluster needs no portal against closed structure, where a plug parts it from filled space, or
- * where a face that occludes parts it from another cluster. */
+ * where a face that occludes parts it from another cluster, or in a mesh from anything. */
 static void find_barriers(const inspection *self, const verify_sample *sample, uint32_t side,
                           const bsp_polygon *part, uint32_t cluster)
 {
     const verify_proof *const proof = self->task->proof;
     const bool plugs = self->subject.surface == BSP_NONE && side == BSP_FRONT;
     const bool occludes = self->occludes[side] && !sample->sides[side].hidden_by_structure;
-    if (!bsp_contents_is_open(sample->sides[side ^ 1].structure) || (occludes && !proof->filled)) {
+    const bool seals = occludes && (!proof->filled || bsp_scene_is_mesh(&proof->level->scene));
+    if (!bsp_contents_is_open(sample->sides[side ^ 1].structure) || seals) {
         add_barrier(self, cluster, part, side);
     } else if (plugs || occludes) {
         bsp_sieve sieve = verify_sift_to_clusters(self->task, part, side ^ 1);
@@ -110,7 +111,7 @@ static void inspect(const inspection *self, uint32_t fragment_group)
 static bool is_structure(const bsp_scene *scene, const bsp_surface *surface)
 {
     return surface->brush == BSP_NONE
-               ? !(surface->flags & BSP_SURFACE_DETAIL)
+               ? bsp_polygon_is_structure(surface->flags)
                : bsp_matter_is_structure(scene->brushes.items[surface->brush].matter);
 }
 
@@ -129,7 +130,7 @@ static void inspect_surface(const verify_task *task, uint32_t index)
         .task = task,
         .subject = {proof->shapes[index], verify_surface_model(scene, index), index},
         .makes_faces = {makes_faces, makes_faces && two_sided},
-        .occludes = {occludes, occludes && two_sided},
+        .occludes = {occludes, occludes && surface->flags & BSP_SURFACE_BLOCKS_BOTH_WAYS},
         .barriers = &proof->barriers[index],
     };
     inspect(&self, index);

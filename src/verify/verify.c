@@ -31,6 +31,7 @@ bsp_verdict bsp_verify_sampling(bsp_arena *arena, const bsp_level *level, uint32
         .level = level,
         .planes = bsp_level_planes(level),
         .filled = level->models.items[0].flags & BSP_MODEL_FILLED,
+        .structure_outside = bsp_structure_outside(&level->scene),
         .arena = bsp_arena_child(arena),
         .workers = bsp_worker_count(workers),
         .verdict_arena = arena,

@@ -177,8 +177,9 @@ void verify_winding_beside(const verify_task *task, uint32_t model, const bsp_po
 {
     const verify_proof *const proof = task->proof;
     const bsp_scene *const scene = &proof->level->scene;
-    const int64_t far_away = model == 0 && scene->outside == BSP_CONTENTS_SOLID;
-    sides[BSP_FRONT] = sides[BSP_BACK] = (verify_winding){far_away, far_away};
+    sides[BSP_FRONT] = sides[BSP_BACK] =
+        (verify_winding){.all = model == 0 && scene->outside == BSP_CONTENTS_SOLID,
+                         .structure = model == 0 && proof->structure_outside == BSP_CONTENTS_SOLID};
     const verify_finder *const shells = &proof->shells[model];
     if (shells->count == 0)
         return;

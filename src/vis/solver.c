@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "common/base/parallel.h"
+#include "vis/shafts.h"
 
 enum {
     RAY_BATCH = 512,   /* Rows. Later batches aim by what earlier ones found. */
@@ -69,6 +70,22 @@ static size_t marks_size(const bsp_maze *maze)
     return (size_t)maze->room_count + CACHE_LINE;
 }
 
+/* A mesh in which too much is in sight for searches is done at once, with the bound from shafts. */
+static void start_on_mesh(bsp_vis *vis, const bsp_portal_graph *graph, bool fast)
+{
+    sight_matrix *const known = &vis->state.known;
+    if (bsp_bound_by_shafts(vis->arena, graph, fast, vis->workers, known))
+        vis->position.stage = STAGE_DONE;
+    for (uint32_t row = 0; row < graph->cluster_count; row++) {
+        if (!graph->sees_all[row] || vis->state.maze.two_way)
+            continue;
+        uint64_t *const words = known->words + (size_t)row * known->row_words;
+        memset(words, 0xff, known->row_words * sizeof *words);
+        words[known->row_words - 1] >>= -graph->cluster_count % WORD_BITS;
+        known->spans[row] = (bsp_range){0, known->row_words};
+    }
+}
+
 bsp_vis *bsp_vis_start(bsp_arena *arena, const bsp_portal_graph *graph,
                        const bsp_vis_options *options)
 {
@@ -84,6 +101,8 @@ bsp_vis *bsp_vis_start(bsp_arena *arena, const bsp_portal_graph *graph,
                                .effort = options->fast ? fast_effort : full_effort}};
     vis->marks = bsp_alloc_zeroed(arena, vis->workers, marks_size(&vis->state.maze));
     learn_neighbours(vis);
+    if (graph->sees_all)
+        start_on_mesh(vis, graph, options->fast);
     return vis;
 }
 

@@ -4,6 +4,8 @@
 
 #include "common/base/arena.h"
 
+#define BSP_BASE64_ALPHABET "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+
 /* These two ignore the case of ASCII letters. */
 bool bsp_text_equal(const char *a, const char *b);
 bool bsp_text_starts_with(const char *text, const char *prefix);

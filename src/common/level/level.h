@@ -107,12 +107,12 @@ typedef struct bsp_face {
 
 /* An entity from which the fill started, and the point that stood for it. */
 typedef struct bsp_seed {
-    uint32_t entity;
+    uint32_t entity; /* BSP_NONE for a viewpoint in a mesh. */
     bsp_grid_point at;
 } bsp_seed;
 
 enum bsp_model_flags {
-    BSP_MODEL_SEALED = 1 << 0, /* Filled, or a mesh that is closed. */
+    BSP_MODEL_SEALED = 1 << 0, /* Filled all around, or a mesh that is closed. */
     BSP_MODEL_FILLED = 1 << 1, /* All space outside the clusters is solid, or sky in sky brushes. */
     BSP_MODEL_FLAGS = (1 << 2) - 1
 };

@@ -1,5 +1,7 @@
 #include "common/level/portal_graph.h"
 
+#include "common/level/backstage.h"
+
 static bool divides_contents(const bsp_level *level, const bsp_portal *portal)
 {
     return level->clusters.items[portal->clusters[BSP_FRONT]].contents !=
@@ -35,5 +37,7 @@ bsp_status bsp_portal_graph_of_level(bsp_arena *arena, const bsp_level *level, b
             add_portal(arena, level, portal, polygon, graph);
     }
     bsp_arena_free(scratch);
+    if (bsp_scene_is_mesh(&level->scene))
+        graph->sees_all = bsp_find_backstage(arena, level, graph);
     return status;
 }

@@ -18,6 +18,8 @@ typedef struct bsp_portal_graph {
     uint32_t cluster_count;
     BSP_ARRAY(bsp_graph_portal) portals;
     BSP_ARRAY(bsp_vec3) corners;
+    /* NULL unless it is a mesh's. By cluster: its row is not worth working out. */
+    const bool *sees_all;
 } bsp_portal_graph;
 
 /* The most clusters whose PVS fits a chunk. */

@@ -244,7 +244,7 @@ static bool sound_seed(const bsp_level *level, uint32_t i)
     for (int axis = 0; axis < 3; axis++)
         if (seed->at.v[axis] <= -BSP_GRID_LIMIT || seed->at.v[axis] >= BSP_GRID_LIMIT)
             return false;
-    return seed->entity < level->scene.entities.count;
+    return seed->entity < level->scene.entities.count || seed->entity == BSP_NONE;
 }
 
 static bool sound_plug(const bsp_level *level, uint32_t i)

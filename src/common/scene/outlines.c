@@ -3,10 +3,6 @@
 #include "common/scene/shells.h"
 #include "common/scene/triangulate.h"
 
-/* How far a corner's texture coordinates may be from the polygon's mapping, in repeats: a quarter
- * of a texel in 1,024, and more than the error of printing them to four places. */
-#define TEXTURE_TOLERANCE 0x1p-12
-
 /* An outline, or a part of it. */
 typedef struct ring {
     const bsp_outline *outline;
@@ -67,10 +63,8 @@ static bool follows_mapping(const ring *self, const bsp_mapping *mapping)
     for (uint32_t i = 0; i < self->count; i++) {
         const bsp_outline_corner *const corner = &self->given[i];
         for (int row = 0; row < 2; row++) {
-            const double *const terms = mapping->rows[row];
-            const double mapped =
-                bsp_vec3_dot(bsp_vec3_of(terms[0], terms[1], terms[2]), corner->at) + terms[3];
-            if (fabs(mapped - (row == 0 ? corner->s : corner->t)) > TEXTURE_TOLERANCE)
+            const double mapped = bsp_mapping_at(mapping, row, corner->at);
+            if (fabs(mapped - (row == 0 ? corner->s : corner->t)) > BSP_TEXTURE_TOLERANCE)
                 return false;
         }
     }

@@ -100,6 +100,29 @@ bsp_mapping bsp_mapping_through(const bsp_outline_corner corners[3])
     return mapping;
 }
 
+static bsp_vec3 linear_part(const double row[4])
+{
+    return bsp_vec3_of(row[0], row[1], row[2]);
+}
+
+bsp_mapping bsp_placed_mapping(const bsp_scene *scene, const bsp_surface *surface)
+{
+    const bsp_object *const object = &scene->objects.items[surface->object];
+    const bsp_mapping *const given = &scene->mappings.items[surface->mapping];
+    bsp_mapping placed = *given;
+    for (int i = 0; i < 3; i++) {
+        /* Over the determinant, this is a column of the inverse. */
+        const bsp_vec3 column = bsp_vec3_cross(linear_part(object->transform[(i + 1) % 3]),
+                                               linear_part(object->transform[(i + 2) % 3]));
+        const double determinant = bsp_vec3_dot(linear_part(object->transform[i]), column);
+        for (int row = 0; row < 2; row++) {
+            placed.rows[row][i] = bsp_vec3_dot(linear_part(given->rows[row]), column) / determinant;
+            placed.rows[row][3] -= placed.rows[row][i] * object->transform[i][3];
+        }
+    }
+    return placed;
+}
+
 bool bsp_mapping_is_finite(const bsp_mapping *mapping)
 {
     const double largest = 1e30;
@@ -193,6 +216,25 @@ bsp_vec3 bsp_scene_point_in_steps(const bsp_scene *scene, uint32_t object, bsp_v
         placed.v[axis] = row[0] * given.x + row[1] * given.y + row[2] * given.z + row[3];
     }
     return bsp_scene_to_steps(scene, placed);
+}
+
+bsp_contents bsp_structure_outside(const bsp_scene *scene)
+{
+    bsp_contents outside = scene->outside;
+    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
+        const uint32_t flags = scene->surfaces.items[i].flags;
+        if (flags & BSP_SURFACE_CLOSED && !(flags & BSP_SURFACE_DETAIL))
+            return scene->outside;
+        outside = flags & BSP_SURFACE_CLOSED ? BSP_CONTENTS_EMPTY : outside;
+    }
+    return outside;
+}
+
+bool bsp_object_mirrors(const bsp_object *object)
+{
+    const bsp_vec3 across =
+        bsp_vec3_cross(linear_part(object->transform[1]), linear_part(object->transform[2]));
+    return bsp_vec3_dot(linear_part(object->transform[0]), across) < 0;
 }
 
 bool bsp_surface_makes_faces(const bsp_scene *scene, const bsp_surface *surface)

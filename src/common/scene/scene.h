@@ -134,7 +134,11 @@ enum bsp_surface_flags {
     BSP_SURFACE_DETAIL = 1 << 5,  /* A polygon that is no structure. A side goes by its brush. */
     BSP_SURFACE_CLOSED = 1 << 6,  /* A polygon of a closed shell, which encloses solid. */
     BSP_SURFACE_REPEATS = 1 << 7, /* Its mapping counts repeats of the texture, not texels. */
-    BSP_SURFACE_FLAGS = (1 << 8) - 1
+    BSP_SURFACE_SCREEN = 1 << 8,  /* Closed and detail, yet a sheet of the structure. */
+    BSP_SURFACE_OCCLUDES_BEHIND = 1 << 9, /* If it occludes, from its back as well. */
+    BSP_SURFACE_FLAGS = (1 << 10) - 1,
+
+    BSP_SURFACE_BLOCKS_BOTH_WAYS = BSP_SURFACE_TWO_SIDED | BSP_SURFACE_OCCLUDES_BEHIND
 };
 
 /* A side of a brush, or a convex polygon on its own. */
@@ -234,6 +238,16 @@ uint32_t bsp_scene_mapping(bsp_scene *scene, const bsp_mapping *mapping);
 /* The mapping that gives three corners their coordinates, and is constant across their plane. */
 bsp_mapping bsp_mapping_through(const bsp_outline_corner corners[3]);
 
+/* s for row 0, and t for row 1. */
+static inline double bsp_mapping_at(const bsp_mapping *mapping, int row, bsp_vec3 given)
+{
+    const double *const terms = mapping->rows[row];
+    return bsp_vec3_dot(bsp_vec3_of(terms[0], terms[1], terms[2]), given) + terms[3];
+}
+
+/* A surface's mapping of points in its model's space. It is not finite if the object is flat. */
+bsp_mapping bsp_placed_mapping(const bsp_scene *scene, const bsp_surface *surface);
+
 /* Whether it may be stored: corners in line, for one, give a mapping that may not. */
 bool bsp_mapping_is_finite(const bsp_mapping *mapping);
 
@@ -266,6 +280,23 @@ static inline bsp_vec3 bsp_scene_to_steps(const bsp_scene *scene, bsp_vec3 units
 {
     return bsp_vec3_scale(units, 1 / scene->precision.step);
 }
+
+static inline bool bsp_scene_is_mesh(const bsp_scene *scene)
+{
+    return scene->entities.count == 0 && scene->brushes.count == 0 && !scene->is_plan;
+}
+
+/* Whether a polygon with these flags shapes the clusters. */
+static inline bool bsp_polygon_is_structure(uint32_t flags)
+{
+    return !(flags & BSP_SURFACE_DETAIL) || flags & BSP_SURFACE_SCREEN;
+}
+
+/* The structure's contents far from all geometry: empty if the world's shells are all detail. */
+bsp_contents bsp_structure_outside(const bsp_scene *scene);
+
+/* Whether its transform turns solids inside out. */
+bool bsp_object_mirrors(const bsp_object *object);
 
 /* Whether the surface's visible parts become faces. */
 bool bsp_surface_makes_faces(const bsp_scene *scene, const bsp_surface *surface);

@@ -186,14 +186,6 @@ static bsp_status check_limits(const placer *self, bool in_range, uint32_t line)
     return BSP_OK;
 }
 
-static bool mirrors(const bsp_object *object)
-{
-    bsp_vec3 rows[3];
-    for (int i = 0; i < 3; i++)
-        memcpy(rows[i].v, object->transform[i], sizeof rows[i].v);
-    return bsp_vec3_dot(rows[0], bsp_vec3_cross(rows[1], rows[2])) < 0;
-}
-
 bsp_status bsp_map_add_geometry(const bsp_reading *reading, const bsp_map_document *document,
                                 const bsp_map_entity *entity, uint32_t object, bsp_map_body *body)
 {
@@ -202,7 +194,7 @@ bsp_status bsp_map_add_geometry(const bsp_reading *reading, const bsp_map_docume
                    .document = document,
                    .body = body,
                    .object = object,
-                   .mirrored = mirrors(&reading->scene->objects.items[object])};
+                   .mirrored = bsp_object_mirrors(&reading->scene->objects.items[object])};
     const bool has_origin = entity != document->entities.items &&
                             bsp_map_vector(document, entity, "origin", &self.origin) > 0;
     self.moved = has_origin || document->file;

@@ -502,6 +502,58 @@ static void each_portal_shut_or_resized(void **state)
     expect(level, BSP_CHECK_PORTALS, "portal 0 reaches beyond");
 }
 
+/* A room of screens, parted by a sheet that blocks both ways, with a viewpoint on one side. */
+static bsp_level parted_room(void **state, uint32_t viewpoint_count)
+{
+    const bsp_vec3 sheet[] = {bsp_vec3_of(4, 0, 0), bsp_vec3_of(4, 8, 0), bsp_vec3_of(4, 8, 8),
+                              bsp_vec3_of(4, 0, 8)};
+    sketch mesh = sketch_start(*state);
+    sketch_polygon(&mesh, sheet, BSP_COUNT_OF(sheet));
+    sketch_shell(&mesh, sketch_box(0, 0, 0, 8, 8, 8), true);
+    const bsp_scene scene = sketch_import(&mesh, "room.obj");
+    scene.surfaces.items[0].flags |= BSP_SURFACE_OCCLUDES_BEHIND;
+    for (uint32_t i = 1; i < scene.surfaces.count; i++)
+        scene.surfaces.items[i].flags |= BSP_SURFACE_DETAIL | BSP_SURFACE_SCREEN;
+
+    const bsp_vec3 viewpoint = bsp_vec3_of(6, 4, 4);
+    bsp_build_options options = bsp_build_defaults();
+    options.viewpoints = &viewpoint;
+    options.viewpoint_count = viewpoint_count;
+    bsp_level level;
+    bsp_error err;
+    assert_int_equal(bsp_build(&scene, &options, &level, &err), BSP_OK);
+    assert_true(sketch_verifies(*state, &level));
+    return level;
+}
+
+static void strip_flag(const bsp_level *level, uint32_t flag)
+{
+    for (uint32_t i = 0; i < level->scene.surfaces.count; i++)
+        level->scene.surfaces.items[i].flags &= ~flag;
+    for (uint32_t i = 0; i < level->faces.count; i++)
+        level->faces.items[i].flags &= ~flag;
+}
+
+static void sight_blocked_without_leave(void **state)
+{
+    const uint32_t flags[] = {BSP_SURFACE_OCCLUDES_BEHIND, BSP_SURFACE_SCREEN};
+    for (size_t i = 0; i < BSP_COUNT_OF(flags); i++) {
+        const bsp_level level = parted_room(state, 0);
+        strip_flag(&level, flags[i]);
+        expect(&level, BSP_CHECK_PORTALS, "no portal leads");
+    }
+}
+
+static void reachable_space_filled(void **state)
+{
+    bsp_level level = parted_room(state, 1);
+    level.seeds.items[0].at.v[0] /= 3;
+    expect(&level, BSP_CHECK_FILL, "viewpoint 0 lies in no cluster");
+    level = parted_room(state, 1);
+    strip_flag(&level, BSP_SURFACE_OCCLUDES);
+    expect(&level, BSP_CHECK_FILL, "with no surface or plug there");
+}
+
 static void floods_are_counted_alike_on_any_threads(void **state)
 {
     const bsp_level level = solid_room(state);
@@ -549,6 +601,8 @@ int main(void)
         UNIT_TEST(wrong_plugs),
         UNIT_TEST(wrong_clusters),
         UNIT_TEST(each_portal_shut_or_resized),
+        UNIT_TEST(sight_blocked_without_leave),
+        UNIT_TEST(reachable_space_filled),
         UNIT_TEST(floods_are_counted_alike_on_any_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

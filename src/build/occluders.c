@@ -1,0 +1,98 @@
+/* Greedy cover: each region is worth the sight lines that it blocks and that others do not. */
+#include "build/occluders.h"
+
+#include "build/sightlines.h"
+#include "common/base/heap.h"
+
+enum {
+    FEWEST_REGIONS = 256,
+    MOST_REGIONS = 6144, /* For a scene in which everything hides everything else. */
+    TRIES = 1 << 18
+};
+
+/* A PVS loses all that one gap lets through, so blocking a line again is still worth something. */
+#define WORTH_OF_ANOTHER_BLOCK 0.25
+
+/* In lines, shared out by area. It orders the regions that no line met. */
+#define WORTH_OF_ALL_AREA 100.0
+
+typedef struct chooser {
+    bsp_regions regions;
+    bsp_indices *crossings; /* By region: the lines that it blocks. */
+    double *worths;         /* By line: of blocking it once more. */
+    double blocked_share;   /* Of the lines. */
+    double area;
+} chooser;
+
+static void sample(chooser *self, bsp_arena *arena, const bsp_scene *scene, uint32_t workers)
+{
+    const bsp_sightlines lines =
+        bsp_sample_sightlines(arena, scene, &self->regions, TRIES, workers);
+    self->crossings = BSP_NEW_ZEROED(arena, bsp_indices, self->regions.areas.count);
+    self->worths = BSP_NEW(arena, double, lines.count);
+    for (uint32_t i = 0; i < lines.count; i++) {
+        self->worths[i] = 1;
+        self->blocked_share += (double)(lines.items[i].count > 0) / lines.count;
+        for (uint32_t j = 0; j < lines.items[i].count; j++)
+            BSP_PUSH(arena, self->crossings[lines.items[i].regions[j]], i);
+    }
+    for (uint32_t i = 0; i < self->regions.areas.count; i++)
+        self->area += self->regions.areas.items[i];
+}
+
+/* Where little is hidden, clusters buy little. A mesh that nearly fits is kept whole, since holes
+ * cost it more than the last few regions do. */
+static uint32_t fitting_budget(const chooser *self)
+{
+    const double budget =
+        fmax(FEWEST_REGIONS, MOST_REGIONS * self->blocked_share * self->blocked_share);
+    return self->regions.areas.count <= 2 * budget ? self->regions.areas.count : (uint32_t)budget;
+}
+
+static double worth_of(const chooser *self, uint32_t region)
+{
+    double worth = WORTH_OF_ALL_AREA * self->regions.areas.items[region] / fmax(self->area, 1);
+    for (uint32_t i = 0; i < self->crossings[region].count; i++)
+        worth += self->worths[self->crossings[region].items[i]];
+    return worth;
+}
+
+/* Worths only fall, so a region that has kept the one it was queued with is the best. */
+static const bool *take_best(const chooser *self, bsp_arena *arena, uint32_t budget)
+{
+    const uint32_t count = self->regions.areas.count;
+    bool *const taken = BSP_NEW_ZEROED(arena, bool, count);
+    double *const queued = BSP_NEW(arena, double, count);
+    bsp_heap heap = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        queued[i] = worth_of(self, i);
+        bsp_heap_push(arena, &heap, -queued[i], i);
+    }
+    while (budget > 0 && heap.count > 0) {
+        const uint32_t region = bsp_heap_pop(&heap);
+        const double worth = worth_of(self, region);
+        if (worth < queued[region]) {
+            queued[region] = worth;
+            bsp_heap_push(arena, &heap, -worth, region);
+            continue;
+        }
+        taken[region] = true;
+        budget--;
+        for (uint32_t i = 0; i < self->crossings[region].count; i++)
+            self->worths[self->crossings[region].items[i]] *= WORTH_OF_ANOTHER_BLOCK;
+    }
+    return taken;
+}
+
+void bsp_choose_occluders(const bsp_scene *scene, uint32_t budget, uint32_t workers, bool *chosen)
+{
+    bsp_arena *const arena = bsp_arena_child(scene->arena);
+    chooser self = {.regions = bsp_find_regions(arena, scene, chosen)};
+    if (self.regions.areas.count > (budget ? budget : 2 * FEWEST_REGIONS)) {
+        sample(&self, arena, scene, workers);
+        const bool *const taken = take_best(&self, arena, budget ? budget : fitting_budget(&self));
+        for (uint32_t i = 0; i < scene->surfaces.count; i++)
+            chosen[i] = chosen[i] && taken[self.regions.of_surface[i]];
+    }
+    bsp_arena_free(arena);
+}
