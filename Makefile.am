@@ -22,6 +22,7 @@ CLEANFILES =
 include src/common/module.am
 include src/import/module.am
 include src/build/module.am
+include src/doom/module.am
 include src/compile/module.am
 include src/vis/module.am
 include src/export/module.am

@@ -1,7 +1,5 @@
 #include "build/junctions.h"
 
-#include "common/base/sort.h"
-#include "common/geometry/box_tree.h"
 #include "common/geometry/point_set.h"
 
 /* Starting threads would cost a small model more than they save. */
@@ -20,56 +18,6 @@ typedef struct mender {
     ring *rings; /* By face: its own corners, and later the junctions too. */
 } mender;
 
-/* The edge of the polygon that the point lies within, or BSP_NONE. */
-static uint32_t edge_under(const bsp_plane *planes, const bsp_polygon *polygon,
-                           const bsp_exact_point *point)
-{
-    if (bsp_point_side(planes, point, polygon->plane) != 0)
-        return BSP_NONE;
-    uint32_t edge = BSP_NONE;
-    for (uint32_t i = 0; i < polygon->count; i++) {
-        const int side = bsp_point_side(planes, point, polygon->corners[i].edge);
-        if (side > 0 || (side == 0 && edge != BSP_NONE))
-            return BSP_NONE;
-        edge = side == 0 ? i : edge;
-    }
-    return edge;
-}
-
-/* For three distinct points of a line, with `start` at one end: one of b's planes crosses the
- * line, and a comes before b if it is on the same side of that plane as the start. */
-static bool comes_before(const mender *self, uint32_t start, uint32_t a, uint32_t b)
-{
-    const bsp_exact_point *const points = self->set.points.items;
-    for (int i = 0; i < 3; i++) {
-        const bsp_plane_ref plane = points[b].triple.planes[i];
-        const int side = bsp_point_side(self->planes, &points[start], plane);
-        if (side != 0)
-            return bsp_point_side(self->planes, &points[a], plane) == side;
-    }
-    return false;
-}
-
-/* Floats bring the junctions of one edge nearly into order, and exact tests finish the job. */
-static void order_along_edge(const mender *self, bsp_arena *scratch, uint32_t start,
-                             bsp_keyed *junctions, uint32_t count)
-{
-    const bsp_exact_point *const points = self->set.points.items;
-    for (uint32_t i = 0; i < count; i++) {
-        const bsp_vec3 way =
-            bsp_vec3_sub(points[junctions[i].item].corner.at, points[start].corner.at);
-        junctions[i].key = bsp_sort_key((float)bsp_vec3_dot(way, way));
-    }
-    bsp_sort(scratch, junctions, count);
-    for (uint32_t i = 1; i < count; i++) {
-        const bsp_keyed moved = junctions[i];
-        uint32_t at = i;
-        for (; at > 0 && comes_before(self, start, moved.item, junctions[at - 1].item); at--)
-            junctions[at] = junctions[at - 1];
-        junctions[at] = moved;
-    }
-}
-
 static void mend_face(void *context, uint32_t face, const bsp_worker *worker)
 {
     const mender *const self = context;
@@ -85,8 +33,8 @@ static void mend_face(void *context, uint32_t face, const bsp_worker *worker)
     uint32_t count = 0;
     for (uint32_t i = 0; i < near.count; i++) {
         const uint32_t point = near.items[i];
-        junctions[count] =
-            (bsp_keyed){edge_under(self->planes, polygon, &self->set.points.items[point]), point};
+        junctions[count] = (bsp_keyed){
+            bsp_polygon_edge_under(self->planes, polygon, &self->set.points.items[point]), point};
         count += junctions[count].key != BSP_NONE;
     }
     if (count == 0)
@@ -98,7 +46,8 @@ static void mend_face(void *context, uint32_t face, const bsp_worker *worker)
         uint32_t end = first;
         while (end < count && junctions[end].key == edge)
             end++;
-        order_along_edge(self, worker->scratch, own.points[edge], junctions + first, end - first);
+        bsp_point_set_order(worker->scratch, self->planes, &self->set, own.points[edge],
+                            junctions + first, end - first);
         mended.points[mended.count++] = own.points[edge];
         for (; first < end; first++)
             mended.points[mended.count++] = junctions[first].item;
@@ -113,17 +62,12 @@ static void number_corners(mender *self, bsp_arena *scratch, uint32_t face_count
         const bsp_polygon *const polygon = self->polygons[face];
         const ring own = {BSP_NEW(scratch, uint32_t, polygon->count), polygon->count};
         for (uint32_t i = 0; i < own.count; i++)
-            own.points[i] = bsp_point_set_add(scratch, self->planes, &self->set, polygon, i);
+            own.points[i] =
+                bsp_point_set_add(scratch, self->planes, &self->set, bsp_polygon_point(polygon, i));
         self->rings[face] = own;
     }
 
-    /* Rounding keeps order, so a point within a box is still within it as floats. */
-    bsp_bounds *const bounds = BSP_NEW(scratch, bsp_bounds, self->set.points.count);
-    for (uint32_t i = 0; i < self->set.points.count; i++)
-        for (int axis = 0; axis < 3; axis++)
-            bounds[i].min[axis] = bounds[i].max[axis] =
-                (float)self->set.points.items[i].corner.at.v[axis];
-    self->near = bsp_box_tree_build(scratch, bounds, self->set.points.count);
+    self->near = bsp_point_set_box_tree(scratch, &self->set);
 }
 
 void bsp_add_corners(const bsp_job *job, bsp_arena *scratch, const bsp_polygon *const *polygons,

@@ -114,7 +114,8 @@ uint32_t bsp_merge(const bsp_plane *planes, const bsp_worker *worker, bsp_merged
         const bsp_polygon *const polygon = faces[i].polygon;
         tile next = {polygon, BSP_NEW(self.scratch, uint32_t, polygon->count), faces[i].fragments};
         for (uint32_t j = 0; j < polygon->count; j++)
-            next.points[j] = bsp_point_set_add(self.scratch, planes, &points, polygon, j);
+            next.points[j] =
+                bsp_point_set_add(self.scratch, planes, &points, bsp_polygon_point(polygon, j));
         while (grow(&self, &next))
             continue;
         lay_tile(&self, next);

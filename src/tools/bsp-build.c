@@ -11,6 +11,9 @@ enum {
     VIS,
     UP,
     LEVEL,
+    NODES,
+    COMPRESS,
+    REJECT,
     WELD,
     CRACK,
     WAD_PATH,
@@ -26,6 +29,9 @@ static const struct option options[] = {
     {"vis", no_argument, NULL, VIS},
     {"up", required_argument, NULL, UP},
     {"level", required_argument, NULL, LEVEL},
+    {"nodes", required_argument, NULL, NODES},
+    {"compress", no_argument, NULL, COMPRESS},
+    {"reject", no_argument, NULL, REJECT},
     {"weld", required_argument, NULL, WELD},
     {"crack", required_argument, NULL, CRACK},
     {"wad-path", required_argument, NULL, WAD_PATH},
@@ -38,6 +44,7 @@ static const struct option options[] = {
 static void take_option(void *settings, int code, const char *argument)
 {
     static const char *const up_axes[] = {"y", "z"};
+    static const char *const node_formats[] = {"vanilla", "extended", "gl"};
     const double most_tolerance = 4;
     tool_batch *const batch = settings;
     bsp_build_options *const build = &batch->options.build;
@@ -65,6 +72,16 @@ static void take_option(void *settings, int code, const char *argument)
         break;
     case LEVEL:
         import->level = argument;
+        break;
+    case NODES:
+        batch->doom.format =
+            tool_choice("--nodes", argument, node_formats, BSP_COUNT_OF(node_formats));
+        break;
+    case COMPRESS:
+        batch->doom.compressed = true;
+        break;
+    case REJECT:
+        batch->doom.reject = true;
         break;
     case WELD:
         import->finish.weld = tool_number("--weld", argument, 0, most_tolerance);
@@ -98,6 +115,9 @@ static const tool_spec spec = {
         "      --vis               add the PVS too, as bsp-vis does\n"
         "      --up=AXIS           which way is up in an OBJ file: y (default) or z\n"
         "      --level=NAME        only this level of a WAD\n"
+        "      --nodes=FORMAT      for -o FILE.wad: vanilla (default), extended or gl\n"
+        "      --compress          compress those nodes\n"
+        "      --reject            compute REJECT from the PVS\n"
         "      --weld=DISTANCE     how far an off-grid face may move (default 0.1)\n"
         "      --crack=WIDTH       close leaks narrower than this (default 0.2)\n" TOOL_QUAKE_HELP
         "      --depfile=FILE      list the files read, for make and ninja\n" TOOL_MESH_HELP,

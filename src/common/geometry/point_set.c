@@ -34,9 +34,8 @@ static uint32_t find_in_cell(const bsp_plane *planes, const bsp_point_set *set, 
 }
 
 uint32_t bsp_point_set_add(bsp_arena *arena, const bsp_plane *planes, bsp_point_set *set,
-                           const bsp_polygon *polygon, uint32_t corner)
+                           bsp_exact_point point)
 {
-    const bsp_exact_point point = bsp_polygon_point(polygon, corner);
     const bsp_vec3 at = point.corner.at;
     const bsp_box near = bsp_box_grown((bsp_box){at, at}, 4 * BSP_ROUNDING);
     for (uint64_t x = cell_along(near.min.x); x <= cell_along(near.max.x); x++) {
@@ -52,4 +51,65 @@ uint32_t bsp_point_set_add(bsp_arena *arena, const bsp_plane *planes, bsp_point_
     bsp_hash_add(arena, &set->index, hash, set->points.count);
     BSP_PUSH(arena, set->points, point);
     return set->points.count - 1;
+}
+
+bsp_box_tree bsp_point_set_box_tree(bsp_arena *arena, const bsp_point_set *set)
+{
+    /* Rounding keeps order, so a point within a box is still within it as floats. */
+    bsp_bounds *const bounds = BSP_NEW(arena, bsp_bounds, set->points.count);
+    for (uint32_t i = 0; i < set->points.count; i++)
+        for (int axis = 0; axis < 3; axis++)
+            bounds[i].min[axis] = bounds[i].max[axis] =
+                (float)set->points.items[i].corner.at.v[axis];
+    return bsp_box_tree_build(arena, bounds, set->points.count);
+}
+
+uint32_t bsp_polygon_edge_under(const bsp_plane *planes, const bsp_polygon *polygon,
+                                const bsp_exact_point *point)
+{
+    if (bsp_point_side(planes, point, polygon->plane) != 0)
+        return BSP_NONE;
+    uint32_t edge = BSP_NONE;
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        const int side = bsp_point_side(planes, point, polygon->corners[i].edge);
+        if (side > 0 || (side == 0 && edge != BSP_NONE))
+            return BSP_NONE;
+        edge = side == 0 ? i : edge;
+    }
+    return edge;
+}
+
+/* For three distinct points of a line, with `start` at one end: one of b's planes crosses the
+ * line, and a comes before b if it is on the same side of that plane as the start. */
+static bool comes_before(const bsp_plane *planes, const bsp_exact_point *points, uint32_t start,
+                         uint32_t a, uint32_t b)
+{
+    for (int i = 0; i < 3; i++) {
+        const bsp_plane_ref plane = points[b].triple.planes[i];
+        const int side = bsp_point_side(planes, &points[start], plane);
+        if (side != 0)
+            return bsp_point_side(planes, &points[a], plane) == side;
+    }
+    return false;
+}
+
+/* Floats bring the points nearly into order, and exact tests finish the job. */
+void bsp_point_set_order(bsp_arena *scratch, const bsp_plane *planes, const bsp_point_set *set,
+                         uint32_t start, bsp_keyed *entries, uint32_t count)
+{
+    const bsp_exact_point *const points = set->points.items;
+    for (uint32_t i = 0; i < count; i++) {
+        const bsp_vec3 way =
+            bsp_vec3_sub(points[entries[i].item].corner.at, points[start].corner.at);
+        entries[i].key = bsp_sort_key((float)bsp_vec3_dot(way, way));
+    }
+    bsp_sort(scratch, entries, count);
+    for (uint32_t i = 1; i < count; i++) {
+        const bsp_keyed moved = entries[i];
+        uint32_t at = i;
+        for (; at > 0 && comes_before(planes, points, start, moved.item, entries[at - 1].item);
+             at--)
+            entries[at] = entries[at - 1];
+        entries[at] = moved;
+    }
 }

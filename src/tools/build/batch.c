@@ -27,6 +27,7 @@ typedef struct job {
     bsp_buffer rules;
     bool leaked, sealed;
     uint32_t warnings, nodes, faces, clusters, portals;
+    bsp_doom_result doom;
 } job;
 
 static bsp_status add_pvs(const job *self, bsp_arena *arena, bsp_level *level, bsp_error *err)
@@ -83,6 +84,34 @@ static bsp_status compile_and_save(job *self, bsp_arena *arena, const char *inpu
     return status;
 }
 
+static bool is_wad(const char *path)
+{
+    return bsp_path_has_extension(path, ".wad");
+}
+
+static bsp_status rebuild_and_save(job *self, bsp_arena *arena, const char *input,
+                                   const bsp_compile_options *options, bsp_error *err)
+{
+    bsp_doom_options doom = self->batch->doom;
+    doom.reject |= self->batch->vis;
+    bsp_source source = {0};
+    BSP_PUSH(arena, source.paths, input);
+
+    bsp_bytes file;
+    bsp_buffer rules = {0};
+    bsp_status status = bsp_file_read(arena, input, &file, err);
+    if (status == BSP_OK)
+        status = bsp_doom_rebuild(arena, file, options->import.level, &options->build, &doom,
+                                  &self->doom, err);
+    if (status == BSP_OK && self->batch->depfile)
+        status = tool_add_dependencies(arena, &rules, self->output, &source, err);
+    if (status == BSP_OK)
+        status = tool_save_parts(arena, self->output, self->doom.file, err);
+    if (status == BSP_OK)
+        bsp_buffer_append(self->results, &self->rules, rules.items, rules.count);
+    return status;
+}
+
 static bsp_status build_one(void *context, bsp_arena *arena, const char *input, bsp_error *err)
 {
     job *const self = context;
@@ -90,7 +119,8 @@ static bsp_status build_one(void *context, bsp_arena *arena, const char *input, 
     bsp_compile_options options = self->batch->options;
     options.build.workers = self->workers;
     options.build.warnings = tool_warnings_start(&log, arena, input, self->batch->call.quiet);
-    const bsp_status status = compile_and_save(self, arena, input, &options, err);
+    const bsp_status status = (is_wad(self->output) ? rebuild_and_save : compile_and_save)(
+        self, arena, input, &options, err);
     tool_warnings_finish(&log);
     self->warnings = log.total;
     return status;
@@ -110,14 +140,16 @@ static bool names_a_folder(const tool_call *call)
                             (stat(call->output, &info) == 0 && S_ISDIR(info.st_mode)));
 }
 
-static const char *output_for(bsp_arena *arena, const tool_call *call, const char *input)
+static const char *output_for(bsp_arena *arena, const tool_batch *batch, const char *input)
 {
+    const tool_call *const call = &batch->call;
     if (!call->output)
         return bsp_path_with_extension(arena, input, ".bspz");
     if (!names_a_folder(call))
         return call->output;
+    const char *const extension = is_wad(input) && !batch->options.import.level ? ".wad" : ".bspz";
     return bsp_alloc_printf(arena, "%s%s%s", call->output, *bsp_path_name(call->output) ? "/" : "",
-                            bsp_path_with_extension(arena, bsp_path_name(input), ".bspz"));
+                            bsp_path_with_extension(arena, bsp_path_name(input), extension));
 }
 
 static void refuse_clashes(bsp_arena *arena, const tool_batch *batch, const job *jobs)
@@ -126,7 +158,9 @@ static void refuse_clashes(bsp_arena *arena, const tool_batch *batch, const job 
     bsp_hash_index outputs = {0};
     for (uint32_t i = 0; i < call->input_count; i++) {
         const char *const output = jobs[i].output;
-        if (call->output)
+        if (is_wad(output) && !is_wad(call->inputs[i]))
+            tool_wrong_call("only a WAD can be rebuilt as '%s'", output);
+        if (call->output && !is_wad(output)) /* A WAD loses nothing by being rebuilt in place. */
             tool_refuse_overwriting(call->inputs[i], output);
         if (batch->depfile)
             tool_refuse_overwriting(call->inputs[i], batch->depfile);
@@ -151,7 +185,12 @@ static void print_json(bsp_arena *arena, const char *input, const job *done)
 
 static void print_line(bsp_arena *arena, const char *input, const job *done)
 {
-    if (done->status == BSP_OK)
+    if (done->status == BSP_OK && is_wad(done->output))
+        printf("%s: %u level%s, %u nodes, %u subsectors, %u segs\n",
+               bsp_text_printable(arena, done->output), done->doom.levels,
+               done->doom.levels == 1 ? "" : "s", done->doom.nodes, done->doom.subsectors,
+               done->doom.segs);
+    else if (done->status == BSP_OK)
         printf("%s: %s, %u nodes, %u faces, %u clusters, %u portals\n",
                bsp_text_printable(arena, done->output), done->sealed ? "sealed" : "not sealed",
                done->nodes, done->faces, done->clusters, done->portals);
@@ -187,7 +226,7 @@ bsp_status tool_run_batch(void *batch, bsp_arena *arena, const char *name, bsp_e
     job *const jobs = BSP_NEW(arena, job, call->input_count);
     for (uint32_t i = 0; i < call->input_count; i++)
         jobs[i] = (job){.batch = self,
-                        .output = output_for(arena, call, call->inputs[i]),
+                        .output = output_for(arena, self, call->inputs[i]),
                         .workers = BSP_MAX(call->workers / call->input_count, 1)};
     refuse_clashes(arena, self, jobs);
     if (names_a_folder(call) && mkdir(call->output, 0777) != 0 && errno != EEXIST)

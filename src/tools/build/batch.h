@@ -3,6 +3,7 @@
 #define TOOL_BATCH_H
 
 #include "compile/compile.h"
+#include "doom/rebuild.h"
 #include "export/export.h"
 #include "tools/cli/tool.h"
 
@@ -10,6 +11,7 @@ typedef struct tool_batch {
     tool_call call;
     bsp_compile_options options;
     bsp_export_options export;
+    bsp_doom_options doom;
     bool vis;
     const char *depfile; /* Or NULL. */
 } tool_batch;

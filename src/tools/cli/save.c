@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "common/base/file.h"
-#include "common/level/storage.h"
 
 /* A signal may arrive on any thread while others save. Each side announces itself and then looks
  * for the other, so either the handler sees a save and leaves the dying to it, or the save sees
@@ -57,10 +56,11 @@ static bsp_status replace_file(void *context, bsp_error *err)
     return bsp_file_replace(self->scratch, self->path, self->file.parts, self->file.count, err);
 }
 
-static bsp_status save_undisturbed(save *self, bsp_error *err)
+bsp_status tool_save_parts(bsp_arena *scratch, const char *path, bsp_encoded file, bsp_error *err)
 {
     atomic_fetch_add(&saves_in_progress, 1);
-    const bsp_status status = bsp_arena_guard(self->scratch, replace_file, self, err);
+    const bsp_status status =
+        bsp_arena_guard(scratch, replace_file, &(save){scratch, path, file}, err);
     atomic_fetch_sub(&saves_in_progress, 1);
     die_if_due();
     return status;
@@ -68,13 +68,13 @@ static bsp_status save_undisturbed(save *self, bsp_error *err)
 
 bsp_status tool_save(bsp_arena *scratch, const char *path, bsp_bytes contents, bsp_error *err)
 {
-    return save_undisturbed(&(save){scratch, path, {&contents, 1}}, err);
+    return tool_save_parts(scratch, path, (bsp_encoded){&contents, 1}, err);
 }
 
 bsp_status tool_save_level(bsp_arena *scratch, const char *path, const bsp_level *level,
                            uint32_t workers, bsp_error *err)
 {
-    save self = {.scratch = scratch, .path = path};
-    const bsp_status status = bsp_level_encode(scratch, level, workers, &self.file, err);
-    return status == BSP_OK ? save_undisturbed(&self, err) : status;
+    bsp_encoded file;
+    const bsp_status status = bsp_level_encode(scratch, level, workers, &file, err);
+    return status == BSP_OK ? tool_save_parts(scratch, path, file, err) : status;
 }

@@ -1,0 +1,13 @@
+/* A WAD with some of its levels' lumps replaced. */
+#ifndef BSP_DOOM_SPLICE_H
+#define BSP_DOOM_SPLICE_H
+
+#include "common/level/storage.h"
+#include "import/doom/wad.h"
+
+/* `made` has the new lumps of each level; one with none stays as it is. The parts borrow the
+ * lumps, old and new. */
+bsp_status bsp_doom_splice(bsp_arena *arena, const bsp_doom_wad *wad, const bsp_lumps *made,
+                           bsp_encoded *file, bsp_error *err);
+
+#endif
