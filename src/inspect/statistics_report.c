@@ -152,8 +152,10 @@ static void write_costs(bsp_arena *arena, const bsp_statistics *statistics, bsp_
     for (uint32_t i = 0; i < costs->sources.count; i++) {
         const bsp_source_cost *const cost = &costs->sources.items[i];
         const char *const file = file_of(arena, &statistics->level, cost->place);
-        bsp_buffer_printf(arena, out, "%7u  %s:%u: %s\n", cost->nodes,
-                          bsp_text_printable(arena, file), cost->place.line,
+        const char *const line =
+            cost->place.line ? bsp_alloc_printf(arena, ":%u", cost->place.line) : "";
+        bsp_buffer_printf(arena, out, "%7u  %s%s: %s\n", cost->nodes,
+                          bsp_text_printable(arena, file), line,
                           bsp_text_printable(arena, cost->what));
     }
     bsp_buffer_printf(arena, out, "\n  nodes  costliest areas\n");

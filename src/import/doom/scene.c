@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "import/doom/doom_level.h"
-#include "import/plan/walls.h"
+#include "import/plan/gaps.h"
 
 static bsp_status choose_level(const bsp_reading *reading, const bsp_doom_wad *wad, uint32_t *index)
 {
@@ -65,18 +65,20 @@ static bsp_segments segments_of(const bsp_reading *reading, const bsp_doom_level
     return segments;
 }
 
-/* It has its class and one other key. */
-static void add_entity(bsp_scene *scene, bsp_entity entity, const char *classname, const char *key,
-                       const char *value)
+/* To the last entity. */
+static void add_pair(bsp_scene *scene, const char *key, const char *value)
 {
-    const char *const pairs[][2] = {{"classname", classname}, {key, value}};
-    entity.pairs = (bsp_range){scene->pairs.count, BSP_COUNT_OF(pairs)};
-    for (size_t i = 0; i < BSP_COUNT_OF(pairs); i++) {
-        bsp_pair pair = {.key = add_string(scene, pairs[i][0])};
-        pair.value = add_string(scene, pairs[i][1]);
-        BSP_PUSH(scene->arena, scene->pairs, pair);
-    }
+    bsp_pair pair = {.key = add_string(scene, key)};
+    pair.value = add_string(scene, value);
+    BSP_PUSH(scene->arena, scene->pairs, pair);
+    BSP_LAST(scene->entities).pairs.count++;
+}
+
+static void add_entity(bsp_scene *scene, const char *classname, bsp_entity entity)
+{
+    entity.pairs.first = scene->pairs.count;
     BSP_PUSH(scene->arena, scene->entities, entity);
+    add_pair(scene, "classname", classname);
 }
 
 /* NULL for a thing that is no player's start. */
@@ -90,16 +92,22 @@ static const char *class_of_start(uint32_t type)
 
 static void add_entities(const bsp_reading *reading, const bsp_doom_level *level, double height)
 {
-    add_entity(reading->scene, (bsp_entity){0}, "worldspawn", "message", level->name);
+    bsp_scene *const scene = reading->scene;
+    add_entity(scene, "worldspawn", (bsp_entity){0});
+    add_pair(scene, "message", level->name);
     for (uint32_t i = 0; i < level->things.count; i++) {
         const bsp_doom_thing *const thing = &level->things.items[i];
         const char *const classname = class_of_start(thing->type);
-        const bsp_entity start = {.origin = bsp_vec3_of(thing->at.x, thing->at.y, height),
-                                  .model = BSP_NONE,
-                                  .flags = BSP_ENTITY_SEED | BSP_ENTITY_PLAYER};
-        if (classname)
-            add_entity(reading->scene, start, classname, "angle",
-                       bsp_alloc_printf(reading->scratch, "%.0f", thing->angle));
+        if (!classname)
+            continue;
+        const bsp_vec3 at = bsp_vec3_of(thing->at.x, thing->at.y, height);
+        add_entity(scene, classname,
+                   (bsp_entity){.origin = at,
+                                .model = BSP_NONE,
+                                .flags = BSP_ENTITY_SEED | BSP_ENTITY_PLAYER});
+        add_pair(scene, "origin",
+                 bsp_alloc_printf(reading->scratch, "%.0f %.0f %.0f", at.x, at.y, at.z));
+        add_pair(scene, "angle", bsp_alloc_printf(reading->scratch, "%.0f", thing->angle));
     }
 }
 
@@ -125,6 +133,7 @@ bsp_status bsp_read_wad(const bsp_reading *reading, bsp_bytes contents)
     }
     const bsp_doom_sector height = whole_height(&level);
     add_entities(reading, &level, (height.floor + height.ceiling) / 2);
-    const bsp_segments segments = segments_of(reading, &level, height);
+    bsp_segments segments = segments_of(reading, &level, height);
+    bsp_close_gaps(reading, &segments);
     return bsp_raise_walls(reading, &segments);
 }

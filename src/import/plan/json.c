@@ -28,7 +28,8 @@ static void expected(plan_reader *self, node at, const char *what)
 
 static node member(const plan_reader *self, node object, const char *key)
 {
-    return (node){json_object_get(object.json, key),
+    json_t *const value = json_object_get(object.json, key);
+    return (node){json_is_null(value) ? NULL : value,
                   bsp_alloc_printf(self->reading->scratch, "%s%s%.64s", object.path,
                                    *object.path ? "." : "", key)};
 }

@@ -122,8 +122,8 @@ refused() {
     [ ! -e a.bspz ]
 }
 
-@test "a misspelt key gets a warning" {
-    plan "$ROOM" '{"line": [[1, 1], [2, 2]], "Top": 1}'
+@test "a misspelt key gets a warning, and a null is no value" {
+    plan "$ROOM" '{"line": [[1, 1], [2, 2]], "Top": 1, "outline": null, "bottom": null}'
     run -0 bsp-build a.json
     [[ $output == *'walls[1].Top: ignoring an unknown key'* ]]
 }
