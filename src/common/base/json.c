@@ -17,6 +17,18 @@ json_t *bsp_json_own(bsp_arena *arena, json_t *value)
     return value;
 }
 
+json_t *bsp_json_parse(bsp_arena *arena, bsp_bytes text, size_t flags, bsp_error *err)
+{
+    json_error_t fault;
+    json_t *const root =
+        json_loadb((const char *)text.data, text.size, flags | JSON_DECODE_INT_AS_REAL, &fault);
+    if (root || json_error_code(&fault) == json_error_out_of_memory)
+        return bsp_json_own(arena, root);
+    bsp_fail(err, BSP_BAD_INPUT, (bsp_place){NULL, (uint32_t)BSP_MAX(fault.line, 0)},
+             "bad JSON at column %d: %s", fault.column, fault.text);
+    return NULL;
+}
+
 void bsp_json_set(bsp_arena *arena, json_t *object, const char *key, json_t *value)
 {
     if (json_object_set_new(object, key, value) != 0)

@@ -9,6 +9,10 @@
 /* Hands a new reference to the arena and returns it. NULL counts as running out of memory. */
 json_t *bsp_json_own(bsp_arena *arena, json_t *value) __attribute__((returns_nonnull));
 
+/* Every number is read as a real, and `flags` are jansson's. NULL, with err filled in, if the text
+ * is no JSON. */
+json_t *bsp_json_parse(bsp_arena *arena, bsp_bytes text, size_t flags, bsp_error *err);
+
 /* json_object_set_new and json_array_append_new, with failure counted likewise. */
 void bsp_json_set(bsp_arena *arena, json_t *object, const char *key, json_t *value);
 void bsp_json_append(bsp_arena *arena, json_t *array, json_t *value);

@@ -155,15 +155,8 @@ static void parse(gltf_document *self, bsp_bytes text)
     while (text.size > 0 && text.data[text.size - 1] == '\0')
         text.size--; /* Some exporters pad with these, and not with spaces. */
 
-    json_error_t fault;
-    json_t *const root =
-        json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL, &fault);
-    if (root || json_error_code(&fault) == json_error_out_of_memory)
-        self->root.json = bsp_json_own(self->reading->scratch, root);
-    else
-        self->status = bsp_fail(self->reading->err, BSP_BAD_INPUT,
-                                (bsp_place){NULL, (uint32_t)BSP_MAX(fault.line, 0)},
-                                "bad JSON at column %d: %s", fault.column, fault.text);
+    self->root.json = bsp_json_parse(self->reading->scratch, text, 0, self->reading->err);
+    self->status = self->root.json ? BSP_OK : BSP_BAD_INPUT;
 }
 
 static bool is_supported(const char *extension)

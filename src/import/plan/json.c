@@ -142,14 +142,8 @@ static json_t *parse(const bsp_reading *reading, bsp_bytes contents)
     const bsp_cursor text = bsp_cursor_open(reading->scratch, NULL, contents, reading->err);
     if (text.failed)
         return NULL;
-    json_error_t fault;
-    json_t *const root =
-        json_loads(text.at, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &fault);
-    if (root || json_error_code(&fault) == json_error_out_of_memory)
-        return bsp_json_own(reading->scratch, root);
-    bsp_fail(reading->err, BSP_BAD_INPUT, (bsp_place){NULL, (uint32_t)BSP_MAX(fault.line, 0)},
-             "bad JSON at column %d: %s", fault.column, fault.text);
-    return NULL;
+    const bsp_bytes rest = {(const uint8_t *)text.at, (size_t)(text.end - text.at)};
+    return bsp_json_parse(reading->scratch, rest, JSON_REJECT_DUPLICATES, reading->err);
 }
 
 bsp_status bsp_read_json_plan(const bsp_reading *reading, bsp_bytes contents)
