@@ -1,6 +1,7 @@
 #include "vis/shafts.h"
 
 #include "common/base/parallel.h"
+#include "common/base/sort.h"
 #include "vis/flocks.h"
 
 /* Effort is counted in gates tried. */
@@ -9,6 +10,7 @@ enum {
     FULL_EFFORT = 3 << 26,
     EFFORT_OF_A_PAIR = 32,
     MOST_PAIRS_TO_SEARCH = 600000, /* Of clusters, as the first effort leaves them. */
+    CLUSTERS_TO_A_ROOMY_ONE = 8,
     PAIRS_A_TASK = 256
 };
 
@@ -18,7 +20,7 @@ enum { SOURCE, TARGET };
 typedef struct gate {
     bsp_box box;
     bsp_vec3 onward;
-    double offset;
+    double offset, area;
     uint32_t to;
 } gate;
 
@@ -57,6 +59,7 @@ static void hang_gates(shafts *self, const bsp_portal_graph *graph, bsp_box *con
         for (uint32_t j = 0; j < portal->corners.count; j++)
             bsp_box_add(&way.box, corners[j]);
         way.box = bsp_box_grown(way.box, graph->step);
+        way.area = bsp_loop_area(corners, portal->corners.count);
         way.offset = bsp_vec3_dot(way.onward, corners[0]);
         BSP_PUSH(self->arena, self->exits[portal->clusters[side]], way);
         if (!graph->sees_all[portal->clusters[side]])
@@ -65,7 +68,51 @@ static void hang_gates(shafts *self, const bsp_portal_graph *graph, bsp_box *con
     }
 }
 
-static shafts prepare(bsp_arena *arena, const bsp_portal_graph *graph, uint32_t workers)
+/* That of the pyramids from the middle of its gates to each of them. */
+static double rough_volume(const gates *exits)
+{
+    bsp_vec3 middle = {0};
+    for (const gate *way = exits->items; way < exits->items + exits->count; way++)
+        middle = bsp_vec3_add(
+            middle, bsp_vec3_scale(bsp_vec3_add(way->box.min, way->box.max), 0.5 / exits->count));
+    double volume = 0;
+    for (const gate *way = exits->items; way < exits->items + exits->count; way++)
+        volume += way->area * fabs(way->offset - bsp_vec3_dot(way->onward, middle)) / 3;
+    return volume;
+}
+
+/* Most clusters are crevices, where an eye seldom is and from where it would often see through a
+ * seam. They must not spoil the flocks of the roomy ones, so their boxes move to a set of their
+ * own. */
+static bsp_box *take_crevices(const shafts *self, bsp_box *sources)
+{
+    const uint32_t count = self->cluster_count;
+    bsp_keyed *const order = BSP_NEW(self->arena, bsp_keyed, count);
+    bsp_box *const crevices = BSP_NEW(self->arena, bsp_box, count);
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        crevices[i] = bsp_box_empty();
+        if (!bsp_box_is_empty(&sources[i]))
+            order[used++] = (bsp_keyed){~bsp_sort_key((float)rough_volume(&self->exits[i])), i};
+    }
+    bsp_sort(self->arena, order, used);
+    for (uint32_t i = used / CLUSTERS_TO_A_ROOMY_ONE; i < used; i++) {
+        crevices[order[i].item] = sources[order[i].item];
+        sources[order[i].item] = bsp_box_empty();
+    }
+    return crevices;
+}
+
+static void set_sources(shafts *self, const bsp_box *boxes)
+{
+    self->flocks[SOURCE] = bsp_flocks_of(self->arena, boxes, self->cluster_count);
+    if (self->flocks[SOURCE].list.count > 0)
+        BSP_PUSH(self->arena, self->open, (pair){{0, 0}});
+}
+
+/* One search from the roomy clusters, and one from the crevices. */
+static void prepare(bsp_arena *arena, const bsp_portal_graph *graph, uint32_t workers,
+                    shafts *roomy, shafts *cramped)
 {
     const uint32_t count = graph->cluster_count;
     shafts self = {.arena = arena,
@@ -77,13 +124,13 @@ static shafts prepare(bsp_arena *arena, const bsp_portal_graph *graph, uint32_t 
     for (uint32_t i = 0; i < count; i++)
         boxes[SOURCE][i] = boxes[TARGET][i] = bsp_box_empty();
     hang_gates(&self, graph, boxes);
-    for (int end = 0; end < 2; end++)
-        self.flocks[end] = bsp_flocks_of(arena, boxes[end], count);
+    self.flocks[TARGET] = bsp_flocks_of(arena, boxes[TARGET], count);
     for (uint32_t i = 0; i < self.flocks[TARGET].order.count; i++)
         self.target_places[self.flocks[TARGET].order.items[i]] = i;
-    if (self.flocks[SOURCE].list.count > 0)
-        BSP_PUSH(arena, self.open, (pair){{0, 0}});
-    return self;
+
+    *roomy = *cramped = self;
+    set_sources(cramped, take_crevices(&self, boxes[SOURCE]));
+    set_sources(roomy, boxes[SOURCE]);
 }
 
 /* The boxes between two, by a fraction from 0 to 1. */
@@ -284,14 +331,21 @@ static void write_rows(shafts *self, sight_matrix *rows)
 bool bsp_bound_by_shafts(bsp_arena *arena, const bsp_portal_graph *graph, bool fast,
                          uint32_t workers, sight_matrix *rows)
 {
-    shafts self = prepare(bsp_arena_child(arena), graph, workers);
-    if (count_cluster_pairs(&self) > MOST_PAIRS_TO_SEARCH)
-        refine(&self, FIRST_EFFORT);
-    const bool is_too_much = count_cluster_pairs(&self) > MOST_PAIRS_TO_SEARCH;
-    if (is_too_much) {
-        refine(&self, fast ? FIRST_EFFORT : FULL_EFFORT);
-        write_rows(&self, rows);
+    shafts roomy;
+    shafts cramped;
+    prepare(bsp_arena_child(arena), graph, workers, &roomy, &cramped);
+    if (count_cluster_pairs(&roomy) + count_cluster_pairs(&cramped) > MOST_PAIRS_TO_SEARCH) {
+        refine(&roomy, FIRST_EFFORT / CLUSTERS_TO_A_ROOMY_ONE);
+        refine(&cramped, FIRST_EFFORT);
     }
-    bsp_arena_free(self.arena);
+    const bool is_too_much =
+        count_cluster_pairs(&roomy) + count_cluster_pairs(&cramped) > MOST_PAIRS_TO_SEARCH;
+    if (is_too_much) {
+        refine(&roomy, fast ? FIRST_EFFORT : FULL_EFFORT);
+        refine(&cramped, fast ? FIRST_EFFORT : FULL_EFFORT - BSP_MIN(roomy.effort, FULL_EFFORT));
+        write_rows(&roomy, rows);
+        write_rows(&cramped, rows);
+    }
+    bsp_arena_free(roomy.arena);
     return is_too_much;
 }

@@ -73,6 +73,16 @@ static inline uint32_t bsp_vec3_major_axis(bsp_vec3 a)
     return fabs(a.z) > fabs(a.v[axis]) ? 2 : axis;
 }
 
+/* Within the corners of a flat polygon. */
+static inline double bsp_loop_area(const bsp_vec3 *corners, uint32_t count)
+{
+    bsp_vec3 doubled = {0};
+    for (uint32_t i = 2; i < count; i++)
+        doubled = bsp_vec3_add(doubled, bsp_vec3_cross(bsp_vec3_sub(corners[i - 1], corners[0]),
+                                                       bsp_vec3_sub(corners[i], corners[0])));
+    return bsp_vec3_length(doubled) / 2;
+}
+
 typedef struct bsp_box {
     bsp_vec3 min, max;
 } bsp_box;

@@ -13,15 +13,6 @@ typedef struct surroundings {
     double passages; /* Open both ways. */
 } surroundings;
 
-static double area_within(const bsp_vec3 *corners, uint32_t count)
-{
-    bsp_vec3 doubled = {0};
-    for (uint32_t i = 2; i < count; i++)
-        doubled = bsp_vec3_add(doubled, bsp_vec3_cross(bsp_vec3_sub(corners[i - 1], corners[0]),
-                                                       bsp_vec3_sub(corners[i], corners[0])));
-    return bsp_vec3_length(doubled) / 2;
-}
-
 /* A face's area is shared evenly among the leaves that list it. */
 static void measure_fronts(bsp_arena *scratch, const bsp_level *level, surroundings *around)
 {
@@ -33,7 +24,7 @@ static void measure_fronts(bsp_arena *scratch, const bsp_level *level, surroundi
         corners.count = 0;
         for (uint32_t j = 0; j < level->faces.items[i].corners.count; j++)
             BSP_PUSH(scratch, corners, bsp_face_point(level, &level->faces.items[i], j));
-        shares[i] = area_within(corners.items, corners.count) / fmax(shares[i], 1);
+        shares[i] = bsp_loop_area(corners.items, corners.count) / fmax(shares[i], 1);
     }
     for (uint32_t i = 0; i < level->leaves.count; i++) {
         const bsp_leaf *const leaf = &level->leaves.items[i];
@@ -61,7 +52,7 @@ static contacts find_contacts(bsp_arena *scratch, const bsp_portal_graph *graph)
             clusters[1] != portal[-1].clusters[1])
             BSP_PUSH(scratch, found, (contact){.clusters = {clusters[0], clusters[1]}});
         const double area =
-            area_within(graph->corners.items + portal->corners.first, portal->corners.count);
+            bsp_loop_area(graph->corners.items + portal->corners.first, portal->corners.count);
         for (uint32_t side = 0; side < 2; side++)
             if (portal->flags & (uint32_t)BSP_PORTAL_OPEN_FROM_FRONT << side)
                 BSP_LAST(found).open_from[side] += area;

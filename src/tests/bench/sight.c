@@ -376,8 +376,8 @@ static const tool_spec spec = {
     .usage = "FILE",
     .help = "Compare a level's PVS with rays.\n\n"
             "      --rays=N            that look for a culled face (default 1000000)\n"
-            "      --eyes=N            above floors, to take means over (default 100)\n"
-            "      --samples=N         rays from each eye's cluster (default 500000)\n",
+            "      --eyes=N            above floors, to take means over (default 25)\n"
+            "      --samples=N         rays from each eye's cluster (default 200000)\n",
     .example = "  bench-sight level.bspz\n",
     .options = (const struct option[]){{"rays", required_argument, NULL, RAYS},
                                        {"eyes", required_argument, NULL, EYES},
@@ -388,7 +388,7 @@ static const tool_spec spec = {
 
 int main(int argc, char **argv)
 {
-    bench self = {.rays = 1000000, .eyes = 100, .samples = 500000};
+    bench self = {.rays = 1000000, .eyes = 25, .samples = 200000};
     const tool_call call = tool_start(&spec, &self, argc, argv);
     return tool_finish(tool_run_each(&call, measure, &self));
 }
