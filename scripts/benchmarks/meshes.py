@@ -9,7 +9,7 @@ from typing import Any
 from harness import BUILD_DIR, SHARED, generate, measure, print_table, real_maps, run, statistics
 
 TRIANGLES = (100_000, 1_000_000)
-ROUND_TRIPS = ("dm4", "e1m1", "e2m2")
+ROUND_TRIPS = ("dm4", "e1m1", "e1m4")
 VIEWS = 500
 
 

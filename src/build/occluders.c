@@ -16,6 +16,10 @@ enum {
 /* In lines, shared out by area. It orders the regions that no line met. */
 #define WORTH_OF_ALL_AREA 100.0
 
+/* A region that blocks nothing new is a prop, even with budget to spare, if it is so many times
+ * smaller than an even share of the area. */
+#define PROP_SMALLNESS 4
+
 typedef struct chooser {
     bsp_regions regions;
     bsp_indices *crossings; /* By region: the lines that it blocks. */
@@ -68,9 +72,12 @@ static const bool *take_best(const chooser *self, bsp_arena *arena, uint32_t bud
         queued[i] = worth_of(self, i);
         bsp_heap_push(arena, &heap, -queued[i], i);
     }
+    const double least = budget < count ? WORTH_OF_ALL_AREA / PROP_SMALLNESS / budget : 0;
     while (budget > 0 && heap.count > 0) {
         const uint32_t region = bsp_heap_pop(&heap);
         const double worth = worth_of(self, region);
+        if (worth < least)
+            continue;
         if (worth < queued[region]) {
             queued[region] = worth;
             bsp_heap_push(arena, &heap, -worth, region);

@@ -33,14 +33,6 @@ static json_t *to_thousandths(double value)
     return json_real(round(value * 1000) / 1000);
 }
 
-/* Adds an empty array to the object, and lends it. */
-static json_t *add_array(bsp_arena *arena, json_t *object, const char *key)
-{
-    json_t *const array = json_array();
-    bsp_json_set(arena, object, key, array);
-    return array;
-}
-
 static void add_counts(bsp_arena *arena, json_t *object, const bsp_statistics *statistics)
 {
     const bsp_level *const level = &statistics->level;
@@ -69,7 +61,7 @@ static void add_counts(bsp_arena *arena, json_t *object, const bsp_statistics *s
 static void add_lists(bsp_arena *arena, json_t *object, const bsp_statistics *statistics)
 {
     const bsp_costs *const costs = &statistics->costs;
-    json_t *list = add_array(arena, object, "costly_brushes");
+    json_t *list = bsp_json_add_array(arena, object, "costly_brushes");
     for (uint32_t i = 0; i < costs->sources.count; i++) {
         const bsp_source_cost *const cost = &costs->sources.items[i];
         const char *const file = file_of(arena, &statistics->level, cost->place);
@@ -78,7 +70,7 @@ static void add_lists(bsp_arena *arena, json_t *object, const bsp_statistics *st
                                   bsp_text_utf8(arena, file), "line", (json_int_t)cost->place.line,
                                   "what", bsp_text_utf8(arena, cost->what)));
     }
-    list = add_array(arena, object, "costly_areas");
+    list = bsp_json_add_array(arena, object, "costly_areas");
     for (uint32_t i = 0; i < costs->areas.count; i++) {
         const bsp_area_cost *const cost = &costs->areas.items[i];
         bsp_json_append(arena, list,
@@ -86,7 +78,7 @@ static void add_lists(bsp_arena *arena, json_t *object, const bsp_statistics *st
                                   bsp_json_point(cost->box.min), "max",
                                   bsp_json_point(cost->box.max)));
     }
-    list = add_array(arena, object, "chunks");
+    list = bsp_json_add_array(arena, object, "chunks");
     for (uint32_t i = 0; i < statistics->chunks.count; i++) {
         const bsp_chunk *const chunk = &statistics->chunks.items[i];
         bsp_json_append(arena, list,

@@ -42,10 +42,13 @@ const uint8_t *bsp_pvs_row(const bsp_level *level, uint32_t cluster)
 
 const uint8_t *bsp_pvs_row_at(const bsp_index *index, uint32_t model, bsp_vec3 eye)
 {
-    return model == 0 ? bsp_pvs_row(index->level, bsp_locate(index, 0, eye).cluster) : NULL;
+    const bsp_location place = bsp_locate(index, 0, eye);
+    const bool is_buried = !bsp_contents_is_open(place.contents);
+    return model == 0 && !is_buried ? bsp_pvs_row(index->level, place.cluster) : NULL;
 }
 
 bool bsp_may_see(const bsp_index *index, bsp_vec3 from, bsp_vec3 to)
 {
-    return bsp_row_sees(bsp_pvs_row_at(index, 0, from), bsp_locate(index, 0, to).cluster);
+    return bsp_row_sees(bsp_pvs_row(index->level, bsp_locate(index, 0, from).cluster),
+                        bsp_locate(index, 0, to).cluster);
 }

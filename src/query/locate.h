@@ -18,7 +18,8 @@ bsp_mask bsp_contents_at(const bsp_index *index, uint32_t model, const bsp_vec3 
 /* NULL, which sees everything, for BSP_NONE or a level with no PVS. */
 const uint8_t *bsp_pvs_row(const bsp_level *level, uint32_t cluster);
 
-/* The row for an eye. It is NULL in any model but the world. */
+/* The row for an eye. It is NULL in any model but the world, and within solid detail, whence the
+ * eye looks through the gap that the detail has made in the faces around it. */
 const uint8_t *bsp_pvs_row_at(const bsp_index *index, uint32_t model, bsp_vec3 eye);
 
 /* Every row sees BSP_NONE. */

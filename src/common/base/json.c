@@ -41,6 +41,13 @@ void bsp_json_append(bsp_arena *arena, json_t *array, json_t *value)
         bsp_arena_exhausted(arena);
 }
 
+json_t *bsp_json_add_array(bsp_arena *arena, json_t *object, const char *key)
+{
+    json_t *const array = json_array();
+    bsp_json_set(arena, object, key, array);
+    return array;
+}
+
 json_t *bsp_json_name(bsp_arena *arena, const char *name)
 {
     return json_string(bsp_text_utf8(arena, name));

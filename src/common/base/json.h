@@ -17,6 +17,9 @@ json_t *bsp_json_parse(bsp_arena *arena, bsp_bytes text, size_t flags, bsp_error
 void bsp_json_set(bsp_arena *arena, json_t *object, const char *key, json_t *value);
 void bsp_json_append(bsp_arena *arena, json_t *array, json_t *value);
 
+/* Adds an empty array to the object, and lends it. */
+json_t *bsp_json_add_array(bsp_arena *arena, json_t *object, const char *key);
+
 /* A new string holding a name from an input, whatever its bytes. */
 json_t *bsp_json_name(bsp_arena *arena, const char *name);
 

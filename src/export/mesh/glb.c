@@ -159,12 +159,6 @@ static json_t *material_of(bsp_arena *arena, const soup_material *material)
                      material->see_through ? 0.5 : 1.0, "metallicFactor", 0.0);
 }
 
-static json_t *add_array(bsp_arena *arena, json_t *object, const char *key)
-{
-    bsp_json_set(arena, object, key, json_array());
-    return json_object_get(object, key);
-}
-
 static json_t *describe(writer *self)
 {
     bsp_arena *const arena = self->arena;
@@ -172,11 +166,11 @@ static json_t *describe(writer *self)
         bsp_json_own(arena, json_pack("{s{ss ss} si s[{}]}", "asset", "version", "2.0", "generator",
                                       PACKAGE_STRING, "scene", 0, "scenes"));
     json_t *const shown =
-        add_array(arena, json_array_get(json_object_get(root, "scenes"), 0), "nodes");
-    json_t *const nodes = add_array(arena, root, "nodes");
-    json_t *const meshes = add_array(arena, root, "meshes");
-    json_t *const materials = add_array(arena, root, "materials");
-    self->accessors = add_array(arena, root, "accessors");
+        bsp_json_add_array(arena, json_array_get(json_object_get(root, "scenes"), 0), "nodes");
+    json_t *const nodes = bsp_json_add_array(arena, root, "nodes");
+    json_t *const meshes = bsp_json_add_array(arena, root, "meshes");
+    json_t *const materials = bsp_json_add_array(arena, root, "materials");
+    self->accessors = bsp_json_add_array(arena, root, "accessors");
     for (uint32_t i = 0; i < self->soup->groups.count; i++) {
         bsp_json_append(arena, shown, json_integer(i));
         bsp_json_append(arena, nodes, node_of(arena, &self->soup->groups.items[i], i));

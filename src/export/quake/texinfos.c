@@ -10,25 +10,6 @@ static bsp_vec3 direction_of(const double row[4])
     return bsp_vec3_of(row[0], row[1], row[2]);
 }
 
-/* A mapping is of the points as given, so the object's transform has to be undone first. */
-static bsp_mapping in_model_space(const bsp_mapping *given, const bsp_object *object)
-{
-    bsp_vec3 columns[3]; /* Of the inverse, times the determinant. */
-    for (int i = 0; i < 3; i++)
-        columns[i] = bsp_vec3_cross(direction_of(object->transform[(i + 1) % 3]),
-                                    direction_of(object->transform[(i + 2) % 3]));
-    const double determinant = bsp_vec3_dot(direction_of(object->transform[0]), columns[0]);
-    bsp_mapping moved = *given;
-    for (int row = 0; row < 2; row++) {
-        for (int i = 0; i < 3; i++) {
-            moved.rows[row][i] =
-                bsp_vec3_dot(direction_of(given->rows[row]), columns[i]) / determinant;
-            moved.rows[row][3] -= moved.rows[row][i] * object->transform[i][3];
-        }
-    }
-    return moved;
-}
-
 /* A light tool must be able to get from a place in the texture back to one on the face. */
 static bool is_usable(const bsp_mapping *mapping, bsp_vec3 normal)
 {
@@ -54,8 +35,7 @@ static void set_rows(const bsp_quake_tables *tables, const bsp_surface *surface,
                      const bsp_miptex *texture, bsp_quake_texinfo *texinfo)
 {
     const bsp_scene *const scene = &tables->level->scene;
-    bsp_mapping mapping = in_model_space(&scene->mappings.items[surface->mapping],
-                                         &scene->objects.items[surface->object]);
+    bsp_mapping mapping = bsp_placed_mapping(scene, surface);
     for (int i = 0; (surface->flags & BSP_SURFACE_REPEATS) && i < 4; i++) {
         mapping.rows[0][i] *= texture->width;
         mapping.rows[1][i] *= texture->height;
