@@ -1,6 +1,7 @@
 #include "build/hull.h"
 
 #include "build/carve.h"
+#include "build/flares.h"
 #include "build/partition.h"
 
 typedef struct backdrop {
@@ -14,12 +15,9 @@ static bool is_in_the_open(const backdrop *self, const bsp_polygon *polygon)
 {
     const bsp_level *const level = self->level;
     const bsp_vec3 point = bsp_vec3_scale(polygon->corners[0].at, self->scale);
-    bsp_child child = self->root;
-    while (!bsp_is_leaf(child)) {
-        const bsp_node *const node = &level->nodes.items[child];
-        child = node->children[bsp_plane_height(bsp_level_planes(level), node->plane, point) < 0];
-    }
-    return bsp_contents_is_open(level->leaves.items[bsp_leaf_index(child)].contents);
+    const bsp_tree_view tree = {.planes = bsp_level_planes(level), .nodes = level->nodes.items};
+    return bsp_contents_is_open(
+        level->leaves.items[bsp_tree_leaf_near(&tree, self->root, point)].contents);
 }
 
 static bsp_pieces keep_in_the_open(const backdrop *self, bsp_pieces pieces)
@@ -85,7 +83,9 @@ bsp_hulls bsp_build_hulls(bsp_arena *arena, const bsp_scene *grown, const bsp_le
                                level->scene.outside == BSP_CONTENTS_SOLID))
         roots[0].contents = BSP_CONTENTS_SOLID;
 
-    const bsp_hulls hulls = copy_out(arena, &draft, roots, count);
+    bsp_trim_flares(&job, scratch, &draft);
+    const bsp_draft trimmed = bsp_draft_of(&job, scratch, roots, count);
+    const bsp_hulls hulls = copy_out(arena, &trimmed, roots, count);
     bsp_arena_free(scratch);
     return hulls;
 }

@@ -49,6 +49,15 @@ uint32_t bsp_tree_leaf_at(const bsp_tree_view *tree, bsp_child root, bsp_grid_po
     return bsp_leaf_index(root);
 }
 
+uint32_t bsp_tree_leaf_near(const bsp_tree_view *tree, bsp_child root, bsp_vec3 point)
+{
+    while (!bsp_is_leaf(root)) {
+        const bsp_node *const node = &tree->nodes[root];
+        root = node->children[bsp_plane_height(tree->planes, node->plane, point) < 0];
+    }
+    return bsp_leaf_index(root);
+}
+
 bool bsp_sieve_next(bsp_sieve *sieve, bsp_landing *landing)
 {
     if (!sieve->next.polygon)

@@ -42,6 +42,9 @@ const bsp_polygon *bsp_tree_section(bsp_arena *arena, const bsp_tree_view *tree,
 /* The leaf whose cell holds the point. */
 uint32_t bsp_tree_leaf_at(const bsp_tree_view *tree, bsp_child root, bsp_grid_point point);
 
+/* The same in doubles, for a point, in steps, that is well clear of where the contents change. */
+uint32_t bsp_tree_leaf_near(const bsp_tree_view *tree, bsp_child root, bsp_vec3 point);
+
 typedef struct bsp_landing {
     const bsp_polygon *polygon;
     bsp_child child;

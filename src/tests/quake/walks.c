@@ -18,6 +18,7 @@ typedef struct walker {
     toucher brushes;
     uint32_t model;
     int hull;
+    uint32_t slides, snags;
 } walker;
 
 static bsp_vec3 point_in(trial *self, bsp_box box)
@@ -76,7 +77,7 @@ static bool is_snag(const walker *self, const engine_trace *stop, bsp_vec3 way, 
 {
     const double just_missed = 0.125;
     const double gap = bsp_vec3_dot(stop->normal, stop->end) - stop->distance;
-    const double farther = fmin(gap / -bsp_vec3_dot(stop->normal, way), 1);
+    const double farther = gap / -bsp_vec3_dot(stop->normal, way);
     const bsp_vec3 ahead = bsp_vec3_add(stop->end, bsp_vec3_scale(way, farther + just_missed));
     for (int side = -1; side <= 1; side++) {
         const bsp_vec3 aside = bsp_vec3_scale(bsp_vec3_cross(floor, way), side * just_missed);
@@ -84,11 +85,12 @@ static bool is_snag(const walker *self, const engine_trace *stop, bsp_vec3 way, 
             box_is_blocked(self, bsp_vec3_add(stop->end, aside), TOLERANCE))
             return false;
     }
-    return true;
+    return !box_is_blocked(self, bsp_vec3_sub(stop->end, bsp_vec3_scale(stop->normal, gap)),
+                           TOLERANCE / 4);
 }
 
-/* Drops a box to the floor, and slides it along that. Returns whether there was a floor. */
-static bool check_slide(const walker *self, bsp_vec3 start)
+/* Drops a box to the floor, and slides it along that. */
+static void check_slide(walker *self, bsp_vec3 start)
 {
     const double steepest_floor = 0.7;
     const double length = 256;
@@ -96,14 +98,16 @@ static bool check_slide(const walker *self, bsp_vec3 start)
     if (box_is_blocked(self, fall.end, -TOLERANCE))
         trial_fault(self->trial, "a box falls into solid", fall.end);
     if (!fall.hit || fall.normal.z < steepest_floor)
-        return false;
+        return;
+    self->slides++;
     const bsp_vec3 way = bsp_vec3_unit(bsp_vec3_cross(fall.normal, any_direction(self->trial)));
     const engine_trace slide = move(self, fall.end, way, length);
     if (box_is_blocked(self, slide.end, -TOLERANCE))
         trial_fault(self->trial, "a box slides into solid", slide.end);
-    if (slide.hit && is_snag(self, &slide, way, fall.normal))
+    if (slide.hit && is_snag(self, &slide, way, fall.normal)) {
         trial_fault(self->trial, "a box snags", slide.end);
-    return true;
+        self->snags++;
+    }
 }
 
 static bsp_vec3 point_in_model(const walker *self)
@@ -121,7 +125,6 @@ void trial_check_hulls(trial *self)
     enum { SHARE_OF_SUBMODELS = 8 };
     walker box = {self, .brushes = toucher_of(self->arena, &self->level->scene)};
     uint32_t open = 0;
-    uint32_t slides = 0;
     for (uint32_t i = 0; i < 2 * self->samples; i++) {
         box.hull = 1 + (int)(i % 2);
         box.model = i / 2 % SHARE_OF_SUBMODELS
@@ -134,9 +137,10 @@ void trial_check_hulls(trial *self)
         /* Most faults would be at the hull's surface. */
         const bsp_vec3 edge = move(&box, point, any_direction(self), FAR).end;
         check_point(&box, point_in(self, bsp_box_grown((bsp_box){edge, edge}, 0.5)));
-        slides += check_slide(&box, point);
+        check_slide(&box, point);
     }
-    printf("hulls: %u points each, %u open, %u slides\n", self->samples, open, slides);
+    printf("hulls: %u points each, %u open, %u slides, %u snags\n", self->samples, open, box.slides,
+           box.snags);
 }
 
 void trial_check_sight(trial *self)
@@ -156,7 +160,7 @@ void trial_check_sight(trial *self)
         if (!engine_leaf_sees(game, viewer, (uint32_t)(-1 - engine_descend(game, 0, 0, sight.end))))
             trial_fault(self, "the PVS hides what can be seen from", eye);
         const bsp_box bounds = bsp_box_grown(engine_leaf_of(game, viewer).box, TOLERANCE);
-if (!bsp_box_overlaps(&(bsp_box){eye, eye}, &bounds))
+        if (!bsp_box_overlaps(&(bsp_box){eye, eye}, &bounds))
             trial_fault(self, "a leaf reaches beyond its bounds", eye);
         const uint32_t other = (uint32_t)(-1 - engine_descend(game, 0, 0, target));
         culled += other > 0 && !engine_leaf_sees(game, viewer, other);
