@@ -13,6 +13,7 @@ AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off -fno-math-er
 
 bin_PROGRAMS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 noinst_LTLIBRARIES =
 dist_man_MANS =
 EXTRA_DIST = scripts testdata
@@ -27,6 +28,7 @@ include src/compile/module.am
 include src/vis/module.am
 include src/export/module.am
 include src/query/module.am
+include src/edit/module.am
 include src/render/module.am
 include src/inspect/module.am
 include src/verify/module.am

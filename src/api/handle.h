@@ -7,13 +7,16 @@
 
 /* The lists that bspz_locate hands out. */
 typedef struct bsp_sector_lists {
-    const uint32_t *walls;          /* The level's leaf_faces as numbers, less the undrawn. */
-    const uint32_t *walls_before;   /* For each place in leaf_faces, and for its end. */
+    bsp_indices walls;              /* The level's leaf_faces as numbers, less the undrawn. */
+    bsp_indices walls_before;       /* For each place in leaf_faces, and for its end. */
     const bspz_portal *portals;     /* Each twice, by the cluster that it leads out of. */
     const uint32_t *portals_before; /* For each cluster, and for their end. */
 } bsp_sector_lists;
 
 bsp_sector_lists bsp_sector_lists_of(bsp_arena *arena, const bsp_index *index);
+
+/* Takes in what has been appended to the level's leaf_faces. */
+void bsp_sector_lists_extend(bsp_arena *arena, const bsp_index *index, bsp_sector_lists *lists);
 
 struct bspz_level {
     bsp_arena *arena; /* Owns the handle too. */
@@ -23,6 +26,8 @@ struct bspz_level {
     bsp_index index;
     bsp_sector_lists sectors;
     const char *metadata;
+
+    struct bsp_editing *editing; /* NULL before the first edit. */
 };
 
 /* Runs work under a guard on the arena, which may be NULL for want of memory, and passes on its

@@ -31,7 +31,7 @@ static bsp_status load(void *context, bsp_error *err)
     if (!self->result || (!self->path && !self->bytes.data))
         return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "an argument is NULL");
     bsp_arena *const arena = self->arena;
-    bspz_level *const level = BSP_NEW(arena, bspz_level, 1);
+    bspz_level *const level = BSP_NEW_ZEROED(arena, bspz_level, 1);
     bsp_level *const stored = &level->stored;
     const bsp_status status = self->path ? bsp_level_load(arena, self->path, 1, stored, err)
                                          : bsp_level_decode(arena, self->bytes, 1, stored, err);

@@ -24,12 +24,13 @@ bspz_status bspz_locate(const bspz_level *level, uint32_t model, bspz_vec3 point
     const bsp_location location = bsp_locate(&level->index, model, bsp_vec3_in(point));
     const bsp_sector_lists *const lists = &level->sectors;
     const bsp_range faces = level->stored.leaves.items[location.leaf].faces;
-    const uint32_t first_wall = lists->walls_before[faces.first];
-    *sector = (bspz_sector){.leaf = location.leaf,
-                            .cluster = location.cluster,
-                            .contents = BSP_MASK_OF(location.contents),
-                            .walls = lists->walls + first_wall,
-                            .wall_count = lists->walls_before[bsp_range_end(faces)] - first_wall};
+    const uint32_t first_wall = lists->walls_before.items[faces.first];
+    *sector =
+        (bspz_sector){.leaf = location.leaf,
+                      .cluster = location.cluster,
+                      .contents = BSP_MASK_OF(location.contents),
+                      .walls = lists->walls.items + first_wall,
+                      .wall_count = lists->walls_before.items[bsp_range_end(faces)] - first_wall};
     if (location.cluster != BSP_NONE) {
         const uint32_t *const before = &lists->portals_before[location.cluster];
         sector->portals = lists->portals + before[0];

@@ -1,18 +1,14 @@
 #include "api/handle.h"
 
-static void list_walls(bsp_arena *arena, const bsp_index *index, bsp_sector_lists *lists)
+void bsp_sector_lists_extend(bsp_arena *arena, const bsp_index *index, bsp_sector_lists *lists)
 {
     const bsp_indices *const listed = &index->level->leaf_faces;
-    uint32_t *const walls = BSP_NEW(arena, uint32_t, listed->count);
-    uint32_t *const before = BSP_NEW(arena, uint32_t, (size_t)listed->count + 1);
-    before[0] = 0;
-    for (uint32_t i = 0; i < listed->count; i++) {
+    for (uint32_t i = lists->walls_before.count - 1; i < listed->count; i++) {
         const uint32_t number = index->facets[listed->items[i]].number;
-        walls[before[i]] = number;
-        before[i + 1] = before[i] + (number != BSP_NONE);
+        if (number != BSP_NONE)
+            BSP_PUSH(arena, lists->walls, number);
+        BSP_PUSH(arena, lists->walls_before, lists->walls.count);
     }
-    lists->walls = walls;
-    lists->walls_before = before;
 }
 
 /* As the cluster on one side sees it. */
@@ -53,8 +49,10 @@ static void list_portals(bsp_arena *arena, const bsp_level *level, bsp_sector_li
 
 bsp_sector_lists bsp_sector_lists_of(bsp_arena *arena, const bsp_index *index)
 {
-    bsp_sector_lists lists;
-    list_walls(arena, index, &lists);
+    bsp_sector_lists lists = {0};
+    BSP_RESERVE(arena, lists.walls, index->level->leaf_faces.count);
+    BSP_PUSH(arena, lists.walls_before, 0);
+    bsp_sector_lists_extend(arena, index, &lists);
     list_portals(arena, index->level, &lists);
     return lists;
 }

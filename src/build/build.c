@@ -2,12 +2,14 @@
 
 #include "build/carve.h"
 #include "build/fill.h"
+#include "build/mobile/grove.h"
 #include "build/output.h"
 #include "build/partition.h"
 #include "build/portals.h"
 #include "build/reach.h"
 #include "build/shells.h"
 #include "common/level/meta.h"
+#include "common/scene/mobility.h"
 
 const char *const bsp_tree_kind_names[2] = {"solid", "sector"};
 const char *const bsp_splitter_rule_names[3] = {"auto", "weights", "first"};
@@ -18,11 +20,6 @@ bsp_build_options bsp_build_defaults(void)
         .tree = BSP_TREE_SOLID, .splitter = BSP_SPLITTER_AUTO, .balance = 0.2};
 }
 
-static bool is_map(const bsp_scene *scene)
-{
-    return scene->entities.count > 0 && !scene->is_plan;
-}
-
 static void add_models(const bsp_shapes *shapes, bsp_level *level)
 {
     bsp_scene *const scene = &level->scene;
@@ -31,8 +28,8 @@ static void add_models(const bsp_shapes *shapes, bsp_level *level)
             bsp_box_is_empty(&shapes->model_boxes[i]) ? (bsp_box){0} : shapes->model_boxes[i];
         /* A mesh may be open to the sky, so it leaves room for a viewer above it. */
         const bsp_vec3 size = bsp_vec3_sub(box.max, box.min);
-        const double margin =
-            is_map(scene) ? 64 / scene->precision.step : 1 + size.v[bsp_vec3_major_axis(size)] / 4;
+        const double margin = bsp_scene_is_map(scene) ? 64 / scene->precision.step
+                                                      : 1 + size.v[bsp_vec3_major_axis(size)] / 4;
         bsp_box roomy = bsp_box_grown(box, margin);
         if (scene->is_plan && size.v[scene->up] > 0) {
             /* No portal may lead over a plan's walls, or under them. */
@@ -59,7 +56,7 @@ static bsp_pieces *find_surface(const bsp_job *job, bsp_arena *arena, const bsp_
     const bsp_scene *const scene = job->scene;
     bsp_model *const world = &level->models.items[0];
     bsp_pieces *const pieces = bsp_carve_scene(job, arena, shapes);
-    if (is_map(scene))
+    if (bsp_scene_is_map(scene))
         return bsp_fill(job, arena, options, shapes, &pieces[0], level, err) == BSP_OK ? pieces
                                                                                        : NULL;
     pieces[0] = bsp_resolve_shells(job, arena, pieces[0], &world->frame, scene->outside);
@@ -124,7 +121,6 @@ static void build_trees(const bsp_job *job, bsp_arena *arena, const bsp_build_op
 static void describe(bsp_arena *arena, const bsp_build_options *options, bsp_level *level)
 {
     const bsp_scene *const scene = &level->scene;
-    const bsp_model *const world = &level->models.items[0];
     json_t *const meta = bsp_json_own(arena, json_pack("{ss}", "tool", PACKAGE_STRING));
     bsp_json_set(arena, meta, "options",
                  json_pack("{ss ss sf sb ss sf sf}", "tree", bsp_tree_kind_names[options->tree],
@@ -132,8 +128,17 @@ static void describe(bsp_arena *arena, const bsp_build_options *options, bsp_lev
                            options->balance, "allow_leak", options->allow_leak, "up",
                            scene->up == BSP_UP_Z ? "z" : "y", "weld", scene->precision.weld,
                            "crack", scene->precision.crack));
+    bsp_level_set_meta(level, meta);
+    bsp_record_counts(arena, level);
+}
+
+void bsp_record_counts(bsp_arena *scratch, bsp_level *level)
+{
+    const bsp_scene *const scene = &level->scene;
+    const bsp_model *const world = &level->models.items[0];
+    json_t *const meta = bsp_level_meta(scratch, level);
     bsp_json_set(
-        arena, meta, "counts",
+        scratch, meta, "counts",
         json_pack("{sI sI sI sI sI sI sI sI}", "entities", (json_int_t)scene->entities.count,
                   "brushes", (json_int_t)scene->brushes.count, "surfaces",
                   (json_int_t)scene->surfaces.count, "models", (json_int_t)level->models.count,
@@ -143,8 +148,8 @@ static void describe(bsp_arena *arena, const bsp_build_options *options, bsp_lev
     bsp_level_set_meta(level, meta);
 }
 
-bsp_status bsp_build(const bsp_scene *scene, const bsp_build_options *options, bsp_level *level,
-                     bsp_error *err)
+bsp_status bsp_build_still(const bsp_scene *scene, const bsp_build_options *options,
+                           bsp_level *level, bsp_error *err)
 {
     *level = (bsp_level){.scene = *scene, .tree = options->tree};
     const uint32_t workers = bsp_worker_count(options->workers);
@@ -163,4 +168,32 @@ bsp_status bsp_build(const bsp_scene *scene, const bsp_build_options *options, b
     }
     bsp_arena_free(arena);
     return pieces ? BSP_OK : BSP_BAD_INPUT;
+}
+
+/* The importer welded everything together, so the still part is first finished again alone. */
+static bsp_status build_with_mobile_objects(const bsp_scene *scene,
+                                            const bsp_build_options *options, bsp_level *level,
+                                            bsp_error *err)
+{
+    bsp_arena *const scratch = bsp_arena_child(scene->arena);
+    const uint32_t workers = bsp_worker_count(options->workers);
+    const bsp_stock stock = bsp_stock_of(scratch, scene);
+    const bsp_scene still_scene = bsp_stock_still_scene(scene->arena, &stock, workers);
+    const bsp_status status = bsp_build_still(&still_scene, options, level, err);
+    if (status == BSP_OK) {
+        const bsp_level still = *level;
+        bsp_grove *const grove = bsp_grove_new(scratch, &still, options);
+        bsp_grove_plant(grove, bsp_arena_child(scratch), &stock);
+        bsp_grove_level(scene->arena, grove, workers, level);
+    }
+    bsp_arena_free(scratch);
+    return status;
+}
+
+bsp_status bsp_build(const bsp_scene *scene, const bsp_build_options *options, bsp_level *level,
+                     bsp_error *err)
+{
+    return bsp_scene_has_mobile_surfaces(scene->arena, scene)
+               ? build_with_mobile_objects(scene, options, level, err)
+               : bsp_build_still(scene, options, level, err);
 }

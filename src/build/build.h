@@ -31,6 +31,13 @@ bsp_build_options bsp_build_defaults(void);
 bsp_status bsp_build(const bsp_scene *scene, const bsp_build_options *options, bsp_level *level,
                      bsp_error *err);
 
+/* The same for a scene in which no surface is mobile. */
+bsp_status bsp_build_still(const bsp_scene *scene, const bsp_build_options *options,
+                           bsp_level *level, bsp_error *err);
+
+/* Brings the counts in the metadata up to date. */
+void bsp_record_counts(bsp_arena *scratch, bsp_level *level);
+
 extern const char *const bsp_tree_kind_names[2];
 extern const char *const bsp_splitter_rule_names[3];
 

@@ -2,7 +2,6 @@
 
 #include "build/hiding.h"
 #include "build/junctions.h"
-#include "build/merge.h"
 #include "common/base/sort.h"
 
 /* The faces of one holder: a node of a solid tree, or a leaf of a sector tree. */
@@ -48,8 +47,8 @@ static candidate candidate_of(const bsp_scene *scene, bsp_piece *piece)
     return made;
 }
 
-static void merge_holding(const facer *self, const bsp_worker *worker, bsp_pieces pieces,
-                          holding *out)
+bsp_merged *bsp_merge_pieces(const bsp_job *job, const bsp_worker *worker, bsp_pieces pieces,
+                             uint32_t *face_count)
 {
     const uint32_t count = bsp_pieces_count(pieces, BSP_ROLE_FACE);
     candidate *const candidates = BSP_NEW(worker->scratch, candidate, count);
@@ -57,7 +56,7 @@ static void merge_holding(const facer *self, const bsp_worker *worker, bsp_piece
     for (uint32_t i = 0; i < count;) {
         bsp_piece *const piece = bsp_pieces_take(&pieces);
         if (piece->roles & BSP_ROLE_FACE) {
-            candidates[i] = candidate_of(self->job->scene, piece);
+            candidates[i] = candidate_of(job->scene, piece);
             order[i].item = i;
             i++;
         }
@@ -68,10 +67,11 @@ static void merge_holding(const facer *self, const bsp_worker *worker, bsp_piece
         bsp_sort(worker->scratch, order, count);
     }
 
-    out->faces = BSP_NEW(worker->keep, bsp_merged, count);
+    bsp_merged *const faces = BSP_NEW(worker->keep, bsp_merged, count);
+    *face_count = 0;
     for (uint32_t i = 0; i < count;) {
         const uint32_t *const traits = candidates[order[i].item].traits;
-        bsp_merged *const alike = out->faces + out->count;
+        bsp_merged *const alike = faces + *face_count;
         uint32_t found = 0;
         for (; i < count &&
                !memcmp(candidates[order[i].item].traits, traits, sizeof candidates->traits);
@@ -80,8 +80,9 @@ static void merge_holding(const facer *self, const bsp_worker *worker, bsp_piece
             alike[found] = (bsp_merged){piece->polygon, {0}};
             bsp_pieces_add(&alike[found].fragments, piece);
         }
-        out->count += bsp_merge(self->job->planes, worker, alike, found);
+        *face_count += bsp_merge(job->planes, worker, alike, found);
     }
+    return faces;
 }
 
 static void work_on_holder(void *context, uint32_t index, const bsp_worker *worker)
@@ -89,7 +90,8 @@ static void work_on_holder(void *context, uint32_t index, const bsp_worker *work
     const facer *const self = context;
     const bsp_child holder = index | self->holder_bit;
     holding *const own = &self->holdings[index];
-    merge_holding(self, worker, bsp_draft_branch(self->draft, holder)->pieces, own);
+    own->faces = bsp_merge_pieces(self->job, worker, bsp_draft_branch(self->draft, holder)->pieces,
+                                  &own->count);
 
     BSP_ARRAY(bsp_keyed) touches = {0};
     for (uint32_t i = 0; i < own->count; i++) {
@@ -103,7 +105,7 @@ static void work_on_holder(void *context, uint32_t index, const bsp_worker *work
     own->touch_count = touches.count;
 }
 
-static void add_face(const bsp_merged *merged, bsp_level *level)
+void bsp_add_face(const bsp_merged *merged, bsp_level *level)
 {
     bsp_arena *const arena = level->scene.arena;
     const uint32_t surface = merged->fragments.first->surface;
@@ -136,7 +138,7 @@ static void add_model_faces(const facer *self, bsp_arena *scratch, bsp_model *mo
         node->first_face = level->faces.count;
         for (const bsp_merged *face = own->faces; face < own->faces + own->count; face++) {
             node->face_counts[bsp_plane_is_flipped(face->polygon->plane)]++;
-            add_face(face, level);
+            bsp_add_face(face, level);
             BSP_PUSH(scratch, *polygons, face->polygon);
         }
     }

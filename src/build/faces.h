@@ -3,9 +3,18 @@
 #define BSP_FACES_H
 
 #include "build/draft.h"
+#include "build/merge.h"
 
 /* The level already has the draft's models, nodes and leaves. */
 void bsp_add_faces(const bsp_job *job, bsp_arena *scratch, const bsp_draft *draft,
                    bsp_level *level);
+
+/* Merges the pieces that are fragments and look alike, using the list up. Faces that face with
+ * their planes come first. They live in the worker's lasting arena. */
+bsp_merged *bsp_merge_pieces(const bsp_job *job, const bsp_worker *worker, bsp_pieces pieces,
+                             uint32_t *face_count);
+
+/* Appends a face and its fragments, as yet without corners. */
+void bsp_add_face(const bsp_merged *merged, bsp_level *level);
 
 #endif

@@ -55,8 +55,7 @@ static void add_face_to_box(const bsp_level *level, uint32_t number, bsp_box *bo
         bsp_box_add(box, bsp_face_point(level, face, i));
 }
 
-/* A node's children have their bounds already. */
-static bsp_bounds bounds_below(const bsp_level *level, bsp_child child)
+bsp_bounds bsp_bounds_below(const bsp_level *level, bsp_child child)
 {
     bsp_box box = bsp_box_empty();
     if (!bsp_is_leaf(child)) {
@@ -74,6 +73,18 @@ static bsp_bounds bounds_below(const bsp_level *level, bsp_child child)
             add_face_to_box(level, level->leaf_faces.items[i], &box);
     }
     return bsp_bounds_around(&box);
+}
+
+void bsp_add_bounds(bsp_level *level)
+{
+    bsp_node_bounds *const bounds =
+        BSP_EXTEND(level->scene.arena, level->node_bounds, level->nodes.count);
+    for (uint32_t i = level->nodes.count; i-- > 0;)
+        for (int side = 0; side < 2; side++)
+            bounds[i].children[side] =
+                bsp_bounds_below(level, level->nodes.items[i].children[side]);
+    for (uint32_t i = 0; i < level->models.count; i++)
+        level->models.items[i].bounds = bsp_bounds_below(level, level->models.items[i].root);
 }
 
 static uint32_t count_fragments(const bsp_level *level, bsp_range faces)
@@ -101,14 +112,9 @@ void bsp_output_trees(const bsp_job *job, bsp_arena *scratch, const bsp_draft *d
     add_leaves(scratch, draft, level);
     bsp_add_faces(job, scratch, draft, level);
     assign_clusters(draft, level);
-
-    bsp_node_bounds *const bounds = BSP_EXTEND(arena, level->node_bounds, draft->nodes.count);
-    for (uint32_t i = draft->nodes.count; i-- > 0;)
-        for (int side = 0; side < 2; side++)
-            bounds[i].children[side] = bounds_below(level, nodes[i].children[side]);
+    bsp_add_bounds(level);
     for (uint32_t i = 0; i < level->models.count; i++) {
         bsp_model *const model = &level->models.items[i];
-        model->bounds = bounds_below(level, model->root);
         model->splits = count_fragments(level, model->faces) - model->splits;
     }
 }

@@ -9,4 +9,10 @@
 void bsp_output_trees(const bsp_job *job, bsp_arena *scratch, const bsp_draft *draft,
                       const bsp_branch *roots, bsp_level *level);
 
+/* Around the faces held by a child and below it. A node's children have their bounds already. */
+bsp_bounds bsp_bounds_below(const bsp_level *level, bsp_child child);
+
+/* Adds the bounds of all the nodes, and sets those of the models. */
+void bsp_add_bounds(bsp_level *level);
+
 #endif

@@ -14,13 +14,16 @@ bsp_compile_options bsp_compile_defaults(void)
 
 /* The name goes without its folder, so that the bytes do not depend on where the build ran. */
 static void record_source(bsp_arena *arena, const char *path, const bsp_source *source,
-                          bsp_level *level)
+                          const char *helper_material, bsp_level *level)
 {
     json_t *const meta = bsp_level_meta(arena, level);
     bsp_json_set(arena, meta, "source",
                  json_pack("{ss ss sI ss}", "name", bsp_text_utf8(arena, bsp_path_name(path)),
                            "format", source->format, "size", (json_int_t)source->size, "crc32",
                            bsp_alloc_printf(arena, "%08x", source->crc32)));
+    if (helper_material)
+        bsp_json_set(arena, json_object_get(meta, "options"), "helper_material",
+                     bsp_json_name(arena, helper_material));
     bsp_level_set_meta(level, meta);
 }
 
@@ -43,6 +46,6 @@ bsp_status bsp_compile(bsp_arena *arena, const char *path, const bsp_compile_opt
     bsp_join_polygons(&scene, options->build.workers);
     status = bsp_build(&scene, &options->build, level, err);
     if (status == BSP_OK)
-        record_source(arena, path, source, level);
+        record_source(arena, path, source, import.overrides.helper_material, level);
     return status;
 }

@@ -77,8 +77,10 @@ bsp_status bsp_import_bytes(bsp_arena *arena, const char *path, bsp_bytes conten
                                  .warnings = &options->finish.warnings,
                                  .source = source,
                                  .err = err};
-    const bsp_status status = found->read(&reading, contents);
+    bsp_status status = found->read(&reading, contents);
     bsp_arena_free(reading.scratch);
+    if (status == BSP_OK)
+        status = bsp_override(scene, &options->overrides, reading.warnings, err);
     if (status == BSP_OK)
         bsp_scene_finish(scene, &options->finish);
     return status;

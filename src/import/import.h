@@ -3,6 +3,7 @@
 #define BSP_IMPORT_H
 
 #include "common/scene/finish.h"
+#include "import/overrides.h"
 
 /* Fetches the files that an input names, as bsp_file_read does. */
 typedef struct bsp_loader {
@@ -15,6 +16,7 @@ typedef struct bsp_import_options {
     bsp_up_axis up;    /* For formats that do not say. */
     const char *level; /* Which level of a WAD; NULL if none is named. */
     bsp_loader loader; /* By default it reads regular files, and no devices or pipes. */
+    bsp_overrides overrides;
     bsp_finish_options finish;
 } bsp_import_options;
 

@@ -1,7 +1,7 @@
 /* libbspz: open a compiled level, and ask where things are, what shows and what is in the way.
  *
- * An open level never changes, so any number of threads may use it at once. Only opening and
- * compiling allocate. Pointers that the library hands out last until bspz_close. An index out of
+ * Only bspz_edit changes a level, so any number of threads may query it at once. Queries do not
+ * allocate. Pointers that the library hands out last until bspz_close or bspz_edit. An index out of
  * range, a NULL, or a number that is NaN or beyond 1e30 gets BSPZ_BAD_CALL. See bspz(3). */
 #ifndef BSPZ_H
 #define BSPZ_H
@@ -171,6 +171,38 @@ bspz_status bspz_trace_box(const bspz_level *level, uint32_t model, bspz_vec3 fr
                            bspz_vec3 half_size, uint32_t mask, bspz_hit *hit);
 bspz_status bspz_collide(const bspz_level *level, uint32_t model, bspz_vec3 centre, double radius,
                          uint32_t mask, bspz_hit *hit);
+
+/* Editing: bspz_edit(3). */
+
+typedef enum bspz_change_kind {
+    BSPZ_MOVE,   /* By the three numbers. */
+    BSPZ_ROTATE, /* By a yaw, a pitch and a roll in degrees. */
+    BSPZ_SCALE,  /* By the first number. */
+    BSPZ_REMOVE,
+    BSPZ_ADD, /* The name is a source file's path. */
+    BSPZ_REPARENT,
+    BSPZ_MOBILITY /* To the first number. */
+} bspz_change_kind;
+
+typedef struct bspz_change {
+    bspz_change_kind kind;
+    const char *name;
+    const char *parent; /* For BSPZ_REPARENT; NULL for none. */
+    double numbers[3];
+} bspz_change;
+
+typedef struct bspz_edit_report {
+    uint32_t nodes_rebuilt;
+    bool renumbered; /* Faces have new numbers. Otherwise those that are gone have no points. */
+    bool full_build;
+    bool pvs_dropped;
+} bspz_edit_report;
+
+/* Applies the changes as one. No other thread may use the level meanwhile, and pointers from before
+ * are no longer valid. The report may be NULL. */
+bspz_status bspz_edit(bspz_level *level, const bspz_change *changes, uint32_t count,
+                      bspz_edit_report *report, bspz_error *error);
+bspz_status bspz_save(const bspz_level *level, const char *path, bspz_error *error);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

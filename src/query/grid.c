@@ -1,5 +1,6 @@
 #include "query/grid.h"
 
+#include "query/amend.h"
 #include "query/forest.h"
 #include "query/voxels.h"
 
@@ -147,6 +148,9 @@ static inline bool touches(const bsp_bounds *a, const bsp_bounds *b)
 void bsp_grid_find(const bsp_grid *grid, const bsp_box *box,
                    void (*visit)(void *context, uint32_t face), void *context)
 {
+    if (grid->amender)
+        bsp_added_faces_find(grid->amender, box, visit, context);
+
     /* Rounding to the nearest float keeps order, so it loses no face. */
     const bsp_bounds bounds = {{(float)box->min.x, (float)box->min.y, (float)box->min.z},
                                {(float)box->max.x, (float)box->max.y, (float)box->max.z}};

@@ -36,6 +36,8 @@ static inline bsp_contents bsp_tip_contents(bsp_child tip)
 /* As a share of a cell's size, how far around it its tree still holds. It absorbs rounding. */
 #define BSP_CELL_OVERLAP 0x1p-12
 
+typedef struct bsp_amender bsp_amender;
+
 typedef struct bsp_grid {
     bsp_box box;      /* Around all the faces. */
     bsp_vec3 scale;   /* Cells a unit. */
@@ -52,6 +54,10 @@ typedef struct bsp_grid {
     const uint32_t *faces_before; /* In `faces`; there is one more for the end. */
     const uint32_t *faces;
     const bsp_bounds *face_bounds; /* By the level's faces. */
+
+    /* NULL unless the level has changed since; then a cell's tree has the right contents, but
+     * may name a leaf that has been divided. */
+    const bsp_amender *amender;
 } bsp_grid;
 
 /* `planes` goes by plane reference, and `face_bounds` by face. */

@@ -15,8 +15,8 @@ static void index_planes(bsp_arena *arena, bsp_index *index)
     index->planes = planes;
 }
 
-static bsp_cluster_span clusters_below(const bsp_level *level, const bsp_cluster_span *spans,
-                                       bsp_child child)
+static bsp_cluster_span span_of(const bsp_level *level, const bsp_cluster_span *spans,
+                                bsp_child child)
 {
     if (!bsp_is_leaf(child))
         return spans[child];
@@ -25,18 +25,23 @@ static bsp_cluster_span clusters_below(const bsp_level *level, const bsp_cluster
                                  : (bsp_cluster_span){BSP_NONE, 0};
 }
 
+bsp_cluster_span bsp_clusters_below(const bsp_level *level, const bsp_cluster_span *spans,
+                                    uint32_t node)
+{
+    const bsp_child *const children = level->nodes.items[node].children;
+    const bsp_cluster_span front = span_of(level, spans, children[BSP_FRONT]);
+    const bsp_cluster_span back = span_of(level, spans, children[BSP_BACK]);
+    return (bsp_cluster_span){BSP_MIN(front.least, back.least),
+                              BSP_MAX(front.greatest, back.greatest)};
+}
+
 static void index_nodes(bsp_arena *arena, bsp_index *index)
 {
     const bsp_level *const level = index->level;
     bsp_cluster_span *const spans = BSP_NEW(arena, bsp_cluster_span, level->nodes.count);
     /* Backward, so that children come before their parents. */
-    for (uint32_t i = level->nodes.count; i-- > 0;) {
-        const bsp_child *const children = level->nodes.items[i].children;
-        const bsp_cluster_span front = clusters_below(level, spans, children[BSP_FRONT]);
-        const bsp_cluster_span back = clusters_below(level, spans, children[BSP_BACK]);
-        spans[i] = (bsp_cluster_span){BSP_MIN(front.least, back.least),
-                                      BSP_MAX(front.greatest, back.greatest)};
-    }
+    for (uint32_t i = level->nodes.count; i-- > 0;)
+        spans[i] = bsp_clusters_below(level, spans, i);
     index->node_clusters = spans;
     index->node_parents = bsp_level_view(arena, level).node_parents;
 }
@@ -58,6 +63,16 @@ static void set_contents(const bsp_scene *scene, const bsp_face *face, bsp_facet
     facet->contents = BSP_MASK_OF(contents);
 }
 
+bsp_facet bsp_facet_of(const bsp_level *level, const bsp_face *face, const bsp_vec3 *points)
+{
+    bsp_facet facet = {.plane = bsp_halfspace_of(level, face->plane),
+                       .points = points,
+                       .count = face->corners.count,
+                       .number = BSP_NONE};
+    set_contents(&level->scene, face, &facet);
+    return facet;
+}
+
 static bsp_facet *index_faces(bsp_arena *arena, bsp_index *index)
 {
     const bsp_level *const level = index->level;
@@ -68,11 +83,7 @@ static bsp_facet *index_faces(bsp_arena *arena, bsp_index *index)
     bsp_facet *const facets = BSP_NEW(arena, bsp_facet, level->faces.count);
     for (uint32_t i = 0; i < level->faces.count; i++) {
         const bsp_face *const face = &level->faces.items[i];
-        facets[i] = (bsp_facet){.plane = bsp_halfspace_of(level, face->plane),
-                                .points = points + face->corners.first,
-                                .count = face->corners.count,
-                                .number = BSP_NONE};
-        set_contents(&level->scene, face, &facets[i]);
+        facets[i] = bsp_facet_of(level, face, points + face->corners.first);
     }
     index->facets = facets;
     return facets;

@@ -1,8 +1,8 @@
 /* What the queries read: a level's trees and faces in doubles and in the source's units.
  *
  * An index borrows its level and is made in one quick pass, so after a change to the level make a
- * new one. Queries only read it. None of them allocates, recurses or checks its arguments: every
- * index must be in range and every number must pass bsp_is_usable. */
+ * new one, or see amend.h. Queries only read it. None of them allocates, recurses or checks its
+ * arguments: every index must be in range and every number must pass bsp_is_usable. */
 #ifndef BSP_INDEX_H
 #define BSP_INDEX_H
 
@@ -70,6 +70,13 @@ typedef struct bsp_index {
 
 /* The level must be sound. */
 bsp_index bsp_index_of(bsp_arena *arena, const bsp_level *level);
+
+/* It has no number yet, and borrows the points. */
+bsp_facet bsp_facet_of(const bsp_level *level, const bsp_face *face, const bsp_vec3 *points);
+
+/* From the spans of the node's children. */
+bsp_cluster_span bsp_clusters_below(const bsp_level *level, const bsp_cluster_span *spans,
+                                    uint32_t node);
 
 /* Fails as a wrong call unless the level has the model. */
 bsp_status bsp_check_model(const bsp_level *level, uint32_t model, bsp_error *err);

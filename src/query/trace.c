@@ -3,6 +3,7 @@
  * out instead would stop it on their extensions. */
 #include "query/trace.h"
 
+#include "query/amend.h"
 #include "query/collide.h"
 #include "query/locate.h"
 #include "query/ray.h"
@@ -64,7 +65,9 @@ static bsp_box grown_by_body(const sweep *self, bsp_box box)
 static void sweep_grid(sweep *self, const bsp_grid *grid)
 {
     const bsp_body *const body = self->body;
-    const bsp_box range = grown_by_body(self, grid->box);
+    bsp_box range = grid->amender ? bsp_added_faces_box(grid->amender) : grid->box;
+    bsp_box_add_box(&range, &grid->box);
+    range = grown_by_body(self, range);
     double start = 0;
     double end = self->first.fraction;
     if (!bsp_clip_to_box(&range, &body->from, &body->move, &start, &end))

@@ -1,4 +1,8 @@
 /* bsp-build: level sources into .bspz files. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/scene/mobility.h"
 #include "tools/build/batch.h"
 #include "tools/build/meshes.h"
 #include "tools/cli/export.h"
@@ -9,6 +13,8 @@ enum {
     BALANCE,
     ALLOW_LEAK,
     VIS,
+    MOBILITY,
+    HELPER,
     UP,
     LEVEL,
     NODES,
@@ -27,6 +33,8 @@ static const struct option options[] = {
     {"balance", required_argument, NULL, BALANCE},
     {"allow-leak", no_argument, NULL, ALLOW_LEAK},
     {"vis", no_argument, NULL, VIS},
+    {"mobility", required_argument, NULL, MOBILITY},
+    {"helper-material", required_argument, NULL, HELPER},
     {"up", required_argument, NULL, UP},
     {"level", required_argument, NULL, LEVEL},
     {"nodes", required_argument, NULL, NODES},
@@ -40,6 +48,18 @@ static const struct option options[] = {
     TOOL_MESH_OPTIONS,
     {0},
 };
+
+static void add_mobility(tool_batch *batch, const char *argument)
+{
+    bsp_overrides *const overrides = &batch->options.import.overrides;
+    const char *const sign = strrchr(argument, '=');
+    if (!sign || sign == argument)
+        tool_wrong_call("--mobility takes NAME=N, not '%s'", argument);
+    overrides->mobilities = batch->mobilities;
+    batch->mobilities[overrides->mobility_count++] =
+        (bsp_named_mobility){argument, (size_t)(sign - argument),
+                             tool_whole_number("--mobility", sign + 1, 0, BSP_MOST_MOBILITY)};
+}
 
 static void take_option(void *settings, int code, const char *argument)
 {
@@ -66,6 +86,12 @@ static void take_option(void *settings, int code, const char *argument)
         break;
     case VIS:
         batch->vis = true;
+        break;
+    case MOBILITY:
+        add_mobility(batch, argument);
+        break;
+    case HELPER:
+        import->overrides.helper_material = argument;
         break;
     case UP:
         import->up = BSP_UP_Y + tool_choice("--up", argument, up_axes, BSP_COUNT_OF(up_axes));
@@ -113,6 +139,8 @@ static const tool_spec spec = {
         "      --balance=B         for auto: 0 for fewest splits, 1 for least depth\n"
         "      --allow-leak        write a leaking map anyway, unfilled\n"
         "      --vis               add the PVS too, as bsp-vis does\n"
+        "      --mobility=NAME=N   how readily an object moves, for bsp-edit (default 0)\n"
+        "      --helper-material=M polygons of a mesh that are only splitters\n"
         "      --up=AXIS           which way is up in an OBJ file: y (default) or z\n"
         "      --level=NAME        only this level of a WAD\n"
         "      --nodes=FORMAT      for -o FILE.wad: vanilla (default), extended or gl\n"
@@ -132,6 +160,11 @@ static const tool_spec spec = {
 int main(int argc, char **argv)
 {
     tool_batch batch = {.options = bsp_compile_defaults()};
+    batch.mobilities = calloc((size_t)argc, sizeof *batch.mobilities);
+    if (!batch.mobilities)
+        return BSP_SYSTEM_FAILURE;
     batch.call = tool_start(&spec, &batch, argc, argv);
-    return tool_finish(tool_run(tool_run_batch, &batch, spec.name));
+    const bsp_status status = tool_run(tool_run_batch, &batch, spec.name);
+    free(batch.mobilities);
+    return tool_finish(status);
 }

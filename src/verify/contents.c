@@ -137,9 +137,11 @@ static void probe_untested(verify_proof *proof, const verify_partition *partitio
             taken[link] = true;
             const uint32_t model = partition->node_models.items[link / 2];
             bsp_arena_rewind(scratch, empty);
-            const bsp_polygon *const section =
-                bsp_tree_section(scratch, tree, link / 2, tree->nodes[link / 2].plane,
-                                 &proof->level->models.items[model].frame);
+            const bsp_plane_ref plane = tree->nodes[link / 2].plane;
+            const bsp_polygon *section = bsp_tree_section(scratch, tree, link / 2, plane,
+                                                          &proof->level->models.items[model].frame);
+            if (!section && model == 0 && partition == &proof->fine) /* Mobile objects go there. */
+                section = bsp_tree_section(scratch, tree, link / 2, plane, &BSP_GRID_FRAME);
             if (section) {
                 BSP_PUSH(proof->arena, wanted,
                          (probe){bsp_polygon_copy(proof->arena, section), model, link % 2});

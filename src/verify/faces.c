@@ -7,7 +7,7 @@ typedef struct face_check {
     const verify_task *task;
     const verify_proof *proof;
     uint32_t index;
-    uint32_t model;
+    uint32_t model, layer;
     const bsp_face *face;
     const uint32_t *corners; /* Vertices. */
     bsp_plane_ref *edges;    /* The one that leaves each corner. */
@@ -70,7 +70,8 @@ static bool looks_alike(const face_check *self, uint32_t surface)
     const bsp_surface *const own = &scene->surfaces.items[face->surface];
     const bsp_surface *const other = &scene->surfaces.items[surface];
     return other->material == own->material && other->mapping == own->mapping &&
-           other->flags == face->flags && verify_surface_model(scene, surface) == self->model;
+           other->flags == face->flags && verify_surface_model(scene, surface) == self->model &&
+           verify_surface_layer(self->proof, surface) == self->layer;
 }
 
 /* Returns false too if an earlier check found that a part of the face has no shape. */
@@ -86,7 +87,8 @@ static bool check_parts(const face_check *self)
         if (fragments[i].ring.plane != face->plane)
             return fail(self, "has a fragment in another plane");
         if (!looks_alike(self, fragments[i].surface))
-            fail(self, "differs from a fragment in material, mapping, flags or model");
+            fail(self,
+                 "differs from a fragment in material, mapping, flags, model or mobile object");
     }
     for (uint32_t i = 0; i < face->corners.count; i++)
         if (self->proof->vertices[self->corners[i]].denominator == 0)
@@ -177,7 +179,7 @@ static void check_union(const face_check *self, const bsp_polygon *whole)
 static void check_junctions(const face_check *self, uint32_t corner)
 {
     const verify_proof *const proof = self->proof;
-    const verify_finder *const vertices = &proof->used_vertices[self->model];
+    const verify_finder *const vertices = &proof->used_vertices[self->layer];
     const bsp_plane_ref edge = self->edges[corner];
     const uint32_t from = self->corners[corner];
     const uint32_t to = self->corners[bsp_ring_next(corner, self->face->corners.count)];
@@ -207,6 +209,7 @@ static void check_face(const verify_task *task, uint32_t index)
         .proof = proof,
         .index = index,
         .model = proof->face_models[index],
+        .layer = verify_surface_layer(proof, face->surface),
         .face = face,
         .corners = proof->level->face_corners.items + face->corners.first,
         .edges = BSP_NEW(task->scratch, bsp_plane_ref, face->corners.count),
@@ -229,7 +232,7 @@ static bsp_bounds vertex_bounds(const verify_proof *proof, uint32_t vertex)
     return bsp_bounds_around(&(bsp_box){at, at});
 }
 
-static void sort_by_model(verify_proof *proof)
+static void sort_by_layer(verify_proof *proof)
 {
     const bsp_level *const level = proof->level;
     uint32_t *const last_user = bsp_alloc_nones(proof->arena, level->vertices.count);
@@ -239,12 +242,13 @@ static void sort_by_model(verify_proof *proof)
         while (face >= bsp_range_end(level->models.items[model].faces))
             model++;
         proof->face_models[face] = model;
+        const uint32_t layer = verify_surface_layer(proof, level->faces.items[face].surface);
         const bsp_range corners = level->faces.items[face].corners;
         for (uint32_t i = corners.first; i < bsp_range_end(corners); i++) {
             const uint32_t vertex = level->face_corners.items[i];
-            if (last_user[vertex] != model && proof->vertices[vertex].denominator != 0)
-                BSP_PUSH(proof->arena, used, (bsp_keyed){model, vertex});
-            last_user[vertex] = model;
+            if (last_user[vertex] != layer && proof->vertices[vertex].denominator != 0)
+                BSP_PUSH(proof->arena, used, (bsp_keyed){layer, vertex});
+            last_user[vertex] = layer;
         }
     }
     proof->used_vertices = verify_finders(proof, &used, vertex_bounds);
@@ -255,7 +259,7 @@ void verify_faces(verify_proof *proof)
     const bsp_level *const level = proof->level;
     proof->vertices = BSP_NEW_ZEROED(proof->arena, bsp_corner, level->vertices.count);
     verify_each(proof, level->vertices.count, place_vertex, NULL);
-    sort_by_model(proof);
+    sort_by_layer(proof);
 
     uint32_t *const owner_counts = BSP_NEW_ZEROED(proof->arena, uint32_t, level->fragments.count);
     for (uint32_t face = 0; face < level->faces.count; face++) {

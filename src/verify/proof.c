@@ -121,17 +121,17 @@ void verify_each(verify_proof *proof, uint32_t count,
 verify_finder *verify_finders(const verify_proof *proof, const verify_members *records,
                               bsp_bounds (*bounds_of)(const verify_proof *, uint32_t record))
 {
-    const uint32_t model_count = proof->level->models.count;
-    const verify_groups groups = verify_group(proof->arena, records, model_count);
+    const uint32_t layer_count = bsp_scene_layer_limit(&proof->level->scene);
+    const verify_groups groups = verify_group(proof->arena, records, layer_count);
     bsp_bounds *const bounds = BSP_NEW(proof->arena, bsp_bounds, records->count);
     for (uint32_t i = 0; i < records->count; i++)
         bounds[i] = bounds_of(proof, groups.items[i]);
 
-    verify_finder *const finders = BSP_NEW_ZEROED(proof->arena, verify_finder, model_count);
-    for (uint32_t model = 0; model < model_count; model++) {
-        const bsp_range own = verify_group_range(&groups, model);
+    verify_finder *const finders = BSP_NEW_ZEROED(proof->arena, verify_finder, layer_count);
+    for (uint32_t layer = 0; layer < layer_count; layer++) {
+        const bsp_range own = verify_group_range(&groups, layer);
         if (own.count > 0)
-            finders[model] =
+            finders[layer] =
                 (verify_finder){bsp_box_tree_build(proof->arena, bounds + own.first, own.count),
                                 groups.items + own.first, own.count};
     }

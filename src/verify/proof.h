@@ -6,11 +6,12 @@
 
 #include "common/geometry/box_tree.h"
 #include "common/level/walk.h"
+#include "common/scene/mobility.h"
 #include "verify/groups.h"
 #include "verify/overlay.h"
 #include "verify/verify.h"
 
-/* Some of a model's records, found by place. */
+/* Some of a layer's records, found by place. */
 typedef struct verify_finder {
     bsp_box_tree tree;
     const uint32_t *items; /* The record that each of the tree's items stands for. */
@@ -54,14 +55,17 @@ typedef struct verify_proof {
     bsp_verdict verdict;
 
     /* From verify_source. */
+    const uint32_t *layers; /* By object. */
+    bsp_box *layer_boxes;   /* Around the mobile ones; the rest are empty. */
+    bsp_box_tree mobile_layers;
     const bsp_polygon **shapes; /* By surface; NULL if it counts for nothing. */
     verify_cover *volumes;      /* By brush. */
-    verify_finder *brushes;     /* By model: those that fill or hide anything. */
-    verify_finder *shells;      /* By model: the surfaces that are closed polygons. */
+    verify_finder *brushes;     /* By layer: those that fill or hide anything. */
+    verify_finder *shells;      /* By layer: the surfaces that are closed polygons. */
 
     /* From verify_faces. A polygon is NULL where the records describe none. */
     bsp_corner *vertices;         /* With a denominator of 0 where they describe no point. */
-    verify_finder *used_vertices; /* By model. */
+    verify_finder *used_vertices; /* By layer. */
     const bsp_polygon **fragments;
     const bsp_polygon **faces;
     uint32_t *face_models;
@@ -127,13 +131,25 @@ verify_site verify_wall_site(const verify_proof *proof, const bsp_leaf *leaf, ui
 void verify_fail(const verify_task *task, bsp_check check, verify_site site, const char *format,
                  ...) BSP_PRINTF(4, 5);
 
-/* One finder for each model, from records that are keyed by their models. */
+/* One finder for each layer, from records that are keyed by their layers. */
 verify_finder *verify_finders(const verify_proof *proof, const verify_members *records,
                               bsp_bounds (*bounds_of)(const verify_proof *, uint32_t record));
 
 static inline uint32_t verify_surface_model(const bsp_scene *scene, uint32_t surface)
 {
     return scene->objects.items[scene->surfaces.items[surface].object].model;
+}
+
+/* A plug, which has no surface, is in the still world. */
+static inline uint32_t verify_surface_layer(const verify_proof *proof, uint32_t surface)
+{
+    return surface == BSP_NONE ? 0
+                               : proof->layers[proof->level->scene.surfaces.items[surface].object];
+}
+
+static inline bool verify_is_mobile(const verify_proof *proof, uint32_t layer)
+{
+    return layer >= proof->level->models.count;
 }
 
 static inline bsp_range verify_leaves_below(const verify_proof *proof, bsp_child child)

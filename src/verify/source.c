@@ -36,12 +36,15 @@ static void check_side(const verify_task *task, uint32_t index)
     }
 }
 
+/* A mobile object may leave it. */
 static void check_within_frame(const verify_task *task, uint32_t surface)
 {
     const verify_proof *const proof = task->proof;
     const bsp_polygon *const shape = proof->shapes[surface];
     const uint32_t model = verify_surface_model(&proof->level->scene, surface);
     const bsp_frame *const frame = &proof->level->models.items[model].frame;
+    if (verify_is_mobile(proof, verify_surface_layer(proof, surface)))
+        return;
     for (uint32_t wall = 0; wall < 6; wall++) {
         const bool may_touch = proof->level->scene.is_plan && wall / 2 == proof->level->scene.up;
         for (uint32_t i = 0; i < shape->count; i++)
@@ -117,25 +120,47 @@ static void make_finders(verify_proof *proof)
     verify_members brushes = {0};
     for (uint32_t i = 0; i < scene->brushes.count; i++)
         BSP_PUSH(proof->arena, brushes,
-                 (bsp_keyed){scene->objects.items[scene->brushes.items[i].object].model, i});
+                 (bsp_keyed){proof->layers[scene->brushes.items[i].object], i});
     proof->brushes = verify_finders(proof, &brushes, brush_bounds);
 
     verify_members shells = {0};
     for (uint32_t i = 0; i < scene->surfaces.count; i++) {
         const bsp_surface *const surface = &scene->surfaces.items[i];
         if (surface->brush == BSP_NONE && surface->flags & BSP_SURFACE_CLOSED && proof->shapes[i])
-            BSP_PUSH(proof->arena, shells, (bsp_keyed){verify_surface_model(scene, i), i});
+            BSP_PUSH(proof->arena, shells, (bsp_keyed){verify_surface_layer(proof, i), i});
     }
     proof->shells = verify_finders(proof, &shells, surface_bounds);
+}
+
+static void find_mobile_layers(verify_proof *proof)
+{
+    const bsp_scene *const scene = &proof->level->scene;
+    const uint32_t count = bsp_scene_layer_limit(scene);
+    proof->layer_boxes = BSP_NEW(proof->arena, bsp_box, count);
+    for (uint32_t i = 0; i < count; i++)
+        proof->layer_boxes[i] = bsp_box_empty();
+    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
+        const uint32_t layer = verify_surface_layer(proof, i);
+        if (proof->shapes[i] && verify_is_mobile(proof, layer)) {
+            const bsp_box box = verify_box_around(proof->shapes[i]);
+            bsp_box_add_box(&proof->layer_boxes[layer], &box);
+        }
+    }
+    bsp_bounds *const bounds = BSP_NEW(proof->arena, bsp_bounds, count);
+    for (uint32_t i = 0; i < count; i++)
+        bounds[i] = bsp_bounds_around(&proof->layer_boxes[i]);
+    proof->mobile_layers = bsp_box_tree_build(proof->arena, bounds, count);
 }
 
 void verify_source(verify_proof *proof)
 {
     const bsp_scene *const scene = &proof->level->scene;
+    proof->layers = bsp_scene_layers(proof->arena, scene);
     proof->shapes = BSP_NEW_ZEROED(proof->arena, const bsp_polygon *, scene->surfaces.count);
     proof->volumes = BSP_NEW(proof->arena, verify_cover, scene->brushes.count);
     verify_each(proof, scene->brushes.count, shape_brush, NULL);
     verify_each(proof, scene->surfaces.count, shape_polygon, NULL);
     make_finders(proof);
-    verify_each(proof, proof->level->models.count, verify_shells_are_closed, NULL);
+    find_mobile_layers(proof);
+    verify_each(proof, bsp_scene_layer_limit(scene), verify_shells_are_closed, NULL);
 }

@@ -124,8 +124,9 @@ static void inspect_surface(const verify_task *task, uint32_t index)
         return;
     const bool makes_faces = bsp_surface_makes_faces(scene, surface);
     const bool two_sided = surface->flags & BSP_SURFACE_TWO_SIDED;
-    const bool occludes =
-        makes_faces && surface->flags & BSP_SURFACE_OCCLUDES && is_structure(scene, surface);
+    const bool occludes = makes_faces && surface->flags & BSP_SURFACE_OCCLUDES &&
+                          is_structure(scene, surface) &&
+                          !verify_is_mobile(proof, verify_surface_layer(proof, index));
     const inspection self = {
         .task = task,
         .subject = {proof->shapes[index], verify_surface_model(scene, index), index},

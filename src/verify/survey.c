@@ -79,10 +79,10 @@ static verify_marks brush_marks(const verify_proof *proof, verify_subject subjec
     return marks;
 }
 
-static void gather_brushes(const verify_task *task, verify_subject subject, const bsp_box *box,
-                           verify_covers *covers)
+static void gather_brushes(const verify_task *task, verify_subject subject, uint32_t layer,
+                           const bsp_box *box, verify_covers *covers)
 {
-    const verify_finder *const brushes = &task->proof->brushes[subject.model];
+    const verify_finder *const brushes = &task->proof->brushes[layer];
     bsp_indices found = {0};
     bsp_box_tree_find(task->scratch, &brushes->tree, box, &found);
     BSP_RESERVE(task->scratch, *covers, found.count);
@@ -120,11 +120,11 @@ static verify_marks shell_marks(const bsp_scene *scene, verify_subject subject, 
     return SHELL | on_side(side, hiding_bits(true, !(shell->flags & BSP_SURFACE_DETAIL)));
 }
 
-static void gather_shells(const verify_task *task, verify_subject subject, const bsp_box *box,
-                          verify_covers *covers)
+static void gather_shells(const verify_task *task, verify_subject subject, uint32_t layer,
+                          const bsp_box *box, verify_covers *covers)
 {
     const verify_proof *const proof = task->proof;
-    const verify_finder *const shells = &proof->shells[subject.model];
+    const verify_finder *const shells = &proof->shells[layer];
     bsp_indices found = {0};
     bsp_box_tree_find(task->scratch, &shells->tree, box, &found);
     for (uint32_t i = 0; i < found.count; i++) {
@@ -143,14 +143,14 @@ static void gather_shells(const verify_task *task, verify_subject subject, const
     }
 }
 
-verify_survey verify_survey_start(const verify_task *task, verify_subject subject,
-                                  const uint32_t *fragments, uint32_t fragment_count)
+static verify_overlay overlay_of(const verify_task *task, verify_subject subject, uint32_t layer,
+                                 const uint32_t *fragments, uint32_t fragment_count)
 {
     const verify_proof *const proof = task->proof;
     const bsp_box box = verify_box_around(subject.polygon);
     verify_covers covers = {0};
-    gather_brushes(task, subject, &box, &covers);
-    gather_shells(task, subject, &box, &covers);
+    gather_brushes(task, subject, layer, &box, &covers);
+    gather_shells(task, subject, layer, &box, &covers);
     for (uint32_t i = 0; i < fragment_count; i++) {
         const bsp_polygon *const fragment = proof->fragments[fragments[i]];
         if (!fragment || !bsp_plane_same(fragment->plane, subject.polygon->plane))
@@ -158,9 +158,40 @@ verify_survey verify_survey_start(const verify_task *task, verify_subject subjec
         const uint32_t side = fragment->plane == subject.polygon->plane ? BSP_FRONT : BSP_BACK;
         BSP_PUSH(task->scratch, covers, verify_cover_of(task->scratch, fragment, FRAGMENT(side)));
     }
-    return (verify_survey){
-        task, subject,
-        verify_overlay_start(task->scratch, proof->planes, subject.polygon, &covers, 0)};
+    return verify_overlay_start(task->scratch, proof->planes, subject.polygon, &covers, 0);
+}
+
+/* What the layers so far have on one side of a patch. */
+typedef struct finding {
+    verify_ground ground; /* Its contents are the still scene's. */
+    bsp_contents mobile;
+} finding;
+
+struct verify_pass {
+    uint32_t turn; /* Its layer's place in the survey's list. */
+    verify_overlay overlay;
+    finding earlier[2];
+};
+
+verify_survey verify_survey_start(const verify_task *task, verify_subject subject,
+                                  const uint32_t *fragments, uint32_t fragment_count)
+{
+    const verify_proof *const proof = task->proof;
+    const uint32_t own =
+        subject.surface == BSP_NONE ? subject.model : verify_surface_layer(proof, subject.surface);
+    verify_survey survey = {.task = task, .subject = subject, .pass_count = 1};
+    BSP_PUSH(task->scratch, survey.layers, own);
+    if (subject.model == 0) {
+        const bsp_box box = verify_box_around(subject.polygon);
+        bsp_box_tree_find(task->scratch, &proof->mobile_layers, &box, &survey.layers);
+        for (uint32_t i = 1; i < survey.layers.count; i++)
+            if (survey.layers.items[i] == own)
+                survey.layers.items[i] = 0;
+    }
+    survey.passes = BSP_NEW(task->scratch, struct verify_pass, survey.layers.count);
+    survey.passes[0] =
+        (struct verify_pass){.overlay = overlay_of(task, subject, own, fragments, fragment_count)};
+    return survey;
 }
 
 static bsp_contents strongest(uint32_t bits, bool structure_only)
@@ -188,17 +219,70 @@ static verify_ground read_ground(const verify_patch *patch, uint32_t side, verif
     };
 }
 
+/* Only the subject's own layer hides it, or has its fragments. */
+static void add_findings(const verify_survey *survey, const struct verify_pass *pass,
+                         const verify_patch *patch, finding sides[2])
+{
+    const verify_proof *const proof = survey->task->proof;
+    const uint32_t layer = survey->layers.items[pass->turn];
+    const bool shells_hide = is_polygon(&proof->level->scene, survey->subject.surface);
+    verify_winding windings[2];
+    verify_winding_beside(survey->task, layer, patch->polygon, windings);
+    for (uint32_t side = 0; side < 2; side++) {
+        const verify_ground ground = read_ground(patch, side, windings[side], shells_hide);
+        sides[side] = pass->turn == 0 ? (finding){.ground = ground} : pass->earlier[side];
+        if (verify_is_mobile(proof, layer)) {
+            sides[side].mobile = bsp_stronger_contents(sides[side].mobile, ground.contents);
+        } else {
+            sides[side].ground.contents = ground.contents;
+            sides[side].ground.structure = ground.structure;
+        }
+    }
+}
+
+/* Nothing mobile counts where the still scene is closed. */
+static verify_ground conclude(const verify_survey *survey, finding found)
+{
+    if (bsp_contents_is_open(found.ground.contents))
+        found.ground.contents = bsp_stronger_contents(found.ground.contents, found.mobile);
+    else if (verify_is_mobile(survey->task->proof, survey->layers.items[0]))
+        found.ground.exposure = VERIFY_HIDDEN;
+    return found.ground;
+}
+
+/* The next layer that may make a difference to a patch, or their count. */
+static uint32_t next_turn(const verify_survey *survey, uint32_t turn, const bsp_polygon *patch)
+{
+    const verify_proof *const proof = survey->task->proof;
+    if (++turn == survey->layers.count)
+        return turn;
+    const bsp_box box = verify_box_around(patch);
+    while (turn < survey->layers.count && verify_is_mobile(proof, survey->layers.items[turn]) &&
+           !bsp_box_overlaps(&box, &proof->layer_boxes[survey->layers.items[turn]]))
+        turn++;
+    return turn;
+}
+
 bool verify_survey_next(verify_survey *survey, verify_sample *sample)
 {
-    verify_patch patch;
-    if (!verify_overlay_next(&survey->overlay, &patch))
-        return false;
-    const verify_task *const task = survey->task;
-    const bool shells_hide = is_polygon(&task->proof->level->scene, survey->subject.surface);
-    verify_winding windings[2];
-    verify_winding_beside(task, survey->subject.model, patch.polygon, windings);
-    sample->polygon = patch.polygon;
-    for (uint32_t side = 0; side < 2; side++)
-        sample->sides[side] = read_ground(&patch, side, windings[side], shells_hide);
-    return true;
+    while (survey->pass_count > 0) {
+        struct verify_pass *const pass = &survey->passes[survey->pass_count - 1];
+        verify_patch patch;
+        if (!verify_overlay_next(&pass->overlay, &patch)) {
+            survey->pass_count--;
+            continue;
+        }
+        struct verify_pass next = {.turn = next_turn(survey, pass->turn, patch.polygon)};
+        add_findings(survey, pass, &patch, next.earlier);
+        if (next.turn == survey->layers.count) {
+            *sample = (verify_sample){patch.polygon,
+                                      {conclude(survey, next.earlier[BSP_FRONT]),
+                                       conclude(survey, next.earlier[BSP_BACK])}};
+            return true;
+        }
+        const verify_subject part = {patch.polygon, survey->subject.model, BSP_NONE};
+        next.overlay = overlay_of(survey->task, part, survey->layers.items[next.turn], NULL, 0);
+        survey->passes[survey->pass_count++] = next;
+    }
+    return false;
 }

@@ -30,10 +30,13 @@ typedef struct verify_subject {
     uint32_t surface; /* If BSP_NONE, it is hidden as a side of the first solid brush would be. */
 } verify_subject;
 
+/* The subject's own layer cuts it first. Each patch then goes through the other layers near it. */
 typedef struct verify_survey {
     const verify_task *task;
     verify_subject subject;
-    verify_overlay overlay;
+    bsp_indices layers;
+    struct verify_pass *passes; /* One for each layer that is cutting a patch of the one before. */
+    uint32_t pass_count;
 } verify_survey;
 
 /* Cuts the subject into samples that are each the same all over. The fragments to count on it are

@@ -83,9 +83,9 @@ static void enter_edges(const verify_task *task, ledger *book, uint32_t surface)
     }
 }
 
-void verify_shells_are_closed(const verify_task *task, uint32_t model)
+void verify_shells_are_closed(const verify_task *task, uint32_t layer)
 {
-    const verify_finder *const shells = &task->proof->shells[model];
+    const verify_finder *const shells = &task->proof->shells[layer];
     ledger book = {.arena = task->scratch};
     for (uint32_t i = 0; i < shells->count; i++)
         enter_edges(task, &book, shells->items[i]);
@@ -96,8 +96,7 @@ void verify_shells_are_closed(const verify_task *task, uint32_t model)
         verify_site site = verify_site_of(task->proof, open->surface, NULL);
         site.located = true;
         site.at = bsp_vec3_of(open->key.at[0], open->key.at[1], open->key.at[2]);
-        verify_fail(task, BSP_CHECK_SCENE, site,
-                    "the closed polygons of model %u leave an edge open", model);
+        verify_fail(task, BSP_CHECK_SCENE, site, "closed polygons leave an edge open");
     }
 }
 
@@ -172,15 +171,15 @@ static uint32_t starting_corner(const verify_proof *proof, const bsp_polygon *pa
     return 0;
 }
 
-void verify_winding_beside(const verify_task *task, uint32_t model, const bsp_polygon *patch,
+void verify_winding_beside(const verify_task *task, uint32_t layer, const bsp_polygon *patch,
                            verify_winding sides[2])
 {
     const verify_proof *const proof = task->proof;
     const bsp_scene *const scene = &proof->level->scene;
     sides[BSP_FRONT] = sides[BSP_BACK] =
-        (verify_winding){.all = model == 0 && scene->outside == BSP_CONTENTS_SOLID,
-                         .structure = model == 0 && proof->structure_outside == BSP_CONTENTS_SOLID};
-    const verify_finder *const shells = &proof->shells[model];
+        (verify_winding){.all = layer == 0 && scene->outside == BSP_CONTENTS_SOLID,
+                         .structure = layer == 0 && proof->structure_outside == BSP_CONTENTS_SOLID};
+    const verify_finder *const shells = &proof->shells[layer];
     if (shells->count == 0)
         return;
 

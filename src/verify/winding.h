@@ -1,11 +1,11 @@
-/* Winding numbers of a model's closed polygons. */
+/* Winding numbers of a layer's closed polygons. */
 #ifndef VERIFY_WINDING_H
 #define VERIFY_WINDING_H
 
 #include "verify/proof.h"
 
 /* Checks that the polygons leave no edge open, without which the numbers would mean nothing. */
-void verify_shells_are_closed(const verify_task *task, uint32_t model);
+void verify_shells_are_closed(const verify_task *task, uint32_t layer);
 
 typedef struct verify_winding {
     int64_t all;
@@ -14,7 +14,7 @@ typedef struct verify_winding {
 
 /* Sets the numbers just in front of a patch and just behind it. No closed polygon may cross the
  * patch or end within it. */
-void verify_winding_beside(const verify_task *task, uint32_t model, const bsp_polygon *patch,
+void verify_winding_beside(const verify_task *task, uint32_t layer, const bsp_polygon *patch,
                            verify_winding sides[2]);
 
 #endif

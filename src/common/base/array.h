@@ -40,6 +40,13 @@ static inline void *bsp_array_reserve(bsp_arena *arena, void *items, uint32_t *c
     (BSP_RESERVE(arena, array, extra), (array).count += (uint32_t)(extra),                         \
      (array).items + (array).count - (extra))
 
+/* These two are for the copy of a struct, whose array would otherwise share the original's items.
+ * The first gives it items of its own, and the second leaves it empty. */
+#define BSP_DETACH(arena, array)                                                                   \
+    ((array).items = bsp_alloc_copy(arena, (array).items, (array).count, sizeof *(array).items),   \
+     (void)((array).capacity = (array).count))
+#define BSP_FORGET(array) ((array).items = NULL, (void)((array).count = (array).capacity = 0))
+
 #define BSP_POP(array) ((array).items[--(array).count])
 #define BSP_LAST(array) ((array).items[(array).count - 1])
 

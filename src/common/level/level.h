@@ -66,6 +66,15 @@ typedef struct bsp_cluster {
     bsp_range walls; /* None in a solid tree. */
 } bsp_cluster;
 
+/* A leaf of the world as it was before mobile objects divided or filled it, so that an editor can
+ * take them out again. */
+typedef struct bsp_graft {
+    bsp_child root; /* What stands in its place. */
+    uint32_t contents;
+    uint32_t cluster;
+    bsp_range walls;
+} bsp_graft;
+
 /* An exact polygon, as stored. */
 typedef struct bsp_ring {
     bsp_plane_ref plane;
@@ -147,6 +156,7 @@ typedef struct bsp_level {
 
     /* Of the world only. */
     BSP_ARRAY(bsp_cluster) clusters;
+    BSP_ARRAY(bsp_graft) grafts; /* In the order of the tree. */
     BSP_ARRAY(bsp_portal) portals;
     BSP_ARRAY(bsp_seed) seeds;
     BSP_ARRAY(bsp_ring) plugs; /* Across hairline cracks, facing inward. */

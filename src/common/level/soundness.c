@@ -221,13 +221,25 @@ static bool sound_edge(const bsp_level *level, uint32_t i)
     return plane(level, level->edges.items[i]);
 }
 
+static bool in_world(const bsp_level *level, bsp_child child)
+{
+    const bsp_model *const world = &level->models.items[0];
+    return in_range(bsp_leaf_index(child), bsp_is_leaf(child) ? world->leaves : world->nodes);
+}
+
 static bool sound_cluster(const bsp_level *level, uint32_t i)
 {
     const bsp_cluster *const cluster = &level->clusters.items[i];
-    const bsp_model *const world = &level->models.items[0];
-    return in_range(bsp_leaf_index(cluster->root),
-                    bsp_is_leaf(cluster->root) ? world->leaves : world->nodes) &&
-           cluster->contents < BSP_CONTENTS_COUNT && within(cluster->walls, level->walls.count);
+    return in_world(level, cluster->root) && cluster->contents < BSP_CONTENTS_COUNT &&
+           within(cluster->walls, level->walls.count);
+}
+
+static bool sound_graft(const bsp_level *level, uint32_t i)
+{
+    const bsp_graft *const graft = &level->grafts.items[i];
+    return in_world(level, graft->root) && graft->contents < BSP_CONTENTS_COUNT &&
+           index_or_none(graft->cluster, level->clusters.count) &&
+           within(graft->walls, level->walls.count);
 }
 
 static bool sound_portal(const bsp_level *level, uint32_t i)
@@ -290,6 +302,7 @@ static bsp_status check_records(const bsp_level *level, bsp_error *err)
         {"fragment", level->fragments.count, sound_fragment},
         {"edge", level->edges.count, sound_edge},
         {"cluster", level->clusters.count, sound_cluster},
+        {"graft", level->grafts.count, sound_graft},
         {"portal", level->portals.count, sound_portal},
         {"seed", level->seeds.count, sound_seed},
         {"plug", level->plugs.count, sound_plug},

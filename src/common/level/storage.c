@@ -48,7 +48,7 @@ static const chunk_kind kinds[] = {
     KIND("TEXT", level.scene.text, "1"),
     KIND("PAIR", level.scene.pairs, "44"),
     KIND("ENTS", level.scene.entities, "888444444"),
-    KIND("OBJS", level.scene.objects, "888888888888444444"),
+    KIND("OBJS", level.scene.objects, "88888888888844444444"),
     KIND("MATS", level.scene.materials, "4"),
     KIND("MAPS", level.scene.mappings, "88888888"),
     KIND("BRSH", level.scene.brushes, "444444"),
@@ -70,6 +70,7 @@ static const chunk_kind kinds[] = {
     KIND("PORT", level.portals, "444444"),
     KIND("SEED", level.seeds, "4444"),
     KIND("PLUG", level.plugs, "444"),
+    KIND("grft", level.grafts, "44444"),
     KIND("leak", level.leak, "888"),
     KIND("pvis", level.pvs, "1"),
 };

@@ -37,26 +37,35 @@ static double scene_reach(const bsp_scene *scene)
     return reach;
 }
 
-static bsp_precision choose_precision(const bsp_scene *scene, const bsp_finish_options *options)
+double bsp_step_for_reach(const bsp_scene *scene, double reach)
 {
     enum { MAP_REACH_BITS = 16, LEAST_MESH_REACH_BITS = -60, ROOM_TO_MOVE_BITS = 2 };
-    const double reach = scene_reach(scene);
     int bits = 0;
-    if (scene->entities.count > 0 && !scene->is_plan) {
+    if (bsp_scene_is_map(scene)) {
         /* The little extra leaves room for a frame around the outermost brush. */
         frexp(reach * 1.001, &bits);
-        const double step = ldexp(1, BSP_MAX(bits, MAP_REACH_BITS) - BSP_GRID_BITS);
-        return (bsp_precision){step, options->weld, options->crack};
+        return ldexp(1, BSP_MAX(bits, MAP_REACH_BITS) - BSP_GRID_BITS);
     }
-    /* A mesh comes in any unit. Its corners are snapped, so nothing is welded or plugged. */
     frexp(reach, &bits);
-    bits = BSP_MAX(bits, LEAST_MESH_REACH_BITS) + ROOM_TO_MOVE_BITS;
-    return (bsp_precision){ldexp(1, bits - BSP_GRID_BITS), 0, 0};
+    return ldexp(1, BSP_MAX(bits, LEAST_MESH_REACH_BITS) + ROOM_TO_MOVE_BITS - BSP_GRID_BITS);
+}
+
+static bsp_precision choose_precision(const bsp_scene *scene, const bsp_finish_options *options)
+{
+    const double step = bsp_step_for_reach(scene, scene_reach(scene));
+    /* A mesh comes in any unit. Its corners are snapped, so nothing is welded or plugged. */
+    return bsp_scene_is_map(scene) ? (bsp_precision){step, options->weld, options->crack}
+                                   : (bsp_precision){step, 0, 0};
 }
 
 void bsp_scene_finish(bsp_scene *scene, const bsp_finish_options *options)
 {
     scene->precision = choose_precision(scene, options);
+    bsp_scene_settle(scene, options);
+}
+
+void bsp_scene_settle(bsp_scene *scene, const bsp_finish_options *options)
+{
     bsp_weld_brushes(scene, options->workers, &options->warnings);
     bsp_outlines_settle(scene, &options->warnings);
 }

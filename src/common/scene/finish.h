@@ -21,4 +21,10 @@ bsp_finish_options bsp_finish_defaults(void);
  * What is degenerate is dropped with a warning. */
 void bsp_scene_finish(bsp_scene *scene, const bsp_finish_options *options);
 
+/* The step of the grid for a scene whose largest coordinate is `reach`. */
+double bsp_step_for_reach(const bsp_scene *scene, double reach);
+
+/* bsp_scene_finish on the grid that the scene already has, which its points must fit. */
+void bsp_scene_settle(bsp_scene *scene, const bsp_finish_options *options);
+
 #endif

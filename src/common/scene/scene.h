@@ -26,6 +26,14 @@ static inline bool bsp_contents_is_open(bsp_contents contents)
     return contents != BSP_CONTENTS_SOLID && contents != BSP_CONTENTS_SKY;
 }
 
+/* Where a mobile object overlaps another, or open contents of the still scene. */
+static inline bsp_contents bsp_stronger_contents(bsp_contents a, bsp_contents b)
+{
+    if (bsp_contents_is_open(a) != bsp_contents_is_open(b))
+        return bsp_contents_is_open(a) ? b : a;
+    return bsp_contents_is_open(a) ? BSP_MAX(a, b) : BSP_MIN(a, b);
+}
+
 /* What a brush is made of, weakest first. Where brushes overlap the strongest fills the place. */
 typedef enum bsp_matter {
     BSP_MATTER_CLIP,        /* Only for collision hulls; no part of the tree. */
@@ -96,11 +104,13 @@ typedef struct bsp_entity {
 typedef struct bsp_object {
     double transform[3][4]; /* From the points as given to the model's space. */
     bsp_string name;
-    bsp_string file; /* That its lines are in; empty for the main input. */
-    uint32_t parent; /* An object, or BSP_NONE. */
-    uint32_t entity; /* Or BSP_NONE. */
-    uint32_t model;  /* 0 is the world. */
-    uint32_t mobility;
+    bsp_string file;    /* That its lines are in; empty for the main input. */
+    uint32_t parent;    /* An object, or BSP_NONE. */
+    uint32_t entity;    /* Or BSP_NONE. */
+    uint32_t model;     /* 0 is the world. */
+    uint32_t mobility;  /* Its own; see mobility.h. */
+    uint32_t last_edit; /* Of equally mobile objects, the one edited later lies deeper. */
+    uint32_t reserved;
 } bsp_object;
 
 /* Texture coordinates of a point p as given: s = (p, 1) . rows[0] and t = (p, 1) . rows[1]. */
@@ -213,6 +223,12 @@ typedef struct bsp_scene {
     BSP_ARRAY(bsp_outline_corner) outline_corners;
     bsp_hash_index material_index, mapping_index;
 } bsp_scene;
+
+/* Whether its world is brushes to be filled around, and no mesh or plan. */
+static inline bool bsp_scene_is_map(const bsp_scene *scene)
+{
+    return scene->entities.count > 0 && !scene->is_plan;
+}
 
 /* An empty world with no objects. */
 void bsp_scene_init(bsp_scene *scene, bsp_arena *arena, bsp_up_axis up);

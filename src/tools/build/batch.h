@@ -12,6 +12,7 @@ typedef struct tool_batch {
     bsp_compile_options options;
     bsp_export_options export;
     bsp_doom_options doom;
+    bsp_named_mobility *mobilities; /* Room for as many as there are arguments. */
     bool vis;
     const char *depfile; /* Or NULL. */
 } tool_batch;

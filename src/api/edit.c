@@ -1,0 +1,155 @@
+#include "api/handle.h"
+#include "common/base/file.h"
+#include "common/level/storage.h"
+#include "edit/editor.h"
+
+_Static_assert((int)BSPZ_MOVE == (int)BSP_CHANGE_MOVE &&
+                   (int)BSPZ_ROTATE == (int)BSP_CHANGE_ROTATE &&
+                   (int)BSPZ_SCALE == (int)BSP_CHANGE_SCALE &&
+                   (int)BSPZ_REMOVE == (int)BSP_CHANGE_REMOVE &&
+                   (int)BSPZ_ADD == (int)BSP_CHANGE_ADD &&
+                   (int)BSPZ_REPARENT == (int)BSP_CHANGE_REPARENT &&
+                   (int)BSPZ_MOBILITY == (int)BSP_CHANGE_MOBILITY,
+               "changes");
+
+struct bsp_editing {
+    bsp_arena *arena; /* Owns this too. */
+    bsp_arena *lists_arena;
+    bsp_editor *editor;
+    bspz_level opened; /* To fall back on if memory runs out. */
+};
+
+typedef struct call {
+    bspz_level *level;
+    const bspz_change *changes;
+    uint32_t count;
+    bspz_edit_report *report;
+    bsp_arena *scratch;
+} call;
+
+static void follow_editor(bspz_level *level, const bsp_edit_report *report, bool is_first)
+{
+    struct bsp_editing *const editing = level->editing;
+    level->index = *bsp_editor_index(editing->editor);
+    level->stored = *level->index.level;
+    if (is_first || report->regrafted) {
+        bsp_arena_free(editing->lists_arena);
+        editing->lists_arena = bsp_arena_child(editing->arena);
+        level->sectors = bsp_sector_lists_of(editing->lists_arena, &level->index);
+        level->metadata = bsp_alloc_printf(editing->lists_arena, "%.*s",
+                                           (int)level->stored.meta.count, level->stored.meta.items);
+    }
+    bsp_sector_lists_extend(editing->lists_arena, &level->index, &level->sectors);
+}
+
+static bsp_status start_editing(bspz_level *level, bsp_error *err)
+{
+    bsp_arena *const arena = bsp_arena_child(level->arena);
+    struct bsp_editing *const editing = BSP_NEW(arena, struct bsp_editing, 1);
+    *editing = (struct bsp_editing){.arena = arena, .opened = *level};
+    level->editing = editing;
+    return bsp_editor_open(arena, &level->stored,
+                           &(bsp_editor_options){.indexed = true, .workers = 1}, &editing->editor,
+                           err);
+}
+
+static bool are_changes(const bspz_change *changes, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (!changes || (unsigned)changes[i].kind >= BSP_CHANGE_KIND_COUNT || !changes[i].name)
+            return false;
+        for (int j = 0; j < 3; j++)
+            if (!bsp_is_usable(changes[i].numbers[j]))
+                return false;
+    }
+    return true;
+}
+
+static bsp_status edit(void *context, bsp_error *err)
+{
+    call *const self = context;
+    bspz_level *const level = self->level;
+    if (!are_changes(self->changes, self->count))
+        return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "a change has a bad kind, name or number");
+    self->scratch = bsp_arena_child(level->arena);
+    bsp_change *const changes = BSP_NEW(self->scratch, bsp_change, self->count);
+    for (uint32_t i = 0; i < self->count; i++) {
+        const bspz_change *const given = &self->changes[i];
+        changes[i] = (bsp_change){(bsp_change_kind)given->kind,
+                                  given->name,
+                                  given->parent,
+                                  {given->numbers[0], given->numbers[1], given->numbers[2]}};
+    }
+
+    const bool is_first = !level->editing;
+    if (is_first && start_editing(level, err) != BSP_OK)
+        return BSP_BAD_INPUT;
+    bsp_edit_report report;
+    const bsp_status status = bsp_edit(level->editing->editor, changes, self->count, &report, err);
+    follow_editor(level, &report, is_first);
+    if (self->report)
+        *self->report = (bspz_edit_report){report.tally.nodes_rebuilt, is_first || report.regrafted,
+                                           report.rebuilt_still, report.dropped_pvs};
+    return status;
+}
+
+static bsp_status refuse_null(void *context, bsp_error *err)
+{
+    (void)context;
+    return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "an argument is NULL");
+}
+
+static bspz_status wrong_call(bspz_error *error)
+{
+    bsp_arena *const arena = bsp_arena_new();
+    const bspz_status status = bsp_api_run(arena, refuse_null, NULL, NULL, error);
+    bsp_arena_free(arena);
+    return status;
+}
+
+bspz_status bspz_edit(bspz_level *level, const bspz_change *changes, uint32_t count,
+                      bspz_edit_report *report, bspz_error *error)
+{
+    if (!level)
+        return wrong_call(error);
+    const bool was_editing = level->editing;
+    call self = {level, changes, count, report, NULL};
+    const bspz_status status = bsp_api_run(level->arena, edit, &self, NULL, error);
+    bsp_arena_free(self.scratch);
+    if (level->editing && (status == BSPZ_SYSTEM_FAILURE || (status != BSPZ_OK && !was_editing))) {
+        bsp_arena *const arena = level->editing->arena;
+        *level = level->editing->opened;
+        bsp_arena_free(arena);
+    }
+    return status;
+}
+
+typedef struct saving {
+    const bspz_level *level;
+    const char *path;
+    bsp_arena *arena;
+} saving;
+
+static bsp_status save(void *context, bsp_error *err)
+{
+    const saving *const self = context;
+    if (!self->level || !self->path)
+        return refuse_null(NULL, err);
+    bsp_level level = self->level->stored;
+    bsp_encoded file;
+    bsp_status status = BSP_OK;
+    if (self->level->editing)
+        status = bsp_editor_level(self->level->editing->editor, self->arena, &level, err);
+    if (status == BSP_OK)
+        status = bsp_level_encode(self->arena, &level, 1, &file, err);
+    return status == BSP_OK ? bsp_file_replace(self->arena, self->path, file.parts, file.count, err)
+                            : status;
+}
+
+bspz_status bspz_save(const bspz_level *level, const char *path, bspz_error *error)
+{
+    saving self = {level, path, bsp_arena_new()};
+    const bspz_status status = bsp_api_run(self.arena, save, &self, path, error);
+    bsp_arena_free(self.arena);
+    return status;
+}

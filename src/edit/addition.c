@@ -1,0 +1,166 @@
+#include "edit/addition.h"
+
+#include <string.h>
+
+#include "common/base/file.h"
+#include "common/scene/mobility.h"
+
+bsp_status bsp_fail_because(bsp_error *err, const char *file, const bsp_error *cause)
+{
+    file = cause->file[0] ? cause->file : file;
+    return cause->line > 0
+               ? bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "%s:%u: %s", file, cause->line,
+                          cause->message)
+               : bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "%s: %s", file, cause->message);
+}
+
+bool bsp_may_be_still(const bsp_scene *scene, const bsp_original *original)
+{
+    const bool is_map = bsp_scene_is_map(scene);
+    for (uint32_t i = 0; i < original->count; i++) {
+        const bsp_surface *const surface = &original->scene->surfaces.items[original->surfaces[i]];
+        const bool is_patch =
+            (surface->flags & (BSP_SURFACE_DETAIL | BSP_SURFACE_CLOSED)) == BSP_SURFACE_DETAIL;
+        if (surface->brush == BSP_NONE ? is_map && !is_patch : !is_map)
+            return false;
+    }
+    return true;
+}
+
+/* Finds or adds, so that adding and removing one file over and over takes no more room. */
+static bsp_string intern(bsp_scene *scene, const char *text)
+{
+    for (bsp_string at = 0; at < scene->text.count;) {
+        const char *const known = bsp_scene_string(scene, at);
+        if (strcmp(known, text) == 0)
+            return at;
+        at += (uint32_t)strlen(known) + 1;
+    }
+    return bsp_scene_add_string(scene, text, strlen(text));
+}
+
+static void adopt_paints(bsp_scene *tables, bsp_scene *added)
+{
+    for (uint32_t i = 0; i < added->surfaces.count; i++) {
+        bsp_surface *const surface = &added->surfaces.items[i];
+        const char *const material = bsp_scene_material_name(added, surface->material);
+        surface->material = bsp_scene_material(tables, material, strlen(material));
+        surface->mapping = bsp_scene_mapping(tables, &added->mappings.items[surface->mapping]);
+    }
+}
+
+/* What has neither a name nor a parent could never be edited. The first such object is named after
+ * the file and carries the others, unless they are all empty, when they are left out. */
+static void name_the_nameless(bsp_stock *added, const char *path, bool *wanted)
+{
+    bsp_scene *const scene = &added->tables;
+    uint32_t head = BSP_NONE;
+    for (uint32_t i = 0; i < scene->objects.count; i++) {
+        bsp_object *const object = &scene->objects.items[i];
+        if (!wanted[i] || object->name != BSP_EMPTY_STRING || object->parent != BSP_NONE)
+            continue;
+        wanted[i] = added->originals.items[i].count > 0;
+        if (wanted[i] && head == BSP_NONE) {
+            const char *const name = bsp_path_name(path);
+            object->name =
+                bsp_scene_add_string(scene, name, (size_t)(bsp_path_extension(name) - name));
+            head = i;
+        } else if (wanted[i]) {
+            object->parent = head;
+        }
+    }
+}
+
+static uint32_t claim_place(bsp_stock *stock, uint32_t from)
+{
+    while (from < stock->originals.count && !bsp_stock_is_vacant(stock, from))
+        from++;
+    if (from == stock->originals.count) {
+        bsp_scene_add_object(&stock->tables, 0);
+        BSP_PUSH(stock->tables.arena, stock->originals, (bsp_original){0});
+    }
+    return from;
+}
+
+static void adopt_objects(bsp_stock *stock, bsp_arena *scratch, const bsp_stock *added,
+                          const bool *wanted, const char *path)
+{
+    const bsp_scene *const scene = &added->tables;
+    uint32_t *const places = bsp_alloc_nones(scratch, scene->objects.count);
+    bool must_move = false;
+    for (uint32_t i = 0, next = 0; i < scene->objects.count; i++) {
+        if (wanted[i]) {
+            next = places[i] = claim_place(stock, next);
+            stock->originals.items[next] = added->originals.items[i];
+            must_move |= !bsp_may_be_still(&stock->tables, &added->originals.items[i]);
+        }
+    }
+    for (uint32_t i = 0; i < scene->objects.count; i++) {
+        if (!wanted[i])
+            continue;
+        bsp_object object = scene->objects.items[i];
+        object.name = intern(&stock->tables, bsp_scene_string(scene, object.name));
+        object.file = intern(&stock->tables, object.file == BSP_EMPTY_STRING
+                                                 ? bsp_path_name(path)
+                                                 : bsp_scene_string(scene, object.file));
+        object.entity = BSP_NONE;
+        object.parent = object.parent == BSP_NONE ? BSP_NONE : places[object.parent];
+        if (must_move && object.parent == BSP_NONE)
+            object.mobility = BSP_MAX(object.mobility, 1);
+        stock->tables.objects.items[places[i]] = object;
+    }
+}
+
+bsp_status bsp_add_file(bsp_inventory *inventory, bsp_arena *scratch, const char *path,
+                        bsp_error *err)
+{
+    bsp_scene *const tables = &inventory->stock.tables;
+    bsp_arena *const arena = bsp_arena_child(tables->arena);
+    bsp_scene *const scene = BSP_NEW(arena, bsp_scene, 1);
+    BSP_PUSH(tables->arena, inventory->additions, (bsp_addition){arena, scene});
+
+    /* The file's own warnings would not say which file they are about. */
+    bsp_import_options options = inventory->import;
+    options.finish.warnings = (bsp_warnings){0};
+    bsp_error cause = {.line = 0};
+    bsp_bytes contents;
+    bsp_source source;
+    if (options.loader.load(options.loader.context, scratch, path, &contents, &cause) != BSP_OK ||
+        bsp_import_bytes(arena, path, contents, &options, scene, &source, &cause) != BSP_OK)
+        return bsp_fail_because(err, path, &cause);
+
+    if (scene->is_plan)
+        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "%s: a plan cannot be added", path);
+    bsp_stock added = bsp_stock_of(arena, scene);
+    bool *const wanted = BSP_NEW(scratch, bool, scene->objects.count);
+    bool has_geometry = false;
+    for (uint32_t i = 0; i < scene->objects.count; i++) {
+        wanted[i] = scene->objects.items[i].model == 0;
+        has_geometry |= wanted[i] && added.originals.items[i].count > 0;
+    }
+    if (!has_geometry)
+        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "%s: its world has no geometry", path);
+    if (scene->model_count > 1)
+        bsp_warn(&inventory->import.finish.warnings, (bsp_place){path, 0},
+                 "adding only its world, without its brush entities");
+    adopt_paints(tables, scene);
+    name_the_nameless(&added, path, wanted);
+    adopt_objects(&inventory->stock, scratch, &added, wanted, path);
+    return BSP_OK;
+}
+
+void bsp_drop_spent_additions(bsp_inventory *inventory)
+{
+    const bsp_stock *const stock = &inventory->stock;
+    for (uint32_t i = inventory->additions.count; i-- > 0;) {
+        bsp_addition *const addition = &inventory->additions.items[i];
+        uint32_t user = 0;
+        while (user < stock->originals.count &&
+               stock->originals.items[user].scene != addition->scene)
+            user++;
+        if (user == stock->originals.count) {
+            bsp_arena_free(addition->arena);
+            *addition = BSP_POP(inventory->additions);
+        }
+    }
+}

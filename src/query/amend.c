@@ -1,0 +1,330 @@
+#include "query/amend.h"
+
+/* A cell whose own tree may be out of date uses the whole tree, and may hold anything. */
+enum { DISTURBED = UINT8_MAX };
+
+struct bsp_amender {
+    bsp_arena *arena;
+    const bsp_index *base;
+    bsp_index index;
+
+    /* What the index points to. */
+    bsp_index_model *models;
+    BSP_ARRAY(bsp_halfspace) planes;
+    bsp_indices node_parents;
+    BSP_ARRAY(bsp_cluster_span) node_clusters;
+    BSP_ARRAY(bsp_facet) facets;
+    BSP_ARRAY(bsp_bounds) face_bounds;
+    bsp_indices drawn_faces;
+    BSP_ARRAY(bsp_range) facet_clusters;
+    bsp_indices clusters_faced;
+    BSP_ARRAY(bsp_fork) forks;
+    bsp_child *cell_roots;
+    uint8_t *cell_contents;
+
+    bsp_indices fork_sizes;
+    BSP_ARRAY(bsp_box) added_boxes; /* By node: around the added faces at it and below. */
+};
+
+#define COPY(arena, array, source, length)                                                         \
+    ((array).items = bsp_alloc_copy(arena, source, length, sizeof *(array).items),                 \
+     (void)((array).count = (array).capacity = (length)))
+
+static uint32_t size_of(const bsp_amender *self, bsp_child child)
+{
+    return bsp_is_leaf(child) ? 0 : self->fork_sizes.items[child];
+}
+
+static void copy_grid(bsp_amender *self, const bsp_grid *grid)
+{
+    const uint32_t cells = bsp_grid_cell_count(grid);
+    self->cell_roots = bsp_alloc_copy(self->arena, grid->roots, cells, sizeof *grid->roots);
+    self->cell_contents =
+        bsp_alloc_copy(self->arena, grid->contents, cells, sizeof *grid->contents);
+    COPY(self->arena, self->face_bounds, grid->face_bounds, self->facets.count);
+    COPY(self->arena, self->forks, grid->forks, grid->fork_count);
+    uint32_t *const sizes = BSP_EXTEND(self->arena, self->fork_sizes, grid->fork_count);
+    for (uint32_t i = grid->fork_count; i-- > 0;)
+        sizes[i] = 1 + size_of(self, grid->forks[i].children[BSP_FRONT]) +
+                   size_of(self, grid->forks[i].children[BSP_BACK]);
+}
+
+bsp_amender *bsp_amender_new(bsp_arena *arena, const bsp_index *base, const bsp_level *level)
+{
+    const bsp_level *const was = base->level;
+    bsp_amender *const self = BSP_NEW(arena, bsp_amender, 1);
+    *self = (bsp_amender){.arena = arena, .base = base, .index = *base};
+    self->index.level = level;
+    self->models = bsp_alloc_copy(arena, base->models, was->models.count, sizeof *base->models);
+    COPY(arena, self->planes, base->planes, 2 * was->scene.planes.list.count);
+    COPY(arena, self->node_parents, base->node_parents, was->nodes.count);
+    COPY(arena, self->node_clusters, base->node_clusters, was->nodes.count);
+    COPY(arena, self->facets, base->facets, was->faces.count);
+    COPY(arena, self->facet_clusters, base->facet_clusters, was->faces.count);
+    const bsp_range last = was->faces.count ? BSP_LAST(self->facet_clusters) : (bsp_range){0};
+    COPY(arena, self->clusters_faced, base->clusters_faced, bsp_range_end(last));
+    copy_grid(self, &base->models[0].grid);
+    for (uint32_t i = 0; i < was->nodes.count; i++)
+        BSP_PUSH(arena, self->added_boxes, bsp_box_empty());
+
+    /* The world's drawn faces move to the end, where they can grow. */
+    COPY(arena, self->drawn_faces, base->drawn_faces,
+         bsp_range_end(base->models[was->models.count - 1].drawn));
+    self->models[0].drawn.first = self->drawn_faces.count;
+    for (uint32_t i = 0; i < base->models[0].drawn.count; i++)
+        BSP_PUSH(arena, self->drawn_faces, base->drawn_faces[i]);
+    return self;
+}
+
+static void add_face(bsp_amender *self, uint32_t number)
+{
+    const bsp_level *const level = self->index.level;
+    const bsp_face *const face = &level->faces.items[number];
+    bsp_vec3 *const points = BSP_NEW(self->arena, bsp_vec3, face->corners.count);
+    bsp_box box = bsp_box_empty();
+    for (uint32_t i = 0; i < face->corners.count; i++)
+        bsp_box_add(&box, points[i] = bsp_face_point(level, face, i));
+    bsp_facet facet = bsp_facet_of(level, face, points);
+    self->models[0].has_sheets |= facet.is_sheet;
+    if (face->flags & BSP_SURFACE_DRAWN) {
+        facet.number = self->models[0].drawn.count++;
+        BSP_PUSH(self->arena, self->drawn_faces, number);
+    }
+    BSP_PUSH(self->arena, self->facets, facet);
+    BSP_PUSH(self->arena, self->face_bounds, bsp_bounds_around(&box));
+    BSP_PUSH(self->arena, self->facet_clusters, (bsp_range){self->clusters_faced.count, 1});
+    BSP_PUSH(self->arena, self->clusters_faced, BSP_NONE);
+}
+
+static bool is_added(const bsp_amender *self, uint32_t face)
+{
+    return face >= self->base->level->faces.count;
+}
+
+static void amend_faces(bsp_amender *self, const bsp_amendments *news)
+{
+    const bsp_level *const level = self->index.level;
+    while (self->facets.count < level->faces.count)
+        add_face(self, self->facets.count);
+    const bsp_box nowhere = bsp_box_empty();
+    for (uint32_t i = 0; i < news->faces_gone.count; i++) {
+        self->facets.items[news->faces_gone.items[i]].count = 0;
+        self->face_bounds.items[news->faces_gone.items[i]] = bsp_bounds_around(&nowhere);
+    }
+    for (uint32_t i = 0; i < news->faces_back.count; i++) {
+        const uint32_t face = news->faces_back.items[i];
+        self->facets.items[face] = self->base->facets[face];
+        self->face_bounds.items[face] = self->base->models[0].grid.face_bounds[face];
+    }
+
+    /* An added face lies within one leaf of the base, and so in one cluster. */
+    for (uint32_t i = 0; i < news->leaves.count; i++) {
+        const bsp_leaf *const leaf = &level->leaves.items[news->leaves.items[i]];
+        for (uint32_t j = leaf->faces.first; j < bsp_range_end(leaf->faces); j++) {
+            const uint32_t face = level->leaf_faces.items[j];
+            if (is_added(self, face))
+                self->clusters_faced.items[self->facet_clusters.items[face].first] = leaf->cluster;
+        }
+    }
+}
+
+/* Calls visit for each added face that a child holds itself and that touches the box. */
+static void visit_held(const bsp_amender *self, bsp_child child, const bsp_box *box,
+                       void (*visit)(void *context, uint32_t face), void *context)
+{
+    const bsp_level *const level = self->index.level;
+    bsp_range held = {0};
+    if (!bsp_is_leaf(child)) {
+        const bsp_node *const node = &level->nodes.items[child];
+        held = (bsp_range){node->first_face, node->face_counts[0] + node->face_counts[1]};
+    } else if (level->tree == BSP_TREE_SECTOR) {
+        /* The faces of an added sector are consecutive. */
+        held = level->leaves.items[bsp_leaf_index(child)].faces;
+        held.first = held.count > 0 ? level->leaf_faces.items[held.first] : 0;
+    }
+    for (uint32_t i = held.first; is_added(self, i) && i < bsp_range_end(held); i++) {
+        const bsp_box around = bsp_box_of_bounds(&self->face_bounds.items[i]);
+        if (!box || bsp_box_overlaps(box, &around))
+            visit(context, i);
+    }
+}
+
+typedef struct measure {
+    const bsp_bounds *face_bounds;
+    bsp_box box;
+} measure;
+
+static void take_in(void *context, uint32_t face)
+{
+    measure *const self = context;
+    const bsp_box around = bsp_box_of_bounds(&self->face_bounds[face]);
+    bsp_box_add_box(&self->box, &around);
+}
+
+static bsp_box box_held(const bsp_amender *self, bsp_child child)
+{
+    measure all = {self->face_bounds.items, bsp_box_empty()};
+    visit_held(self, child, NULL, take_in, &all);
+    return all.box;
+}
+
+static bsp_box box_below(const bsp_amender *self, bsp_child child)
+{
+    return bsp_is_leaf(child) ? box_held(self, child) : self->added_boxes.items[child];
+}
+
+/* The world's nodes are the first forks, and added ones follow all those of the base. No added
+ * leaf has a wall that divides it. */
+static bsp_child fork_for(const bsp_amender *self, bsp_child child)
+{
+    const bsp_level *const was = self->base->level;
+    if (bsp_is_leaf(child))
+        return bsp_tip(bsp_leaf_index(child),
+                       self->index.level->leaves.items[bsp_leaf_index(child)].contents);
+    return child < was->nodes.count
+               ? child
+               : self->base->models[0].grid.fork_count + (child - was->nodes.count);
+}
+
+static void amend_fork(bsp_amender *self, uint32_t number)
+{
+    const bsp_level *const was = self->base->level;
+    const bsp_node *const node = &self->index.level->nodes.items[number];
+    bsp_fork fork = {.plane = node->plane};
+    uint32_t sizes[2];
+    for (uint32_t side = 0; side < 2; side++) {
+        const bool is_as_it_was = number < was->nodes.count &&
+                                  node->children[side] == was->nodes.items[number].children[side];
+        const bsp_child child = is_as_it_was
+                                    ? self->base->models[0].grid.forks[number].children[side]
+                                    : fork_for(self, node->children[side]);
+        fork.children[side] = child;
+        fork.contents[side] = bsp_is_leaf(child) ? (uint8_t)(1 << bsp_tip_contents(child))
+                                                 : self->forks.items[child].contents[0] |
+                                                       self->forks.items[child].contents[1];
+        sizes[side] = size_of(self, child);
+    }
+    fork.smaller_side = sizes[BSP_BACK] < sizes[BSP_FRONT];
+    self->forks.items[fork_for(self, number)] = fork;
+    self->fork_sizes.items[fork_for(self, number)] = 1 + sizes[0] + sizes[1];
+}
+
+static void amend_nodes(bsp_amender *self, const bsp_indices *nodes)
+{
+    const bsp_level *const level = self->index.level;
+    while (self->node_parents.count < level->nodes.count) {
+        BSP_PUSH(self->arena, self->node_parents, BSP_NONE);
+        BSP_PUSH(self->arena, self->node_clusters, (bsp_cluster_span){0});
+        BSP_PUSH(self->arena, self->added_boxes, bsp_box_empty());
+        BSP_PUSH(self->arena, self->forks, (bsp_fork){0});
+        BSP_PUSH(self->arena, self->fork_sizes, 0);
+    }
+    for (uint32_t i = 0; i < nodes->count; i++) {
+        const uint32_t node = nodes->items[i];
+        amend_fork(self, node);
+        self->node_clusters.items[node] =
+            bsp_clusters_below(level, self->node_clusters.items, node);
+        self->node_parents.items[node] = BSP_NONE; /* Its parent's turn is still to come. */
+        bsp_box box = box_held(self, node);
+        for (uint32_t side = 0; side < 2; side++) {
+            const bsp_child child = level->nodes.items[node].children[side];
+            const bsp_box below = box_below(self, child);
+            bsp_box_add_box(&box, &below);
+            if (!bsp_is_leaf(child))
+                self->node_parents.items[child] = 2 * node + side;
+        }
+        self->added_boxes.items[node] = box;
+    }
+}
+
+static void disturb(bsp_amender *self, const bsp_box *steps)
+{
+    const bsp_grid *const grid = &self->models[0].grid;
+    const double step = self->index.level->scene.precision.step;
+    uint32_t first[3];
+    uint32_t last[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = bsp_grid_place(grid, axis, steps->min.v[axis] * step);
+        const double high = bsp_grid_place(grid, axis, steps->max.v[axis] * step);
+        first[axis] = bsp_grid_layer(grid, axis, low - BSP_CELL_OVERLAP);
+        last[axis] = bsp_grid_layer(grid, axis, high + BSP_CELL_OVERLAP);
+    }
+    for (uint32_t z = first[2]; z <= last[2]; z++) {
+        for (uint32_t y = first[1]; y <= last[1]; y++) {
+            for (uint32_t x = first[0]; x <= last[0]; x++) {
+                self->cell_roots[bsp_grid_cell(grid, x, y, z)] = grid->root;
+                self->cell_contents[bsp_grid_cell(grid, x, y, z)] = DISTURBED;
+            }
+        }
+    }
+}
+
+static void amend_grid(bsp_amender *self, const bsp_amendments *news)
+{
+    bsp_grid *const grid = &self->models[0].grid;
+    const bsp_child top = self->index.level->models.items[0].root;
+    const bsp_child root = top == self->base->level->models.items[0].root
+                               ? self->base->models[0].grid.root
+                               : fork_for(self, top);
+    for (uint32_t i = 0; root != grid->root && i < bsp_grid_cell_count(grid); i++)
+        if (self->cell_contents[i] == DISTURBED)
+            self->cell_roots[i] = root;
+    grid->root = root;
+    grid->forks = self->forks.items;
+    grid->roots = self->cell_roots;
+    grid->contents = self->cell_contents;
+    grid->face_bounds = self->face_bounds.items;
+    grid->amender = self;
+    for (uint32_t i = 0; i < news->box_count; i++)
+        if (!bsp_box_is_empty(&news->boxes[i]))
+            disturb(self, &news->boxes[i]);
+}
+
+const bsp_index *bsp_amend(bsp_amender *self, const bsp_amendments *news)
+{
+    bsp_index *const index = &self->index;
+    while (self->planes.count < 2 * index->level->scene.planes.list.count)
+        BSP_PUSH(self->arena, self->planes, bsp_halfspace_of(index->level, self->planes.count));
+    amend_faces(self, news);
+    amend_nodes(self, &news->nodes);
+    amend_grid(self, news);
+    index->models = self->models;
+    index->planes = self->planes.items;
+    index->node_parents = self->node_parents.items;
+    index->node_clusters = self->node_clusters.items;
+    index->facets = self->facets.items;
+    index->drawn_faces = self->drawn_faces.items;
+    index->facet_clusters = self->facet_clusters.items;
+    index->clusters_faced = self->clusters_faced.items;
+    return index;
+}
+
+bsp_box bsp_added_faces_box(const bsp_amender *self)
+{
+    return box_below(self, self->index.level->models.items[0].root);
+}
+
+/* Parent links take the place of a stack. */
+void bsp_added_faces_find(const bsp_amender *self, const bsp_box *box,
+                          void (*visit)(void *context, uint32_t face), void *context)
+{
+    const bsp_level *const level = self->index.level;
+    bsp_child child = level->models.items[0].root;
+    uint32_t link = BSP_NONE; /* That leads to the child. */
+    for (;;) {
+        const bool enters =
+            !bsp_is_leaf(child) && bsp_box_overlaps(box, &self->added_boxes.items[child]);
+        if (enters || bsp_is_leaf(child))
+            visit_held(self, child, box, visit, context);
+        if (enters) {
+            link = 2 * child + BSP_FRONT;
+        } else {
+            while (link != BSP_NONE && link % 2 == BSP_BACK)
+                link = self->node_parents.items[link / 2];
+            if (link == BSP_NONE)
+                return;
+            link++;
+        }
+        child = level->nodes.items[link / 2].children[link % 2];
+    }
+}

@@ -1,0 +1,27 @@
+/* An index that follows a level as mobile objects are grafted into its world, in time proportional
+ * to each change. Records are only appended or rewritten, so a face keeps its number while it
+ * lasts, and afterwards has no points. */
+#ifndef BSP_AMEND_H
+#define BSP_AMEND_H
+
+#include "query/index.h"
+
+typedef struct bsp_amendments {
+    bsp_indices nodes, leaves; /* Added or rewritten; each node after its children. */
+    bsp_indices faces_gone, faces_back;
+    const bsp_box *boxes; /* In steps. Outside all those ever given, no contents have changed. */
+    uint32_t box_count;
+} bsp_amendments;
+
+/* `level` starts as a copy of the base's, and both are borrowed. */
+bsp_amender *bsp_amender_new(bsp_arena *arena, const bsp_index *base, const bsp_level *level);
+
+/* The result holds until the next call. */
+const bsp_index *bsp_amend(bsp_amender *self, const bsp_amendments *news);
+
+/* The grid lists only the base's faces. These two stand for the rest. */
+bsp_box bsp_added_faces_box(const bsp_amender *self);
+void bsp_added_faces_find(const bsp_amender *self, const bsp_box *box,
+                          void (*visit)(void *context, uint32_t face), void *context);
+
+#endif
