@@ -12,27 +12,12 @@ static bool seals(const bsp_scene *scene, const bsp_piece *piece)
            bsp_contents_is_open(piece->contents[BSP_FRONT]);
 }
 
-static bsp_grid_point nearest_grid_point(bsp_vec3 steps)
-{
-    const double limit = BSP_GRID_LIMIT - 1;
-    bsp_grid_point point;
-    for (int axis = 0; axis < 3; axis++)
-        point.v[axis] = (int32_t)lround(fmax(-limit, fmin(steps.v[axis], limit)));
-    return point;
-}
-
-/* An entity on the surface of a brush may have been meant for either side of it, so a seed must
- * stand clear: a small cube around it has all its corners in the open. */
 static bool stands_clear(const bsp_flood *flood, bsp_vec3 steps)
 {
-    const bsp_precision *const precision = &flood->job->scene->precision;
-    const double margin = 1 + precision->weld / precision->step;
-    for (unsigned corner = 0; corner <= 8; corner++) {
-        bsp_vec3 point = steps;
-        for (unsigned axis = 0; axis < 3 && corner < 8; axis++)
-            point.v[axis] += corner >> axis & 1 ? margin : -margin;
-        const uint32_t leaf = bsp_flood_leaf_at(flood, nearest_grid_point(point));
-        if (!bsp_contents_is_open(flood->draft.leaves.items[leaf]->contents))
+    for (unsigned probe = 0; probe < BSP_SEED_PROBES; probe++) {
+        const bsp_grid_point point = bsp_seed_probe(flood->job->scene, steps, probe);
+        if (!bsp_contents_is_open(
+                flood->draft.leaves.items[bsp_flood_leaf_at(flood, point)]->contents))
             return false;
     }
     return true;
@@ -52,7 +37,7 @@ static void find_seeds(bsp_flood *flood, bsp_arena *arena)
             origin.v[scene->up] += lift;
             const bsp_vec3 steps = bsp_scene_to_steps(scene, origin);
             if (stands_clear(flood, steps)) {
-                BSP_PUSH(arena, flood->seeds, (bsp_seed){i, nearest_grid_point(steps)});
+                BSP_PUSH(arena, flood->seeds, (bsp_seed){i, bsp_nearest_grid_point(steps)});
                 break;
             }
         }

@@ -31,8 +31,7 @@ static bsp_status add_seed(const reach *self, bsp_vec3 viewpoint, bsp_level *lev
         if (bsp_plane_height(self->job->planes, frame->walls[wall / 2][wall % 2], steps) > -1)
             fault = "far outside the mesh";
     if (!fault) {
-        const bsp_grid_point at = {
-            {(int32_t)lround(steps.x), (int32_t)lround(steps.y), (int32_t)lround(steps.z)}};
+        const bsp_grid_point at = bsp_nearest_grid_point(steps);
         const uint32_t leaf = bsp_tree_leaf_at(&self->draft.view, bsp_draft_root(&self->draft), at);
         *cluster = self->draft.leaves.items[leaf]->cluster;
         BSP_PUSH(level->scene.arena, level->seeds, (bsp_seed){BSP_NONE, at});

@@ -106,13 +106,12 @@ static void check_entity(const verify_task *task, uint32_t index)
     if (!(scene->entities.items[index].flags & BSP_ENTITY_SEED) || is_seed[index])
         return;
     const verify_site site = entity_site(scene, index);
-    bsp_grid_point point;
-    for (int axis = 0; axis < 3; axis++)
-        point.v[axis] =
-            (int32_t)fmax(fmin(round(site.at.v[axis]), BSP_GRID_LIMIT), -BSP_GRID_LIMIT);
-    if (!in_cluster(task->proof, point) && !in_or_on_sealing_brush(task, point))
-        verify_fail(task, BSP_CHECK_FILL, site, "entity %u is in the open, but was filled over",
-                    index);
+    if (in_cluster(task->proof, bsp_nearest_grid_point(site.at)))
+        return;
+    for (unsigned probe = 0; probe < BSP_SEED_PROBES; probe++)
+        if (in_or_on_sealing_brush(task, bsp_seed_probe(scene, site.at, probe)))
+            return;
+    verify_fail(task, BSP_CHECK_FILL, site, "entity %u is in the open, but was filled over", index);
 }
 
 static void check_frame_wall(const verify_task *task, uint32_t wall)

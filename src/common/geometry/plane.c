@@ -158,3 +158,12 @@ void bsp_plane_table_init(bsp_arena *arena, bsp_plane_table *table)
     const bsp_box grid = bsp_box_grown((bsp_box){0}, BSP_GRID_LIMIT);
     bsp_frame_around(arena, table, &grid);
 }
+
+bsp_grid_point bsp_nearest_grid_point(bsp_vec3 steps)
+{
+    const double limit = BSP_GRID_LIMIT - 1;
+    bsp_grid_point point;
+    for (int axis = 0; axis < 3; axis++)
+        point.v[axis] = (int32_t)lround(fmax(-limit, fmin(steps.v[axis], limit)));
+    return point;
+}

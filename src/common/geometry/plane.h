@@ -18,6 +18,9 @@ typedef struct bsp_grid_point {
     int32_t v[3];
 } bsp_grid_point;
 
+/* A place beyond the grid gets a point on its rim. */
+bsp_grid_point bsp_nearest_grid_point(bsp_vec3 steps);
+
 /* The points where normal . p = distance. The normal points to the front. */
 typedef struct bsp_equation {
     int64_t normal[3];

@@ -208,6 +208,14 @@ const char *bsp_scene_describe_brush(bsp_arena *arena, const bsp_scene *scene, u
                             classname ? classname : "no classname", earlier);
 }
 
+bsp_grid_point bsp_seed_probe(const bsp_scene *scene, bsp_vec3 steps, unsigned probe)
+{
+    const double margin = 1 + scene->precision.weld / scene->precision.step;
+    for (unsigned axis = 0; axis < 3 && probe < BSP_SEED_PROBES - 1; axis++)
+        steps.v[axis] += probe >> axis & 1 ? margin : -margin;
+    return bsp_nearest_grid_point(steps);
+}
+
 bsp_vec3 bsp_scene_point_in_steps(const bsp_scene *scene, uint32_t object, bsp_vec3 given)
 {
     bsp_vec3 placed;

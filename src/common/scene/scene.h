@@ -287,6 +287,11 @@ const char *bsp_scene_describe_brush(bsp_arena *arena, const bsp_scene *scene, u
 /* A point as given, moved into its model's space and measured in steps. */
 bsp_vec3 bsp_scene_point_in_steps(const bsp_scene *scene, uint32_t object, bsp_vec3 given);
 
+/* An entity on the surface of a brush may have been meant for either side of it. So a seed must
+ * stand clear, with the centre and the corners of a small cube around it all in the open. */
+enum { BSP_SEED_PROBES = 9 };
+bsp_grid_point bsp_seed_probe(const bsp_scene *scene, bsp_vec3 steps, unsigned probe);
+
 static inline bsp_vec3 bsp_scene_to_units(const bsp_scene *scene, bsp_vec3 steps)
 {
     return bsp_vec3_scale(steps, scene->precision.step);

@@ -88,6 +88,7 @@ room_with_slot() {
     {
         room | world_with_player
         point light '0 0 144'
+        point light '0 0 144.05'
         point light '0 0 500' _nofill 1
     } >a.map
     compile a
