@@ -2,12 +2,12 @@
 
 #include "build/carve.h"
 #include "build/fill.h"
+#include "build/mesh/reach.h"
+#include "build/mesh/shells.h"
 #include "build/mobile/grove.h"
 #include "build/output.h"
 #include "build/partition.h"
 #include "build/portals.h"
-#include "build/reach.h"
-#include "build/shells.h"
 #include "common/level/meta.h"
 #include "common/scene/mobility.h"
 

@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-#include "build/occluders.h"
+#include "build/mesh/occluders.h"
 #include "build/trim.h"
 
 const char *const bsp_auto_detail_names[3] = {"none", "meshes", "all"};

@@ -1,6 +1,6 @@
 #include "compile/compile.h"
 
-#include "build/join.h"
+#include "build/mesh/join.h"
 #include "common/base/file.h"
 #include "common/base/text.h"
 #include "common/level/meta.h"

@@ -1,9 +1,9 @@
 #include "build/mobile/prop.h"
 
 #include "build/carve.h"
+#include "build/mesh/shells.h"
 #include "build/mobile/stock.h"
 #include "build/partition.h"
-#include "build/shells.h"
 
 /* The way from a lone scene into the world's. */
 typedef struct passage {

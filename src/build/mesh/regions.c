@@ -1,4 +1,4 @@
-#include "build/regions.h"
+#include "build/mesh/regions.h"
 
 double bsp_surface_area(const bsp_scene *scene, const bsp_surface *surface)
 {

@@ -1,4 +1,4 @@
-#include "build/shells.h"
+#include "build/mesh/shells.h"
 
 #include "build/flanks.h"
 #include "build/openings.h"

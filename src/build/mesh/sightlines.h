@@ -2,7 +2,7 @@
 #ifndef BSP_SIGHTLINES_H
 #define BSP_SIGHTLINES_H
 
-#include "build/regions.h"
+#include "build/mesh/regions.h"
 
 /* The regions that turn their fronts to the start of a line and cross it, each once. */
 typedef struct bsp_sightline {

@@ -1,4 +1,4 @@
-#include "build/reach.h"
+#include "build/mesh/reach.h"
 
 #include "build/flanks.h"
 #include "build/flood.h"

@@ -1,7 +1,7 @@
 /* Greedy cover: each region is worth the sight lines that it blocks and that others do not. */
-#include "build/occluders.h"
+#include "build/mesh/occluders.h"
 
-#include "build/sightlines.h"
+#include "build/mesh/sightlines.h"
 #include "common/base/heap.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "build/sightlines.h"
+#include "build/mesh/sightlines.h"
 
 #include "common/base/parallel.h"
 #include "common/base/random.h"

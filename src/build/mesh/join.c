@@ -1,4 +1,4 @@
-#include "build/join.h"
+#include "build/mesh/join.h"
 
 #include "build/merge.h"
 #include "common/base/sort.h"
