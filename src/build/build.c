@@ -11,7 +11,6 @@
 #include "common/level/meta.h"
 #include "common/scene/mobility.h"
 
-const char *const bsp_tree_kind_names[2] = {"solid", "sector"};
 const char *const bsp_splitter_rule_names[3] = {"auto", "weights", "first"};
 
 bsp_build_options bsp_build_defaults(void)

@@ -38,7 +38,6 @@ bsp_status bsp_build_still(const bsp_scene *scene, const bsp_build_options *opti
 /* Brings the counts in the metadata up to date. */
 void bsp_record_counts(bsp_arena *scratch, bsp_level *level);
 
-extern const char *const bsp_tree_kind_names[2];
 extern const char *const bsp_splitter_rule_names[3];
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef BSP_DOOM_SPLICE_H
 #define BSP_DOOM_SPLICE_H
 
-#include "common/level/storage.h"
 #include "import/doom/wad.h"
 
 /* `made` has the new lumps of each level; one with none stays as it is. The parts borrow the

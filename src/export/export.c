@@ -1,6 +1,7 @@
 #include "export/export.h"
 
 #include "common/base/file.h"
+#include "export/doom.h"
 #include "export/mesh/mesh.h"
 #include "export/quake/quake.h"
 
@@ -8,10 +9,8 @@ static const struct format {
     const char *extension;
     bsp_export_writer *write;
 } formats[] = {
-    {".bsp", bsp_export_bsp},
-    {".glb", bsp_export_glb},
-    {".obj", bsp_export_obj},
-    {".prt", bsp_export_prt},
+    {".bsp", bsp_export_bsp}, {".glb", bsp_export_glb}, {".obj", bsp_export_obj},
+    {".prt", bsp_export_prt}, {".wad", bsp_export_wad},
 };
 
 bsp_export_writer *bsp_export_writer_for(const char *path)

@@ -3,15 +3,19 @@
 #define BSP_EXPORT_H
 
 #include "common/level/level.h"
+#include "doom/rebuild.h"
 #include "export/mesh/options.h"
 #include "export/quake/options.h"
+#include "import/import.h"
 
 typedef struct bsp_export_options {
     const char *input; /* The file that the level came from. Those it names are sought beside it. */
     uint32_t workers;  /* 0 uses every core. Never changes the result. */
     bsp_warnings warnings;
+    bsp_source *source; /* Unless NULL, it gains the path of each file that is read. */
     bsp_quake_options quake;
     bsp_mesh_options mesh;
+    bsp_doom_options doom;
 } bsp_export_options;
 
 typedef struct bsp_export_file {

@@ -5,11 +5,6 @@
 #include "common/base/json.h"
 #include "common/level/level.h"
 
-static inline const char *bsp_tree_kind_name(const bsp_level *level)
-{
-    return level->tree == BSP_TREE_SOLID ? "solid" : "sector";
-}
-
 static inline char bsp_axis_letter(uint32_t axis)
 {
     return "xyz"[axis];

@@ -211,7 +211,7 @@ void bsp_dump_json(bsp_dumper *dumper)
     const writer json = {dumper, level, dumper->scratch, number_faces(dumper->arena, level)};
     BSP_DUMP_PRINT(dumper, "{\"meta\": %s,\n\"tree\": \"%s\", \"up\": \"%c\"",
                    bsp_json_text(json.scratch, bsp_level_meta(json.scratch, level)),
-                   bsp_tree_kind_name(level), bsp_axis_letter(level->scene.up));
+                   bsp_tree_kind_names[level->tree], bsp_axis_letter(level->scene.up));
     write_model(&json, &level->models.items[0]);
     write_list(&json, "clusters", cluster_record, NULL, level->clusters.count);
     write_list(&json, "portals", portal_record, NULL, level->portals.count);

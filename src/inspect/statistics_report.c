@@ -93,7 +93,7 @@ void bsp_statistics_json(bsp_arena *arena, const bsp_statistics *statistics, con
 {
     json_t *const object = bsp_json_own(arena, json_object());
     bsp_json_set(arena, object, "file", bsp_json_name(arena, name));
-    bsp_json_set(arena, object, "tree", json_string(bsp_tree_kind_name(&statistics->level)));
+    bsp_json_set(arena, object, "tree", json_string(bsp_tree_kind_names[statistics->level.tree]));
     bsp_json_set(arena, object, "sealed", json_boolean(is_sealed(statistics)));
     add_counts(arena, object, statistics);
     bsp_json_set(arena, object, "depth_mean", to_thousandths(statistics->depth_mean));
@@ -177,7 +177,7 @@ void bsp_statistics_text(bsp_arena *arena, const bsp_statistics *statistics, con
     const bsp_level *const level = &statistics->level;
     const char *const not_sealed = level->leak.count > 0 ? "leaks" : "not sealed";
     bsp_buffer_printf(arena, out, "%s: %s tree of %s, %s, %zu bytes\n",
-                      bsp_text_printable(arena, name), bsp_tree_kind_name(level),
+                      bsp_text_printable(arena, name), bsp_tree_kind_names[level->tree],
                       bsp_text_printable(arena, bsp_level_source_name(arena, level)),
                       is_sealed(statistics) ? "sealed" : not_sealed, statistics->file_size);
     write_counts(arena, statistics, out);

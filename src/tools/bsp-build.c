@@ -17,13 +17,8 @@ enum {
     HELPER,
     UP,
     LEVEL,
-    NODES,
-    COMPRESS,
-    REJECT,
     WELD,
     CRACK,
-    WAD_PATH,
-    BSP2,
     DEPFILE
 };
 
@@ -37,15 +32,11 @@ static const struct option options[] = {
     {"helper-material", required_argument, NULL, HELPER},
     {"up", required_argument, NULL, UP},
     {"level", required_argument, NULL, LEVEL},
-    {"nodes", required_argument, NULL, NODES},
-    {"compress", no_argument, NULL, COMPRESS},
-    {"reject", no_argument, NULL, REJECT},
     {"weld", required_argument, NULL, WELD},
     {"crack", required_argument, NULL, CRACK},
-    {"wad-path", required_argument, NULL, WAD_PATH},
-    {"bsp2", no_argument, NULL, BSP2},
     {"depfile", required_argument, NULL, DEPFILE},
     TOOL_MESH_OPTIONS,
+    TOOL_EXPORT_OPTIONS,
     {0},
 };
 
@@ -64,7 +55,6 @@ static void add_mobility(tool_batch *batch, const char *argument)
 static void take_option(void *settings, int code, const char *argument)
 {
     static const char *const up_axes[] = {"y", "z"};
-    static const char *const node_formats[] = {"vanilla", "extended", "gl"};
     const double most_tolerance = 4;
     tool_batch *const batch = settings;
     bsp_build_options *const build = &batch->options.build;
@@ -99,56 +89,41 @@ static void take_option(void *settings, int code, const char *argument)
     case LEVEL:
         import->level = argument;
         break;
-    case NODES:
-        batch->doom.format =
-            tool_choice("--nodes", argument, node_formats, BSP_COUNT_OF(node_formats));
-        break;
-    case COMPRESS:
-        batch->doom.compressed = true;
-        break;
-    case REJECT:
-        batch->doom.reject = true;
-        break;
     case WELD:
         import->finish.weld = tool_number("--weld", argument, 0, most_tolerance);
         break;
     case CRACK:
         import->finish.crack = tool_number("--crack", argument, 0, most_tolerance);
         break;
-    case WAD_PATH:
-        tool_take_wad_path(&batch->export, argument);
-        break;
-    case BSP2:
-        batch->export.quake.bsp2 = true;
-        break;
     case DEPFILE:
         batch->depfile = argument;
         break;
     default:
-        tool_take_mesh_option(&batch->options, code, argument);
+        if (code >= TOOL_WAD_PATH)
+            tool_take_export_option(&batch->export, code, argument);
+        else
+            tool_take_mesh_option(&batch->options, code, argument);
     }
 }
 
 static const tool_spec spec = {
     .name = "bsp-build",
     .usage = "INPUT...",
-    .help =
-        "Compile each .map, .obj, .gltf, .glb or .json file into a BSP tree with portals.\n\n"
-        "      --tree=KIND         solid (default) or sector\n"
-        "      --splitter=RULE     auto (default), weights or first\n"
-        "      --balance=B         for auto: 0 for fewest splits, 1 for least depth\n"
-        "      --allow-leak        write a leaking map anyway, unfilled\n"
-        "      --vis               add the PVS too, as bsp-vis does\n"
-        "      --mobility=NAME=N   how readily an object moves, for bsp-edit (default 0)\n"
-        "      --helper-material=M polygons of a mesh that are only splitters\n"
-        "      --up=AXIS           which way is up in an OBJ file: y (default) or z\n"
-        "      --level=NAME        only this level of a WAD\n"
-        "      --nodes=FORMAT      for -o FILE.wad: vanilla (default), extended or gl\n"
-        "      --compress          compress those nodes\n"
-        "      --reject            compute REJECT from the PVS\n"
-        "      --weld=DISTANCE     how far an off-grid face may move (default 0.1)\n"
-        "      --crack=WIDTH       close leaks narrower than this (default 0.2)\n" TOOL_QUAKE_HELP
-        "      --depfile=FILE      list the files read, for make and ninja\n" TOOL_MESH_HELP,
+    .help = "Compile each .map, .obj, .gltf, .glb or .json file, or a level of a .wad, into\n"
+            "a BSP tree with portals.\n\n"
+            "      --tree=KIND         solid (default) or sector\n"
+            "      --splitter=RULE     auto (default), weights or first\n"
+            "      --balance=B         for auto: 0 for fewest splits, 1 for least depth\n"
+            "      --allow-leak        write a leaking map anyway, unfilled\n"
+            "      --vis               add the PVS too, as bsp-vis does\n"
+            "      --mobility=NAME=N   how readily an object moves, for bsp-edit (default 0)\n"
+            "      --helper-material=M polygons of a mesh that are only splitters\n"
+            "      --up=AXIS           which way is up in an OBJ file: y (default) or z\n"
+            "      --level=NAME        only this level of a WAD\n"
+            "      --weld=DISTANCE     how far an off-grid face may move (default 0.1)\n"
+            "      --crack=WIDTH       close leaks narrower than this (default 0.2)\n"
+            "      --depfile=FILE      list the files read, for make and ninja\n" TOOL_MESH_HELP
+                TOOL_EXPORT_HELP,
     .example = "  bsp-build e1m1.map\n  bsp-build maps/*.map -o compiled/\n",
     .common = TOOL_OUTPUT | TOOL_JOBS | TOOL_QUIET | TOOL_JSON,
     .output_help = "the file or folder to write (default: INPUT as .bspz)",

@@ -4,7 +4,7 @@
 #include "tools/cli/tool.h"
 #include "tools/cli/warnings.h"
 
-enum { WAD_PATH = TOOL_FIRST_CODE, BSP2, OPAQUE_LIQUIDS, SHAPES, MODEL, TEXTURE_SIZE };
+enum { OPAQUE_LIQUIDS = TOOL_FIRST_CODE, SHAPES, MODEL, TEXTURE_SIZE };
 
 typedef struct settings {
     tool_call call;
@@ -12,8 +12,7 @@ typedef struct settings {
 } settings;
 
 static const struct option options[] = {
-    {"wad-path", required_argument, NULL, WAD_PATH},
-    {"bsp2", no_argument, NULL, BSP2},
+    TOOL_EXPORT_OPTIONS,
     {"opaque-liquids", no_argument, NULL, OPAQUE_LIQUIDS},
     {"shapes", required_argument, NULL, SHAPES},
     {"model", required_argument, NULL, MODEL},
@@ -25,11 +24,8 @@ static void take_option(void *context, int code, const char *argument)
 {
     settings *const self = context;
     switch (code) {
-    case WAD_PATH:
-        tool_take_wad_path(&self->options, argument);
-        break;
-    case BSP2:
-        self->options.quake.bsp2 = true;
+    case OPAQUE_LIQUIDS:
+        self->options.quake.opaque_liquids = true;
         break;
     case SHAPES:
         self->options.mesh.shapes =
@@ -43,7 +39,7 @@ static void take_option(void *context, int code, const char *argument)
             tool_whole_number("--texture-size", argument, 1, INT32_MAX);
         break;
     default:
-        self->options.quake.opaque_liquids = true;
+        tool_take_export_option(&self->options, code, argument);
     }
 }
 
@@ -51,7 +47,7 @@ static const tool_spec spec = {
     .name = "bsp-export",
     .usage = "FILE -o OUTPUT",
     .help = "Write a compiled level in the format that the output's extension "
-            "names.\n\n" TOOL_QUAKE_HELP
+            "names.\n\n" TOOL_EXPORT_HELP
             "      --opaque-liquids    for a .prt: no portals in the surfaces of liquids\n"
             "      --shapes=WHAT       for .obj or .glb: surface, sectors, solids or portals\n"
             "      --model=N           for those: a brush entity's model, not the world\n"

@@ -8,6 +8,7 @@
 #include "common/scene/scene.h"
 
 typedef enum bsp_tree_kind { BSP_TREE_SOLID, BSP_TREE_SECTOR } bsp_tree_kind;
+extern const char *const bsp_tree_kind_names[2];
 
 /* A node's number, or a leaf's with BSP_LEAF_BIT. */
 typedef uint32_t bsp_child;

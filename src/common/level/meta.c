@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+const char *const bsp_tree_kind_names[2] = {"solid", "sector"};
+
 json_t *bsp_level_meta(bsp_arena *arena, const bsp_level *level)
 {
     return bsp_json_own(arena, json_loadb(level->meta.items, level->meta.count, 0, NULL));

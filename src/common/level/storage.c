@@ -70,6 +70,7 @@ static const chunk_kind kinds[] = {
     KIND("PORT", level.portals, "444444"),
     KIND("SEED", level.seeds, "4444"),
     KIND("PLUG", level.plugs, "444"),
+    KIND("doom", level.scene.doom_wad, "1"),
     KIND("grft", level.grafts, "44444"),
     KIND("leak", level.leak, "888"),
     KIND("pvis", level.pvs, "1"),
@@ -162,6 +163,14 @@ bsp_status bsp_level_encode(bsp_arena *arena, const bsp_level *level, uint32_t w
         parts[i + 1] = chunks.items[i].stored;
     *out = (bsp_encoded){parts, chunks.count + 1};
     return BSP_OK;
+}
+
+bsp_buffer bsp_encoded_join(bsp_arena *arena, bsp_encoded file)
+{
+    bsp_buffer whole = {0};
+    for (size_t i = 0; i < file.count; i++)
+        bsp_buffer_append(arena, &whole, file.parts[i].data, file.parts[i].size);
+    return whole;
 }
 
 static bsp_status damaged_chunk(bsp_error *err, const char *tag, const char *how)

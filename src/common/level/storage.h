@@ -10,6 +10,8 @@ typedef struct bsp_encoded {
     size_t count;
 } bsp_encoded;
 
+bsp_buffer bsp_encoded_join(bsp_arena *arena, bsp_encoded file);
+
 /* Stores the level as it is, sound or not. Fails only if an array is past the size of a chunk. */
 bsp_status bsp_level_encode(bsp_arena *arena, const bsp_level *level, uint32_t workers,
                             bsp_encoded *out, bsp_error *err);

@@ -215,6 +215,7 @@ typedef struct bsp_scene {
     BSP_ARRAY(bsp_vec3) points; /* As given. */
     bsp_indices edges;          /* Plane references. */
     bsp_plane_table planes;
+    bsp_buffer doom_wad; /* For a Doom level, a WAD with its lumps alone; else empty. */
 
     BSP_ARRAY(bsp_included_file) included; /* Empty once the scene has been stored. */
 

@@ -58,6 +58,8 @@ static const char *locate_wad(const search *self, const char *name)
 
 static bsp_status load_wad(search *self, const char *path, bsp_error *err)
 {
+    if (self->options->source)
+        BSP_PUSH(self->arena, self->options->source->paths, path);
     bsp_bytes file;
     const bsp_status status = bsp_file_read(self->arena, path, &file, err);
     return status == BSP_OK ? bsp_wad_read(self->arena, file, path, &self->stock, err) : status;

@@ -111,6 +111,17 @@ static void add_entities(const bsp_reading *reading, const bsp_doom_level *level
     }
 }
 
+/* The scene lacks the floors, things and specials that it would take to write the level again. */
+static bsp_status keep_lumps(const bsp_reading *reading, const bsp_doom_wad *wad, bsp_range lumps)
+{
+    bsp_encoded file;
+    const bsp_status status = bsp_doom_wad_write(
+        reading->scratch, false, wad->lumps.items + lumps.first, lumps.count, &file, reading->err);
+    if (status == BSP_OK)
+        reading->scene->doom_wad = bsp_encoded_join(reading->scene->arena, file);
+    return status;
+}
+
 bsp_status bsp_read_wad(const bsp_reading *reading, bsp_bytes contents)
 {
     bsp_doom_wad wad;
@@ -121,6 +132,8 @@ bsp_status bsp_read_wad(const bsp_reading *reading, bsp_bytes contents)
         status = choose_level(reading, &wad, &index);
     if (status == BSP_OK)
         status = bsp_doom_level_read(reading->scratch, &wad, index, &level, reading->err);
+    if (status == BSP_OK)
+        status = keep_lumps(reading, &wad, wad.levels.items[index]);
     if (status != BSP_OK)
         return status;
 

@@ -95,3 +95,41 @@ const bsp_lump *bsp_doom_wad_lump(const bsp_doom_wad *wad, uint32_t level, const
             return &wad->lumps.items[i];
     return NULL;
 }
+
+typedef BSP_ARRAY(bsp_bytes) part_list;
+
+/* Old lumps mostly follow one another in the file, and can then be written at one go. */
+static void add_part(bsp_arena *arena, part_list *parts, bsp_bytes part)
+{
+    if (parts->count > 1 && BSP_LAST(*parts).data + BSP_LAST(*parts).size == part.data)
+        BSP_LAST(*parts).size += part.size;
+    else if (part.size > 0)
+        BSP_PUSH(arena, *parts, part);
+}
+
+bsp_status bsp_doom_wad_write(bsp_arena *arena, bool is_iwad, const bsp_lump *lumps, uint32_t count,
+                              bsp_encoded *file, bsp_error *err)
+{
+    part_list parts = {0};
+    BSP_PUSH(arena, parts, (bsp_bytes){NULL, 0}); /* For the header. */
+    bsp_buffer directory = {0};
+    uint64_t position = BSP_WAD_HEADER_SIZE;
+    for (const bsp_lump *lump = lumps; lump < lumps + count; lump++) {
+        bsp_buffer_put32(arena, &directory, (uint32_t)position);
+        bsp_buffer_put32(arena, &directory, (uint32_t)lump->contents.size);
+        bsp_buffer_append(arena, &directory, lump->name, BSP_LUMP_NAME_SIZE);
+        add_part(arena, &parts, lump->contents);
+        position += lump->contents.size;
+    }
+    if (position + directory.count > INT32_MAX)
+        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "the WAD would pass the limit of 2 GiB");
+    BSP_PUSH(arena, parts, bsp_buffer_bytes(&directory));
+
+    bsp_buffer header = {0};
+    bsp_buffer_append(arena, &header, is_iwad ? "IWAD" : "PWAD", 4);
+    bsp_buffer_put32(arena, &header, count);
+    bsp_buffer_put32(arena, &header, (uint32_t)position);
+    parts.items[0] = bsp_buffer_bytes(&header);
+    *file = (bsp_encoded){parts.items, parts.count};
+    return BSP_OK;
+}

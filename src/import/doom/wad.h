@@ -2,7 +2,7 @@
 #ifndef BSP_DOOM_WAD_H
 #define BSP_DOOM_WAD_H
 
-#include "common/base/array.h"
+#include "common/level/storage.h"
 
 enum { BSP_LUMP_NAME_SIZE = 8, BSP_WAD_HEADER_SIZE = 12, BSP_WAD_ENTRY_SIZE = 16 };
 
@@ -31,5 +31,9 @@ bsp_status bsp_doom_wad_find_level(const bsp_doom_wad *wad, const char *name, ui
 
 /* NULL if the level has no such lump. */
 const bsp_lump *bsp_doom_wad_lump(const bsp_doom_wad *wad, uint32_t level, const char *name);
+
+/* The parts borrow the lumps. */
+bsp_status bsp_doom_wad_write(bsp_arena *arena, bool is_iwad, const bsp_lump *lumps, uint32_t count,
+                              bsp_encoded *file, bsp_error *err);
 
 #endif

@@ -80,6 +80,13 @@ build_earlier_output() {
     run -1 make --question
 }
 
+@test "the depfile of a .bsp lists its texture WADs" {
+    { room | entity worldspawn wad stone.wad && point info_player_start '0 0 0'; } >a.map
+    printf 'WAD2\0\0\0\0\x0c\0\0\0' >stone.wad
+    bsp-build -q --depfile a.d a.map -o a.bsp
+    [ "$(cat a.d)" = $'a.bsp: a.map stone.wad\nstone.wad:' ]
+}
+
 @test "a name that a depfile cannot hold is refused" {
     cp a.map $'two\nlines.map'
     run -1 bsp-build --depfile rules.d $'two\nlines.map'

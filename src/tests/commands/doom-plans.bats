@@ -73,6 +73,24 @@ regions_at() {
     [ "$(regions_at 32 250 32 260)" = '0 null' ]
 }
 
+@test "bsp-export writes the WAD that bsp-build would" {
+    u_level | make_wad
+    bsp-build -q a.wad -o a.bspz
+    bsp-export -q --compress a.bspz -o exported.wad
+    bsp-build -q --compress a.wad -o built.wad
+    cmp exported.wad built.wad
+
+    bsp-vis -q a.bspz
+    bsp-export -q a.bspz -o exported.wad
+    bsp-build -q --reject a.wad -o built.wad
+    cmp exported.wad built.wad
+
+    bsp-build -q "$SOURCE_DIR/testdata/h-plan.json" -o plan.bspz
+    run -1 bsp-export plan.bspz -o plan.wad
+    [[ $output == *'only a level that was compiled from a WAD'* ]]
+    [ ! -e plan.wad ]
+}
+
 @test "a level of Freedoom verifies and is drawn" {
     [ -f $FREEDOOM ] || skip "Freedoom is not installed"
     run -2 bsp-build $FREEDOOM -o a.bspz

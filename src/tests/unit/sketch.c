@@ -146,10 +146,7 @@ bsp_buffer sketch_encode(bsp_arena *arena, const bsp_level *level)
     bsp_encoded encoded;
     bsp_error err;
     expect_success(bsp_level_encode(arena, level, 1, &encoded, &err), &err);
-    bsp_buffer file = {0};
-    for (size_t i = 0; i < encoded.count; i++)
-        bsp_buffer_append(arena, &file, encoded.parts[i].data, encoded.parts[i].size);
-    return file;
+    return bsp_encoded_join(arena, encoded);
 }
 
 bsp_level sketch_decode(bsp_arena *arena, bsp_bytes file)

@@ -24,6 +24,7 @@ typedef struct job {
     bsp_arena *results; /* Outlives the job's own arena, for the rules. */
 
     bsp_status status;
+    bsp_source source; /* Lives only as long as the job runs. */
     bsp_buffer rules;
     bool leaked, sealed;
     uint32_t warnings, nodes, faces, clusters, portals;
@@ -39,12 +40,18 @@ static bsp_status add_pvs(const job *self, bsp_arena *arena, bsp_level *level, b
     return tool_vis_level(arena, level, self->output, &options, err);
 }
 
+/* Comes before saving, so that a refusal leaves the earlier output. */
+static bsp_status check_dependencies(const job *self, bsp_error *err)
+{
+    return self->batch->depfile ? tool_check_dependencies(self->output, &self->source, err)
+                                : BSP_OK;
+}
+
 static bsp_status compile_and_save(job *self, bsp_arena *arena, const char *input,
                                    const bsp_compile_options *options, bsp_error *err)
 {
     bsp_level level;
-    bsp_source source;
-    bsp_status status = bsp_compile(arena, input, options, &level, &source, err);
+    bsp_status status = bsp_compile(arena, input, options, &level, &self->source, err);
     if (status == BSP_OK && self->batch->vis)
         status = add_pvs(self, arena, &level, err);
     self->leaked = level.leak.count > 0;
@@ -69,19 +76,14 @@ static bsp_status compile_and_save(job *self, bsp_arena *arena, const char *inpu
     export.input = input;
     export.workers = self->workers;
     export.warnings = options->build.warnings;
+    export.source = &self->source;
 
-    bsp_buffer rules = {0};
-    if (self->batch->depfile)
-        status = tool_add_dependencies(arena, &rules, self->output, &source, err);
+    status = check_dependencies(self, err);
     if (status == BSP_OK)
         status = tool_export(arena, self->output, &level, &export, err);
     if (status == BSP_OK && self->batch->vis)
         tool_vis_forget(arena, self->output);
-    if (status == BSP_OK)
-        status = tool_update_pointfile(arena, self->output, &level, err);
-    if (status == BSP_OK)
-        bsp_buffer_append(self->results, &self->rules, rules.items, rules.count);
-    return status;
+    return status == BSP_OK ? tool_update_pointfile(arena, self->output, &level, err) : status;
 }
 
 static bool is_wad(const char *path)
@@ -92,24 +94,18 @@ static bool is_wad(const char *path)
 static bsp_status rebuild_and_save(job *self, bsp_arena *arena, const char *input,
                                    const bsp_compile_options *options, bsp_error *err)
 {
-    bsp_doom_options doom = self->batch->doom;
+    bsp_doom_options doom = self->batch->export.doom;
     doom.reject |= self->batch->vis;
-    bsp_source source = {0};
-    BSP_PUSH(arena, source.paths, input);
+    BSP_PUSH(arena, self->source.paths, input);
 
     bsp_bytes file;
-    bsp_buffer rules = {0};
     bsp_status status = bsp_file_read(arena, input, &file, err);
     if (status == BSP_OK)
         status = bsp_doom_rebuild(arena, file, options->import.level, &options->build, &doom,
                                   &self->doom, err);
-    if (status == BSP_OK && self->batch->depfile)
-        status = tool_add_dependencies(arena, &rules, self->output, &source, err);
     if (status == BSP_OK)
-        status = tool_save_parts(arena, self->output, self->doom.file, err);
-    if (status == BSP_OK)
-        bsp_buffer_append(self->results, &self->rules, rules.items, rules.count);
-    return status;
+        status = check_dependencies(self, err);
+    return status == BSP_OK ? tool_save_parts(arena, self->output, self->doom.file, err) : status;
 }
 
 static bsp_status build_one(void *context, bsp_arena *arena, const char *input, bsp_error *err)
@@ -123,7 +119,9 @@ static bsp_status build_one(void *context, bsp_arena *arena, const char *input, 
         self, arena, input, &options, err);
     tool_warnings_finish(&log);
     self->warnings = log.total;
-    return status;
+    if (status != BSP_OK || !self->batch->depfile)
+        return status;
+    return tool_add_dependencies(self->results, &self->rules, self->output, &self->source, err);
 }
 
 static void run_job(void *context, uint32_t index, const bsp_worker *worker)

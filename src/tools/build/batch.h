@@ -3,7 +3,6 @@
 #define TOOL_BATCH_H
 
 #include "compile/compile.h"
-#include "doom/rebuild.h"
 #include "export/export.h"
 #include "tools/cli/tool.h"
 
@@ -11,7 +10,6 @@ typedef struct tool_batch {
     tool_call call;
     bsp_compile_options options;
     bsp_export_options export;
-    bsp_doom_options doom;
     bsp_named_mobility *mobilities; /* Room for as many as there are arguments. */
     bool vis;
     const char *depfile; /* Or NULL. */

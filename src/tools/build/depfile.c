@@ -19,12 +19,18 @@ static bsp_status check_name(const char *name, bsp_error *err)
                     "a depfile cannot name '%s': make has no way to spell it", name);
 }
 
-bsp_status tool_add_dependencies(bsp_arena *arena, bsp_buffer *rules, const char *output,
-                                 const bsp_source *source, bsp_error *err)
+bsp_status tool_check_dependencies(const char *output, const bsp_source *source, bsp_error *err)
 {
     bsp_status status = check_name(output, err);
     for (uint32_t i = 0; status == BSP_OK && i < source->paths.count; i++)
         status = check_name(source->paths.items[i], err);
+    return status;
+}
+
+bsp_status tool_add_dependencies(bsp_arena *arena, bsp_buffer *rules, const char *output,
+                                 const bsp_source *source, bsp_error *err)
+{
+    const bsp_status status = tool_check_dependencies(output, source, err);
     if (status != BSP_OK)
         return status;
 
@@ -36,7 +42,7 @@ bsp_status tool_add_dependencies(bsp_arena *arena, bsp_buffer *rules, const char
     }
     bsp_buffer_printf(arena, rules, "\n");
 
-    /* An empty rule for each prefab keeps make going after one is deleted. */
+    /* An empty rule for each prefab or WAD keeps make going after one is deleted. */
     for (uint32_t i = 1; i < source->paths.count; i++) {
         add_name(arena, rules, source->paths.items[i]);
         bsp_buffer_printf(arena, rules, ":\n");

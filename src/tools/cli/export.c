@@ -3,13 +3,29 @@
 #include <unistd.h>
 
 #include "tools/cli/save.h"
-#include "tools/cli/tool.h"
 
-void tool_take_wad_path(bsp_export_options *options, const char *argument)
+void tool_take_export_option(bsp_export_options *options, int code, const char *argument)
 {
-    if (options->quake.wad_folders)
-        tool_wrong_call("give --wad-path once, with semicolons between the folders");
-    options->quake.wad_folders = argument;
+    static const char *const node_formats[] = {"vanilla", "extended", "gl"};
+    switch (code) {
+    case TOOL_WAD_PATH:
+        if (options->quake.wad_folders)
+            tool_wrong_call("give --wad-path once, with semicolons between the folders");
+        options->quake.wad_folders = argument;
+        break;
+    case TOOL_BSP2:
+        options->quake.bsp2 = true;
+        break;
+    case TOOL_NODES:
+        options->doom.format =
+            tool_choice("--nodes", argument, node_formats, BSP_COUNT_OF(node_formats));
+        break;
+    case TOOL_COMPRESS:
+        options->doom.compressed = true;
+        break;
+    default:
+        options->doom.reject = true;
+    }
 }
 
 bsp_status tool_export(bsp_arena *scratch, const char *path, const bsp_level *level,
