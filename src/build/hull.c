@@ -1,7 +1,6 @@
 #include "build/hull.h"
 
 #include "build/carve.h"
-#include "build/flares.h"
 #include "build/partition.h"
 
 typedef struct backdrop {
@@ -83,9 +82,7 @@ bsp_hulls bsp_build_hulls(bsp_arena *arena, const bsp_scene *grown, const bsp_le
                                level->scene.outside == BSP_CONTENTS_SOLID))
         roots[0].contents = BSP_CONTENTS_SOLID;
 
-    bsp_trim_flares(&job, scratch, &draft);
-    const bsp_draft trimmed = bsp_draft_of(&job, scratch, roots, count);
-    const bsp_hulls hulls = copy_out(arena, &trimmed, roots, count);
+    const bsp_hulls hulls = copy_out(arena, &draft, roots, count);
     bsp_arena_free(scratch);
     return hulls;
 }

@@ -3,7 +3,7 @@
  * are therefore made from the leaves up, and then reversed. */
 #include "export/quake/clipnodes.h"
 
-#include "build/hull.h"
+#include "export/quake/flares.h"
 #include "export/quake/obstacles.h"
 
 enum { FARTHEST_REACH = 64 };
@@ -25,8 +25,9 @@ static int32_t head_for(bsp_quake_tables *tables, bsp_hash_index *index, int32_t
 {
     if (root >= 0)
         return root;
-    return add_clipnode(tables, index,
-                        (bsp_quake_clipnode){bsp_quake_level_plane(tables, 0), {root, root}});
+    return add_clipnode(
+        tables, index,
+        (bsp_quake_clipnode){bsp_quake_plane_at(tables, bsp_vec3_of(0, 0, 1), 0), {root, root}});
 }
 
 static int32_t child_of(const bsp_hulls *hulls, const int32_t *numbers, bsp_child child)
@@ -34,6 +35,20 @@ static int32_t child_of(const bsp_hulls *hulls, const int32_t *numbers, bsp_chil
     if (!bsp_is_leaf(child))
         return numbers[child];
     return hulls->solid[bsp_leaf_index(child)] ? BSP_QUAKE_SOLID : BSP_QUAKE_EMPTY;
+}
+
+static int32_t add_trim(bsp_quake_tables *tables, bsp_hash_index *index, const bsp_quake_trim *trim,
+                        int32_t beyond, int32_t within)
+{
+    /* An engine takes the normal of an axial plane to be positive. */
+    const bsp_vec3 normal = trim->normal;
+    const bool flipped = normal.x + normal.y + normal.z < 0;
+    const double sign = flipped ? -1 : 1;
+    bsp_quake_clipnode clipnode = {
+        .plane = bsp_quake_plane_at(tables, bsp_vec3_scale(normal, sign), sign * trim->distance)};
+    clipnode.children[flipped] = beyond;
+    clipnode.children[!flipped] = within;
+    return add_clipnode(tables, index, clipnode);
 }
 
 static void add_hull(bsp_quake_tables *tables, bsp_hash_index *index,
@@ -44,6 +59,7 @@ static void add_hull(bsp_quake_tables *tables, bsp_hash_index *index,
     const bsp_scene grown = bsp_obstacles_grown(scratch, obstacles, &box);
     const bsp_hulls hulls =
         bsp_build_hulls(scratch, &grown, tables->level, tables->options->workers);
+    bsp_quake_trims trims = bsp_quake_trim_flares(scratch, &grown, &hulls);
 
     int32_t *const numbers = BSP_NEW(scratch, int32_t, hulls.nodes.count);
     for (uint32_t i = hulls.nodes.count; i-- > 0;) {
@@ -54,6 +70,11 @@ static void add_hull(bsp_quake_tables *tables, bsp_hash_index *index,
         if (front != back) {
             const uint32_t plane = bsp_quake_plane_of(tables, &grown, node->plane);
             numbers[i] = add_clipnode(tables, index, (bsp_quake_clipnode){plane, {front, back}});
+        }
+        while (trims.count > 0 && BSP_LAST(trims).node == i) {
+            const bsp_quake_trim trim = BSP_POP(trims);
+            if (front != back)
+                numbers[i] = add_trim(tables, index, &trim, trim.side ? back : front, numbers[i]);
         }
     }
     for (uint32_t i = 0; i < grown.model_count; i++)

@@ -185,6 +185,21 @@ static bool cut_if_too_large(dicer *self, bsp_quake_ring ring, const bsp_quake_t
     return false;
 }
 
+/* From its area in texels, so that a hopeless face is refused before the work of cutting it. */
+static double fewest_parts(const dicer *self, bsp_quake_ring ring, const bsp_quake_texinfo *texinfo)
+{
+    const float *const s = texinfo->rows[0];
+    const float *const t = texinfo->rows[1];
+    double doubled = 0;
+    for (uint32_t i = 0; i < ring.count && !texinfo->unlit; i++) {
+        const uint32_t a = ring.vertices[i];
+        const uint32_t b = ring.vertices[bsp_ring_next(i, ring.count)];
+        doubled += (texel_of(self, s, a) + texel_of(self, s, b)) *
+                   (texel_of(self, t, b) - texel_of(self, t, a));
+    }
+    return fabs(doubled) / 2 / self->most_texels / self->most_texels;
+}
+
 static bsp_status refuse_face(const bsp_level *level, uint32_t face, bsp_error *err)
 {
     const bsp_surface *const surface =
@@ -205,14 +220,18 @@ bsp_status bsp_quake_dice(bsp_quake_tables *tables, bsp_arena *arena, const uint
     bsp_hash_reserve(tables->arena, &self.vertex_index, level->vertices.count);
     bsp_quake_rings pending = {0};
     for (uint32_t face = 0; face < level->faces.count; face++) {
-        if (texinfos[face] != BSP_NONE)
-            BSP_PUSH(arena, pending, ring_of_face(&self, face));
+        if (texinfos[face] == BSP_NONE)
+            continue;
+        const bsp_quake_texinfo *const texinfo = &tables->texinfos.items[texinfos[face]];
+        BSP_PUSH(arena, pending, ring_of_face(&self, face));
+        if (rings->count + fewest_parts(&self, BSP_LAST(pending), texinfo) >= MOST_RINGS)
+            return refuse_face(level, face, err);
         while (pending.count > 0) {
             const bsp_quake_ring ring = BSP_POP(pending);
             bsp_quake_ring parts[2];
             if (rings->count + pending.count >= MOST_RINGS)
                 return refuse_face(level, face, err);
-            if (cut_if_too_large(&self, ring, &tables->texinfos.items[texinfos[face]], parts)) {
+            if (cut_if_too_large(&self, ring, texinfo, parts)) {
                 BSP_PUSH(arena, pending, parts[1]);
                 BSP_PUSH(arena, pending, parts[0]);
             } else if (ring.count >= 3) {

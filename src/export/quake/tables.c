@@ -4,22 +4,19 @@
 
 #include "common/base/bytes.h"
 
-static uint32_t add_plane(bsp_quake_tables *tables, bsp_quake_plane plane)
+uint32_t bsp_quake_plane_at(bsp_quake_tables *tables, bsp_vec3 normal, double distance)
 {
+    /* Adding zero turns -0 into 0. */
+    const bsp_quake_plane plane = {
+        {(float)normal.x + 0.0F, (float)normal.y + 0.0F, (float)normal.z + 0.0F},
+        (float)distance + 0.0F};
     return BSP_INTERN(tables->arena, tables->planes, &tables->plane_index, &plane);
 }
 
 uint32_t bsp_quake_plane_of(bsp_quake_tables *tables, const bsp_scene *scene, bsp_plane_ref ref)
 {
     const bsp_plane *const plane = &scene->planes.list.items[bsp_plane_index(ref)];
-    return add_plane(tables, (bsp_quake_plane){
-                                 {(float)plane->unit.x, (float)plane->unit.y, (float)plane->unit.z},
-                                 (float)(plane->offset * scene->precision.step)});
-}
-
-uint32_t bsp_quake_level_plane(bsp_quake_tables *tables, float height)
-{
-    return add_plane(tables, (bsp_quake_plane){{0, 0, 1}, height});
+    return bsp_quake_plane_at(tables, plane->unit, plane->offset * scene->precision.step);
 }
 
 static bool faces_fit(const bsp_quake_tables *tables)

@@ -84,8 +84,8 @@ typedef struct bsp_quake_tables {
 /* Finds or adds a plane of a scene, the way its normal faces. */
 uint32_t bsp_quake_plane_of(bsp_quake_tables *tables, const bsp_scene *scene, bsp_plane_ref ref);
 
-/* Finds or adds the plane z = height. */
-uint32_t bsp_quake_level_plane(bsp_quake_tables *tables, float height);
+/* The same for any plane, in units. An axial one must face the positive way. */
+uint32_t bsp_quake_plane_at(bsp_quake_tables *tables, bsp_vec3 normal, double distance);
 
 /* What is too many or too far for BSP29, or NULL. */
 const char *bsp_quake_needs_bsp2(const bsp_quake_tables *tables);

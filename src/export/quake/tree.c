@@ -223,14 +223,14 @@ static void add_nodes(const planter *self)
 static void add_model(const planter *self, uint32_t number)
 {
     /* A head must be a node, with two different children. */
-    const float far_below = -1e9F;
+    const double far_below = -1e9;
     const bsp_model *const model = &self->level->models.items[number];
     const int32_t head = self->numbering->heads[number];
     if (bsp_is_leaf(model->root))
-        set_node(
-            self, head,
-            (bsp_quake_node){.plane = bsp_quake_level_plane(self->tables, far_below),
-                             .children = {bsp_quake_number_of(self->numbering, model->root), -1}});
+        set_node(self, head,
+                 (bsp_quake_node){
+                     .plane = bsp_quake_plane_at(self->tables, bsp_vec3_of(0, 0, 1), far_below),
+                     .children = {bsp_quake_number_of(self->numbering, model->root), -1}});
 
     bsp_quake_model *const out = &self->tables->models[number];
     *out = (bsp_quake_model){.box = bsp_box_of_bounds(&model->bounds),
