@@ -5,6 +5,7 @@
 
 #include "build/mesh/occluders.h"
 #include "build/trim.h"
+#include "common/scene/shells.h"
 
 const char *const bsp_auto_detail_names[3] = {"none", "meshes", "all"};
 
@@ -96,22 +97,6 @@ static void decompose_brushes(const decomposer *self)
         bsp_make_trim_detail(scene, unruled, self->workers);
 }
 
-/* The structure cannot have half a shell for its solid. So once a closed polygon is detail they all
- * are, and those that were to be structure stay there as screens. */
-static void set_detail(bsp_scene *scene, const bool *is_detail)
-{
-    bool breaks_shell = false;
-    for (uint32_t i = 0; i < scene->surfaces.count; i++)
-        breaks_shell |= is_detail[i] && scene->surfaces.items[i].flags & BSP_SURFACE_CLOSED;
-    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
-        uint32_t *const flags = &scene->surfaces.items[i].flags;
-        if (is_detail[i])
-            *flags |= BSP_SURFACE_DETAIL;
-        else if (breaks_shell && *flags & BSP_SURFACE_CLOSED && !(*flags & BSP_SURFACE_DETAIL))
-            *flags |= BSP_SURFACE_DETAIL | BSP_SURFACE_SCREEN;
-    }
-}
-
 static void decompose_polygons(const decomposer *self)
 {
     bsp_scene *const scene = self->scene;
@@ -124,15 +109,18 @@ static void decompose_polygons(const decomposer *self)
             surface->flags |= BSP_SURFACE_OCCLUDES_BEHIND;
         if (surface->flags & BSP_SURFACE_DETAIL || self->apart[surface->object])
             continue;
-        const ruling wish = ruling_on(self, (bsp_range){i, 1});
+        ruling wish = ruling_on(self, (bsp_range){i, 1});
+        if (wish == UNRULED && surface->flags & BSP_SURFACE_HELPER)
+            wish = RULED_STRUCTURE;
         is_detail[i] = wish != RULED_STRUCTURE;
         chosen[i] = wish == UNRULED;
     }
     if (self->options->automatic != BSP_AUTO_DETAIL_NONE)
         bsp_choose_occluders(scene, self->options->occluders, self->workers, chosen);
     for (uint32_t i = 0; i < count; i++)
-        is_detail[i] &= !chosen[i];
-    set_detail(scene, is_detail);
+        if (is_detail[i] && !chosen[i])
+            scene->surfaces.items[i].flags |= BSP_SURFACE_DETAIL;
+    bsp_keep_shells_whole(scene);
 }
 
 void bsp_decompose(bsp_scene *scene, const bsp_decompose_options *options, uint32_t workers,

@@ -27,6 +27,28 @@ static void record_source(bsp_arena *arena, const char *path, const bsp_source *
     bsp_level_set_meta(level, meta);
 }
 
+/* For the files that an editor adds. What is as by default is left out. */
+static void record_decomposition(bsp_arena *arena, const bsp_decompose_options *options,
+                                 bsp_level *level)
+{
+    json_t *const meta = bsp_level_meta(arena, level);
+    json_t *const recorded = json_object_get(meta, "options");
+    if (options->automatic != BSP_AUTO_DETAIL_MESHES)
+        bsp_json_set(arena, recorded, "auto_detail",
+                     json_string(bsp_auto_detail_names[options->automatic]));
+    if (options->occluders > 0)
+        bsp_json_set(arena, recorded, "occluders", json_integer(options->occluders));
+    if (options->two_way)
+        bsp_json_set(arena, recorded, "two_way", json_true());
+    json_t *const rules = options->rule_count ? bsp_json_add_array(arena, recorded, "rules") : NULL;
+    for (uint32_t i = 0; i < options->rule_count; i++)
+        bsp_json_append(arena, rules,
+                        json_pack("{so sb}", "name",
+                                  bsp_json_name(arena, options->rules[i].pattern), "detail",
+                                  options->rules[i].is_detail));
+    bsp_level_set_meta(level, meta);
+}
+
 bsp_status bsp_compile(bsp_arena *arena, const char *path, const bsp_compile_options *options,
                        bsp_level *level, bsp_source *source, bsp_error *err)
 {
@@ -45,7 +67,9 @@ bsp_status bsp_compile(bsp_arena *arena, const char *path, const bsp_compile_opt
     bsp_decompose(&scene, &options->decompose, options->build.workers, &options->build.warnings);
     bsp_join_polygons(&scene, options->build.workers);
     status = bsp_build(&scene, &options->build, level, err);
-    if (status == BSP_OK)
-        record_source(arena, path, source, import.overrides.helper_material, level);
-    return status;
+    if (status != BSP_OK)
+        return status;
+    record_source(arena, path, source, import.overrides.helper_material, level);
+    record_decomposition(arena, &options->decompose, level);
+    return BSP_OK;
 }

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
+#include "build/mesh/join.h"
 #include "common/base/file.h"
-#include "common/scene/mobility.h"
+#include "import/directory.h"
 
 bsp_status bsp_fail_because(bsp_error *err, const char *file, const bsp_error *cause)
 {
@@ -27,16 +28,41 @@ bool bsp_may_be_still(const bsp_scene *scene, const bsp_original *original)
     return true;
 }
 
-/* Finds or adds, so that adding and removing one file over and over takes no more room. */
-static bsp_string intern(bsp_scene *scene, const char *text)
+/* What a scene's text held before a file was added. */
+typedef struct lexicon {
+    bsp_arena *scratch;
+    bsp_scene *scene;
+    bsp_directory strings, object_names;
+} lexicon;
+
+static lexicon lexicon_of(bsp_arena *scratch, bsp_scene *scene)
 {
-    for (bsp_string at = 0; at < scene->text.count;) {
-        const char *const known = bsp_scene_string(scene, at);
-        if (strcmp(known, text) == 0)
-            return at;
-        at += (uint32_t)strlen(known) + 1;
-    }
-    return bsp_scene_add_string(scene, text, strlen(text));
+    lexicon self = {.scratch = scratch, .scene = scene};
+    const char *const text = bsp_alloc_copy(scratch, scene->text.items, scene->text.count, 1);
+    for (bsp_string at = 0; at < scene->text.count; at += (uint32_t)strlen(text + at) + 1)
+        bsp_directory_add(scratch, &self.strings, text + at, at);
+    for (uint32_t i = 0; i < scene->objects.count; i++)
+        bsp_directory_add(scratch, &self.object_names, text + scene->objects.items[i].name, i);
+    return self;
+}
+
+/* Finds or adds, so that adding and removing one file over and over takes no more room. */
+static bsp_string intern(lexicon *self, const char *text)
+{
+    const bsp_string known = bsp_directory_find(&self->strings, text);
+    return known != BSP_NONE
+               ? known
+               : bsp_directory_add(self->scratch, &self->strings, text,
+                                   bsp_scene_add_string(self->scene, text, strlen(text)));
+}
+
+static const char *unused_name(const lexicon *self, const char *wanted)
+{
+    const char *name = wanted;
+    for (uint32_t copy = 2; *name && bsp_directory_find(&self->object_names, name) != BSP_NONE;
+         copy++)
+        name = bsp_alloc_printf(self->scratch, "%s.%u", wanted, copy);
+    return name;
 }
 
 static void adopt_paints(bsp_scene *tables, bsp_scene *added)
@@ -87,6 +113,7 @@ static void adopt_objects(bsp_stock *stock, bsp_arena *scratch, const bsp_stock 
 {
     const bsp_scene *const scene = &added->tables;
     uint32_t *const places = bsp_alloc_nones(scratch, scene->objects.count);
+    lexicon words = lexicon_of(scratch, &stock->tables);
     bool must_move = false;
     for (uint32_t i = 0, next = 0; i < scene->objects.count; i++) {
         if (wanted[i]) {
@@ -99,16 +126,24 @@ static void adopt_objects(bsp_stock *stock, bsp_arena *scratch, const bsp_stock 
         if (!wanted[i])
             continue;
         bsp_object object = scene->objects.items[i];
-        object.name = intern(&stock->tables, bsp_scene_string(scene, object.name));
-        object.file = intern(&stock->tables, object.file == BSP_EMPTY_STRING
-                                                 ? bsp_path_name(path)
-                                                 : bsp_scene_string(scene, object.file));
+        object.name = intern(&words, unused_name(&words, bsp_scene_string(scene, object.name)));
+        object.file =
+            intern(&words, object.file == BSP_EMPTY_STRING ? bsp_path_name(path)
+                                                           : bsp_scene_string(scene, object.file));
         object.entity = BSP_NONE;
         object.parent = object.parent == BSP_NONE ? BSP_NONE : places[object.parent];
         if (must_move && object.parent == BSP_NONE)
             object.mobility = BSP_MAX(object.mobility, 1);
         stock->tables.objects.items[places[i]] = object;
     }
+}
+
+/* Whether a brush may be detail depends on what it seals, which the file alone cannot tell. */
+static void decompose(bsp_scene *scene, bsp_decompose_options options)
+{
+    options.automatic = BSP_MIN(options.automatic, BSP_AUTO_DETAIL_MESHES);
+    bsp_decompose(scene, &options, 1, &(bsp_warnings){0});
+    bsp_join_polygons(scene, 1);
 }
 
 bsp_status bsp_add_file(bsp_inventory *inventory, bsp_arena *scratch, const char *path,
@@ -131,6 +166,7 @@ bsp_status bsp_add_file(bsp_inventory *inventory, bsp_arena *scratch, const char
 
     if (scene->is_plan)
         return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "%s: a plan cannot be added", path);
+    decompose(scene, inventory->decompose);
     bsp_stock added = bsp_stock_of(arena, scene);
     bool *const wanted = BSP_NEW(scratch, bool, scene->objects.count);
     bool has_geometry = false;

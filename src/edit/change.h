@@ -2,6 +2,7 @@
 #ifndef BSP_CHANGE_H
 #define BSP_CHANGE_H
 
+#include "build/decompose.h"
 #include "build/mobile/stock.h"
 #include "import/import.h"
 
@@ -37,6 +38,7 @@ typedef struct bsp_inventory {
     bsp_stock stock;
     BSP_ARRAY(bsp_addition) additions;
     bsp_import_options import;
+    bsp_decompose_options decompose;
 } bsp_inventory;
 
 static inline bool bsp_stock_is_vacant(const bsp_stock *stock, uint32_t object)

@@ -1,12 +1,10 @@
 #include "edit/editor.h"
 
-#include <string.h>
-
 #include "build/mobile/grove.h"
-#include "common/level/meta.h"
 #include "common/scene/mobility.h"
 #include "edit/addition.h"
 #include "edit/rebuild.h"
+#include "edit/recorded.h"
 #include "edit/strip.h"
 #include "query/amend.h"
 
@@ -16,7 +14,8 @@ enum { MOST_GROWTH = 3, SPARE_RECORDS = 1 << 16 };
 
 struct bsp_editor {
     bsp_arena *arena;
-    bsp_arena *scratch;
+    bsp_arena *scratch; /* For the latest edit. */
+    bsp_arena_mark scratch_start;
     bsp_level stored; /* Where the originals are. */
     bsp_inventory inventory;
     bsp_build_options options;
@@ -85,15 +84,12 @@ static bsp_status damaged(bsp_error *err)
 static bsp_inventory inventory_of(bsp_arena *arena, const bsp_level *level, bsp_warnings warnings)
 {
     bsp_inventory inventory = {.stock = bsp_stock_of(arena, &level->scene),
-                               .import = bsp_import_defaults()};
+                               .import = bsp_recorded_import(arena, level),
+                               .decompose = bsp_recorded_decomposition(arena, level)};
     BSP_DETACH(arena, inventory.stock.tables.text);
     BSP_DETACH(arena, inventory.stock.tables.objects);
     BSP_DETACH(arena, inventory.stock.tables.materials);
     BSP_DETACH(arena, inventory.stock.tables.mappings);
-    const json_t *const recorded = json_object_get(bsp_level_meta(arena, level), "options");
-    inventory.import.up = level->scene.up;
-    inventory.import.overrides.helper_material =
-        json_string_value(json_object_get(recorded, "helper_material"));
     inventory.import.finish.workers = 1;
     inventory.import.finish.warnings = warnings;
     return inventory;
@@ -103,13 +99,15 @@ bsp_status bsp_editor_open(bsp_arena *arena, const bsp_level *level,
                            const bsp_editor_options *options, bsp_editor **editor, bsp_error *err)
 {
     if (level->scene.is_plan)
-        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "a plan cannot be edited");
+        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
+                        "a plan or a Doom level cannot be edited; change its source instead");
     bsp_editor *const self = BSP_NEW(arena, bsp_editor, 1);
     *self = (bsp_editor){.arena = arena,
                          .scratch = bsp_arena_child(arena),
                          .stored = *level,
-                         .options = bsp_recorded_options(arena, level),
+                         .options = bsp_recorded_build(arena, level),
                          .indexed = options->indexed};
+    self->scratch_start = bsp_arena_here(self->scratch);
     self->options.workers = bsp_worker_count(options->workers);
     self->options.warnings = options->warnings;
     self->inventory = inventory_of(arena, &self->stored, options->warnings);
@@ -164,14 +162,6 @@ static void undo(bsp_editor *self, const edit *failed)
     stock->tables.precision.step = failed->old_step;
 }
 
-static bool same_transform(const bsp_object *a, const bsp_object *b)
-{
-    bool same = true;
-    for (int i = 0; i < 12; i++)
-        same &= a->transform[i / 4][i % 4] == b->transform[i / 4][i % 4];
-    return same;
-}
-
 static bsp_status refuse(const bsp_stock *stock, uint32_t object, const char *reason,
                          bsp_error *err)
 {
@@ -223,7 +213,7 @@ static bsp_status plan(bsp_editor *self, edit *work, bsp_error *err)
         const bool was = i < work->old_count && work->old_originals[i].count > 0;
         if (was ? original->surfaces == work->old_originals[i].surfaces &&
                       mobilities[i] == work->old_mobilities[i] &&
-                      same_transform(object, &work->old_objects[i])
+                      bsp_same_transform(object, &work->old_objects[i])
                 : original->count == 0)
             continue;
         if (was && work->old_mobilities[i] == 0)
@@ -245,6 +235,9 @@ static bsp_status rebuild(bsp_editor *self, const edit *work, bsp_edit_report *r
     bsp_level still;
     if (bsp_rebuild(arena, &self->inventory.stock, &self->options, &self->still,
                     work->changes_structure, &still, err) != BSP_OK) {
+        BSP_DETACH(self->scratch, still.leak);
+        if (still.leak.count > 0)
+            report->leaky = bsp_alloc_copy(self->scratch, &still, 1, sizeof still);
         bsp_arena_free(arena);
         return BSP_BAD_INPUT;
     }
@@ -268,11 +261,23 @@ static void graft(bsp_editor *self, const edit *work, bsp_edit_report *report)
     report->tally = news.tally;
 }
 
+static bsp_indices newcomers(const bsp_editor *self, const edit *work)
+{
+    const bsp_stock *const stock = &self->inventory.stock;
+    bsp_indices found = {0};
+    for (uint32_t i = 0; i < stock->originals.count; i++)
+        if (!bsp_stock_is_vacant(stock, i) &&
+            (i >= work->old_count ||
+             stock->originals.items[i].scene != work->old_originals[i].scene))
+            BSP_PUSH(self->scratch, found, i);
+    return found;
+}
+
 bsp_status bsp_edit(bsp_editor *self, const bsp_change *changes, uint32_t count,
                     bsp_edit_report *report, bsp_error *err)
 {
     *report = (bsp_edit_report){0};
-    const bsp_arena_mark mark = bsp_arena_here(self->scratch);
+    bsp_arena_rewind(self->scratch, self->scratch_start);
     edit work = begin(self);
     bsp_status status = BSP_OK;
     for (uint32_t i = 0; status == BSP_OK && i < count; i++)
@@ -284,14 +289,15 @@ bsp_status bsp_edit(bsp_editor *self, const bsp_change *changes, uint32_t count,
     else if (status == BSP_OK)
         graft(self, &work, report);
 
-    if (status == BSP_OK)
+    if (status == BSP_OK) {
         self->edits += self->edits < UINT32_MAX;
-    else
+        report->added = newcomers(self, &work);
+    } else {
         undo(self, &work);
+    }
     bsp_stock_lend(&self->inventory.stock, &self->still.scene);
     bsp_stock_lend(&self->inventory.stock, &self->grove->level.scene);
     bsp_drop_spent_additions(&self->inventory);
-    bsp_arena_rewind(self->scratch, mark);
     return status;
 }
 

@@ -20,13 +20,16 @@ typedef struct bsp_edit_report {
     bool rebuilt_still; /* The whole level was built again. */
     bool regrafted;     /* All mobile objects were grafted afresh, and all numbers have changed. */
     bool dropped_pvs;
+    bsp_indices added;      /* Objects. */
+    const bsp_level *leaky; /* If the edit failed by opening a leak: only that means anything. */
 } bsp_edit_report;
 
 /* The editor lives in the arena, and borrows what the level points to. */
 bsp_status bsp_editor_open(bsp_arena *arena, const bsp_level *level,
                            const bsp_editor_options *options, bsp_editor **editor, bsp_error *err);
 
-/* Applies the changes as one. If that fails, nothing has changed. */
+/* Applies the changes as one. If that fails, nothing has changed. What the report points to holds
+ * until the next edit. */
 bsp_status bsp_edit(bsp_editor *self, const bsp_change *changes, uint32_t count,
                     bsp_edit_report *report, bsp_error *err);
 

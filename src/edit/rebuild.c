@@ -5,29 +5,13 @@
 #include "common/level/meta.h"
 #include "edit/addition.h"
 
-bsp_build_options bsp_recorded_options(bsp_arena *arena, const bsp_level *level)
-{
-    const json_t *const recorded = json_object_get(bsp_level_meta(arena, level), "options");
-    const char *const rule = json_string_value(json_object_get(recorded, "splitter"));
-    const json_t *const balance = json_object_get(recorded, "balance");
-    bsp_build_options options = bsp_build_defaults();
-    options.tree = level->tree;
-    options.allow_leak = json_is_true(json_object_get(recorded, "allow_leak"));
-    for (uint32_t i = 0; rule && i < BSP_COUNT_OF(bsp_splitter_rule_names); i++)
-        if (strcmp(rule, bsp_splitter_rule_names[i]) == 0)
-            options.splitter = i;
-    if (json_is_number(balance))
-        options.balance = fmin(fmax(json_number_value(balance), 0), 1);
-    return options;
-}
-
 bool bsp_is_structure(const bsp_original *original)
 {
     const bsp_scene *const scene = original->scene;
     for (uint32_t i = 0; i < original->count; i++) {
         const bsp_surface *const surface = &scene->surfaces.items[original->surfaces[i]];
         if (surface->brush == BSP_NONE
-                ? !(surface->flags & BSP_SURFACE_DETAIL)
+                ? bsp_polygon_is_structure(surface->flags)
                 : bsp_matter_is_structure(scene->brushes.items[surface->brush].matter))
             return true;
     }

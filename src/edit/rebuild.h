@@ -5,11 +5,9 @@
 #include "build/build.h"
 #include "build/mobile/stock.h"
 
-/* Those in the level's metadata, and the defaults for any that it lacks. They live in the arena. */
-bsp_build_options bsp_recorded_options(bsp_arena *arena, const bsp_level *level);
-
 /* The new level takes over the old one's metadata and unknown chunks, and its PVS unless the
- * structure changed or the portals come out differently. It borrows only those chunks. */
+ * structure changed or the portals come out differently. It borrows only those chunks. After a
+ * failure only level->leak means anything. */
 bsp_status bsp_rebuild(bsp_arena *arena, const bsp_stock *stock, const bsp_build_options *options,
                        const bsp_level *old, bool structure_changed, bsp_level *level,
                        bsp_error *err);

@@ -1,6 +1,7 @@
 #include "inspect/choices.h"
 
 #include "common/base/text.h"
+#include "common/scene/mobility.h"
 
 enum { MOST_NAMES_SHOWN = 8 };
 
@@ -20,7 +21,7 @@ static void count_in(tally *counts, bool is_structure)
     counts->detail += !is_structure;
 }
 
-/* A brush goes under the material of its first side. */
+/* Of the world's still parts. A brush goes under the material of its first side. */
 static choices count_choices(bsp_arena *arena, const bsp_scene *scene)
 {
     choices self = {.objects = BSP_NEW(arena, tally, scene->objects.count),
@@ -30,11 +31,12 @@ static choices count_choices(bsp_arena *arena, const bsp_scene *scene)
     for (uint32_t i = 0; i < scene->materials.count; i++)
         self.materials[i] = (tally){.name = bsp_scene_material_name(scene, i)};
 
+    const uint32_t *const layers = bsp_scene_layers(arena, scene);
     for (uint32_t i = 0; i < scene->surfaces.count; i++) {
         const bsp_surface *const surface = &scene->surfaces.items[i];
         const bsp_brush *const brush =
             surface->brush == BSP_NONE ? NULL : &scene->brushes.items[surface->brush];
-        if (scene->objects.items[surface->object].model != 0 ||
+        if (layers[surface->object] != 0 ||
             (brush && (brush->sides.first != i || brush->matter == BSP_MATTER_CLIP)))
             continue;
         const bool is_structure = brush ? bsp_matter_is_structure(brush->matter)

@@ -4,12 +4,14 @@
 #include "common/level/meta.h"
 #include "inspect/describe.h"
 #include "inspect/dumper.h"
+#include "inspect/objects.h"
 
 typedef struct writer {
     bsp_dumper *dumper;
     const bsp_level *level;
     bsp_arena *scratch;
     const uint32_t *face_numbers; /* Among the drawn faces of its model, or BSP_NONE. */
+    const bsp_object_share *shares;
 } writer;
 
 /* Returns a new reference, or NULL when out of memory. */
@@ -91,11 +93,15 @@ static json_t *face_record(const writer *json, uint32_t index)
     json_t *const points = new_list(json);
     for (uint32_t i = 0; i < face->corners.count; i++)
         bsp_json_append(json->scratch, points, bsp_json_point(bsp_face_point(level, face, i)));
+    json_t *const fragments = new_list(json);
+    for (uint32_t i = face->fragments.first; i < bsp_range_end(face->fragments); i++)
+        bsp_json_append(json->scratch, fragments,
+                        bsp_json_index(level->fragments.items[i].surface));
     const char *const material =
         bsp_text_utf8(json->scratch, bsp_scene_material_name(&level->scene, surface->material));
-    return json_pack("{sO ss so sI sI}", "points", points, "material", material, "plane",
+    return json_pack("{sO ss so sI sI sO}", "points", points, "material", material, "plane",
                      plane_of(level, face->plane), "object", (json_int_t)surface->object, "line",
-                     (json_int_t)surface->line);
+                     (json_int_t)surface->line, "fragments", fragments);
 }
 
 static json_t *cluster_record(const writer *json, uint32_t index)
@@ -137,12 +143,7 @@ static json_t *entity_record(const writer *json, uint32_t index)
 
 static json_t *object_record(const writer *json, uint32_t index)
 {
-    const bsp_scene *const scene = &json->level->scene;
-    const bsp_object *const object = &scene->objects.items[index];
-    const char *const name = bsp_text_utf8(json->scratch, bsp_scene_string(scene, object->name));
-    return json_pack("{ss so so sI sI}", "name", name, "parent", bsp_json_index(object->parent),
-                     "entity", bsp_json_index(object->entity), "model", (json_int_t)object->model,
-                     "mobility", (json_int_t)object->mobility);
+    return bsp_object_json(json->scratch, &json->level->scene, json->shares, index);
 }
 
 static json_t *leak_record(const writer *json, uint32_t index)
@@ -208,7 +209,8 @@ static void write_other_models(const writer *json)
 void bsp_dump_json(bsp_dumper *dumper)
 {
     const bsp_level *const level = dumper->level;
-    const writer json = {dumper, level, dumper->scratch, number_faces(dumper->arena, level)};
+    const writer json = {dumper, level, dumper->scratch, number_faces(dumper->arena, level),
+                         bsp_object_shares(dumper->arena, level)};
     BSP_DUMP_PRINT(dumper, "{\"meta\": %s,\n\"tree\": \"%s\", \"up\": \"%c\"",
                    bsp_json_text(json.scratch, bsp_level_meta(json.scratch, level)),
                    bsp_tree_kind_names[level->tree], bsp_axis_letter(level->scene.up));

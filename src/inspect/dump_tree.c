@@ -3,6 +3,7 @@
 #include "common/level/meta.h"
 #include "inspect/describe.h"
 #include "inspect/dumper.h"
+#include "inspect/objects.h"
 
 /* Deeper lines give their depth as a number. Indenting on would make a chain's dump quadratic. */
 enum { DEEPEST_INDENT = 40 };
@@ -110,9 +111,31 @@ static const char *model_title(const labeller *labels, uint32_t model)
                             name ? bsp_text_printable(arena, name) : "unnamed");
 }
 
+/* Names the mobile objects that have faces on a node. */
+static void write_owners(bsp_dumper *dumper, const bsp_object_share *shares, const bsp_node *node)
+{
+    const bsp_level *const level = dumper->level;
+    const bsp_arena_mark mark = bsp_arena_here(dumper->scratch);
+    bsp_indices named = {0};
+    bsp_hash_index index = {0};
+    for (uint32_t i = 0; i < node->face_counts[0] + node->face_counts[1]; i++) {
+        const bsp_face *const face = &level->faces.items[node->first_face + i];
+        if (!bsp_face_is_drawn(face))
+            continue;
+        const uint32_t object = level->scene.surfaces.items[face->surface].object;
+        if (shares[object].mobility > 0)
+            BSP_INTERN(dumper->scratch, named, &index, &object);
+    }
+    for (uint32_t i = 0; i < named.count; i++)
+        BSP_DUMP_PRINT(dumper, "%s %s", i == 0 ? ", of" : " and",
+                       bsp_object_label(dumper->scratch, &level->scene, named.items[i]));
+    bsp_arena_rewind(dumper->scratch, mark);
+}
+
 void bsp_dump_text(bsp_dumper *dumper)
 {
     const labeller labels = labeller_of(dumper, ", ");
+    const bsp_object_share *const shares = bsp_object_shares(dumper->arena, dumper->level);
     for (uint32_t model = 0; model < dumper->level->models.count; model++) {
         bsp_descent descent = bsp_dumper_descent(dumper, &dumper->level->models.items[model]);
         for (bsp_visit visit; bsp_descent_next(&descent, &visit);) {
@@ -124,9 +147,13 @@ void bsp_dump_text(bsp_dumper *dumper)
             if (visit.depth > DEEPEST_INDENT)
                 BSP_DUMP_PRINT(dumper, "[%u] ", visit.depth);
             write_label(&labels, visit);
+            if (!bsp_is_leaf(visit.child))
+                write_owners(dumper, shares, &dumper->level->nodes.items[visit.child]);
             BSP_DUMP_PRINT(dumper, "\n");
         }
     }
+    if (dumper->options->node == BSP_NONE && dumper->options->depth == BSP_ANY_DEPTH)
+        bsp_objects_text(dumper->arena, &dumper->level->scene, shares, UINT32_MAX, &dumper->out);
 }
 
 /* Graphviz reads entities as well as backslashes inside quotes. */

@@ -44,8 +44,11 @@ bsp_status bsp_statistics_gather(bsp_arena *arena, bsp_bytes file, uint32_t top,
 
     const bsp_level *const level = &statistics->level;
     statistics->world = &level->models.items[0];
-    for (uint32_t i = 0; i < statistics->world->faces.count; i++)
+    for (uint32_t i = 0; i < statistics->world->faces.count; i++) {
         statistics->faces += bsp_face_is_drawn(&level->faces.items[i]);
+        statistics->fragments += level->faces.items[i].fragments.count;
+    }
+    statistics->shares = bsp_object_shares(arena, level);
     measure_tree(arena, statistics);
     statistics->visible_pairs = bsp_pvs_count_pairs(&level->pvs, level->clusters.count);
     if (level->pvs.count > 0)

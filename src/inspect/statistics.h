@@ -3,17 +3,20 @@
 #define BSP_STATISTICS_H
 
 #include "inspect/costs.h"
+#include "inspect/objects.h"
 #include "inspect/views.h"
 
 typedef struct bsp_statistics {
     bsp_level level;
     size_t file_size;
     bsp_chunks chunks;
+    const bsp_object_share *shares;
 
     /* Of the world. */
     const bsp_model *world;
-    uint32_t sectors;   /* Leaves that are not solid. */
-    uint32_t faces;     /* Drawn ones. */
+    uint32_t sectors; /* Leaves that are not solid. */
+    uint32_t faces;   /* Drawn ones. */
+    uint32_t fragments;
     uint32_t depth_max; /* A leaf's depth is the number of nodes above it. */
     double depth_mean;
     double balance;         /* The least mean depth that so many leaves allow, over the true one. */

@@ -8,6 +8,8 @@
 #include "inspect/choices.h"
 #include "inspect/describe.h"
 
+enum { MOST_OBJECTS_SHOWN = 20 };
+
 static bool is_sealed(const bsp_statistics *statistics)
 {
     return statistics->world->flags & BSP_MODEL_SEALED;
@@ -40,19 +42,13 @@ static void add_counts(bsp_arena *arena, json_t *object, const bsp_statistics *s
         const char *key;
         size_t value;
     } counts[] = {
-        {"nodes", statistics->world->nodes.count},
-        {"leaves", statistics->world->leaves.count},
-        {"sectors", statistics->sectors},
-        {"faces", statistics->faces},
-        {"splits", statistics->world->splits},
-        {"clusters", level->clusters.count},
-        {"portals", level->portals.count},
-        {"models", level->models.count},
-        {"entities", level->scene.entities.count},
-        {"brushes", level->scene.brushes.count},
-        {"materials", level->scene.materials.count},
-        {"bytes", statistics->file_size},
-        {"depth_max", statistics->depth_max},
+        {"nodes", statistics->world->nodes.count}, {"leaves", statistics->world->leaves.count},
+        {"sectors", statistics->sectors},          {"faces", statistics->faces},
+        {"fragments", statistics->fragments},      {"splits", statistics->world->splits},
+        {"clusters", level->clusters.count},       {"portals", level->portals.count},
+        {"models", level->models.count},           {"entities", level->scene.entities.count},
+        {"brushes", level->scene.brushes.count},   {"materials", level->scene.materials.count},
+        {"bytes", statistics->file_size},          {"depth_max", statistics->depth_max},
     };
     for (size_t i = 0; i < BSP_COUNT_OF(counts); i++)
         bsp_json_set(arena, object, counts[i].key, json_integer((json_int_t)counts[i].value));
@@ -61,7 +57,11 @@ static void add_counts(bsp_arena *arena, json_t *object, const bsp_statistics *s
 static void add_lists(bsp_arena *arena, json_t *object, const bsp_statistics *statistics)
 {
     const bsp_costs *const costs = &statistics->costs;
-    json_t *list = bsp_json_add_array(arena, object, "costly_brushes");
+    const bsp_scene *const scene = &statistics->level.scene;
+    json_t *list = bsp_json_add_array(arena, object, "objects");
+    for (uint32_t i = 0; i < scene->objects.count; i++)
+        bsp_json_append(arena, list, bsp_object_json(arena, scene, statistics->shares, i));
+    list = bsp_json_add_array(arena, object, "costly_brushes");
     for (uint32_t i = 0; i < costs->sources.count; i++) {
         const bsp_source_cost *const cost = &costs->sources.items[i];
         const char *const file = file_of(arena, &statistics->level, cost->place);
@@ -116,10 +116,11 @@ static void write_counts(bsp_arena *arena, const bsp_statistics *statistics, bsp
                       level->scene.brushes.count, level->scene.entities.count,
                       level->scene.materials.count, level->models.count);
     bsp_choices_text(arena, &level->scene, out);
-    bsp_buffer_printf(arena, out,
-                      "  world     nodes %u, leaves %u, sectors %u, faces %u, splits %u\n",
-                      world->nodes.count, world->leaves.count, statistics->sectors,
-                      statistics->faces, world->splits);
+    bsp_buffer_printf(
+        arena, out,
+        "  world     nodes %u, leaves %u, sectors %u, faces %u, fragments %u, splits %u\n",
+        world->nodes.count, world->leaves.count, statistics->sectors, statistics->faces,
+        statistics->fragments, world->splits);
     bsp_buffer_printf(arena, out, "  depth     most %u, mean %.1f, balance %.2f\n",
                       statistics->depth_max, statistics->depth_mean, statistics->balance);
     bsp_buffer_printf(arena, out, "  sight     clusters %u, portals %u, ", level->clusters.count,
@@ -181,6 +182,7 @@ void bsp_statistics_text(bsp_arena *arena, const bsp_statistics *statistics, con
                       bsp_text_printable(arena, bsp_level_source_name(arena, level)),
                       is_sealed(statistics) ? "sealed" : not_sealed, statistics->file_size);
     write_counts(arena, statistics, out);
+    bsp_objects_text(arena, &level->scene, statistics->shares, MOST_OBJECTS_SHOWN, out);
     write_costs(arena, statistics, out);
     write_chunks(arena, statistics, out);
 }

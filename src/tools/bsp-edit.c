@@ -6,6 +6,7 @@
 #include "common/level/storage.h"
 #include "edit/editor.h"
 #include "edit/lines.h"
+#include "tools/build/pointfile.h"
 #include "tools/cli/save.h"
 #include "tools/cli/tool.h"
 #include "tools/cli/warnings.h"
@@ -28,16 +29,53 @@ static const tool_spec spec = {
     .output_help = "the file to write (default: FILE itself)",
 };
 
-static void print_report(bsp_arena *arena, const bsp_edit_report *report)
+/* One run over the standard input. */
+typedef struct run {
+    bsp_editor *editor;
+    const char *output;
+    bool changed, rebuilt_still, dropped_pvs;
+} run;
+
+static void print_report(bsp_arena *arena, const bsp_scene *scene, const bsp_edit_report *report)
 {
     const bsp_tally *const tally = &report->tally;
-    json_t *const answer = json_pack(
-        "{sI sI sI sI sb sb sb}", "nodes_rebuilt", (json_int_t)tally->nodes_rebuilt, "nodes_kept",
-        (json_int_t)tally->nodes_kept, "nodes_spliced", (json_int_t)tally->nodes_spliced,
-        "fragments_rejoined", (json_int_t)tally->fragments_rejoined, "regrafted", report->regrafted,
-        "full_build", report->rebuilt_still, "pvs_dropped", report->dropped_pvs);
-    puts(bsp_json_text(arena, bsp_json_own(arena, answer)));
+    json_t *const answer = bsp_json_own(
+        arena,
+        json_pack("{sI sI sI sI sb sb sb}", "nodes_rebuilt", (json_int_t)tally->nodes_rebuilt,
+                  "nodes_kept", (json_int_t)tally->nodes_kept, "nodes_spliced",
+                  (json_int_t)tally->nodes_spliced, "fragments_rejoined",
+                  (json_int_t)tally->fragments_rejoined, "regrafted", report->regrafted,
+                  "full_build", report->rebuilt_still, "pvs_dropped", report->dropped_pvs));
+    json_t *const added = bsp_json_add_array(arena, answer, "added");
+    for (uint32_t i = 0; i < report->added.count; i++) {
+        const bsp_string name = scene->objects.items[report->added.items[i]].name;
+        if (name != BSP_EMPTY_STRING)
+            bsp_json_append(arena, added, bsp_json_name(arena, bsp_scene_string(scene, name)));
+    }
+    puts(bsp_json_text(arena, answer));
     fflush(stdout); /* tool_finish reports a failure. */
+}
+
+static bsp_status follow_line(run *self, bsp_arena *arena, const char *line, size_t length,
+                              bsp_error *err)
+{
+    bsp_changes changes;
+    const bsp_status status = bsp_read_changes(arena, line, length, &changes, err);
+    if (status != BSP_OK || changes.count == 0)
+        return status;
+    bsp_edit_report report;
+    if (bsp_edit(self->editor, changes.items, changes.count, &report, err) != BSP_OK) {
+        bsp_error unsaved;
+        if (report.leaky &&
+            tool_update_pointfile(arena, self->output, report.leaky, &unsaved) != BSP_OK)
+            tool_report(self->output, "error", &unsaved);
+        return BSP_BAD_INPUT;
+    }
+    print_report(arena, &bsp_editor_stock(self->editor)->tables, &report);
+    self->changed = true;
+    self->rebuilt_still |= report.rebuilt_still;
+    self->dropped_pvs |= report.dropped_pvs;
+    return BSP_OK;
 }
 
 static void free_line(void *line)
@@ -45,30 +83,36 @@ static void free_line(void *line)
     free(*(char **)line);
 }
 
-static bsp_status edit_all(bsp_editor *editor, bsp_arena *arena, bool *changed, bool *dropped_pvs,
-                           bsp_error *err)
+static bsp_status follow_lines(run *self, bsp_arena *arena, bsp_error *err)
 {
     char **const line = BSP_NEW_ZEROED(arena, char *, 1);
-    bsp_arena_defer(arena, free_line, line);
+    bsp_arena_defer(arena, free_line, (void *)line);
     const bsp_arena_mark mark = bsp_arena_here(arena);
     size_t capacity = 0;
     uint32_t number = 1;
     for (ssize_t length; (length = getline(line, &capacity, stdin)) >= 0; number++) {
-        bsp_changes changes;
-        bsp_edit_report report = {0};
         bsp_error cause;
-        if (bsp_read_changes(arena, *line, (size_t)length, &changes, &cause) != BSP_OK ||
-            (changes.count > 0 &&
-             bsp_edit(editor, changes.items, changes.count, &report, &cause) != BSP_OK))
+        if (follow_line(self, arena, *line, (size_t)length, &cause) != BSP_OK)
             return bsp_fail(err, BSP_BAD_INPUT, (bsp_place){"<stdin>", number}, "%s",
                             cause.message);
-        if (changes.count > 0)
-            print_report(arena, &report);
-        *changed |= changes.count > 0;
-        *dropped_pvs |= report.dropped_pvs;
         bsp_arena_rewind(arena, mark);
     }
     return feof(stdin) ? BSP_OK : bsp_fail_errno(err, spec.name, "read the standard input");
+}
+
+static bsp_status save(const run *self, bsp_arena *arena, const bsp_editor_options *options,
+                       bsp_error *err)
+{
+    bsp_level level;
+    bsp_status status = bsp_editor_level(self->editor, arena, &level, err);
+    if (status == BSP_OK)
+        status = tool_save_level(arena, self->output, &level, options->workers, err);
+    if (status == BSP_OK && self->dropped_pvs)
+        bsp_warn(&options->warnings, (bsp_place){self->output, 0},
+                 "the structure changed, so the PVS was dropped; run bsp-vis again");
+    if (status == BSP_OK && self->rebuilt_still)
+        status = tool_update_pointfile(arena, self->output, &level, err);
+    return status;
 }
 
 static bsp_status edit_file(void *context, bsp_arena *arena, const char *input, bsp_error *err)
@@ -77,23 +121,15 @@ static bsp_status edit_file(void *context, bsp_arena *arena, const char *input, 
     tool_warnings log;
     const bsp_editor_options options = {
         .workers = call->workers, .warnings = tool_warnings_start(&log, arena, input, call->quiet)};
+    run self = {.output = call->output ? call->output : input};
     bsp_level level;
-    bsp_editor *editor = NULL;
-    bool wants_saving = call->output;
-    bool dropped_pvs = false;
     bsp_status status = bsp_level_load(arena, input, call->workers, &level, err);
     if (status == BSP_OK)
-        status = bsp_editor_open(arena, &level, &options, &editor, err);
+        status = bsp_editor_open(arena, &level, &options, &self.editor, err);
     if (status == BSP_OK)
-        status = edit_all(editor, bsp_arena_child(arena), &wants_saving, &dropped_pvs, err);
-    if (status == BSP_OK && wants_saving)
-        status = bsp_editor_level(editor, arena, &level, err);
-    if (status == BSP_OK && wants_saving)
-        status =
-            tool_save_level(arena, call->output ? call->output : input, &level, call->workers, err);
-    if (status == BSP_OK && dropped_pvs)
-        bsp_warn(&options.warnings, (bsp_place){call->output, 0},
-                 "the structure changed, so the PVS was dropped; run bsp-vis again");
+        status = follow_lines(&self, bsp_arena_child(arena), err);
+    if (status == BSP_OK && (self.changed || call->output))
+        status = save(&self, arena, &options, err);
     tool_warnings_finish(&log);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include "build/merge.h"
 #include "common/base/sort.h"
+#include "common/scene/mobility.h"
 #include "common/scene/outlines.h"
 #include "common/scene/shape.h"
 
@@ -43,6 +44,7 @@ static void find_groups(joiner *self, bsp_arena *scratch)
 {
     const bsp_surface *const surfaces = self->scene->surfaces.items;
     const uint32_t count = self->scene->surfaces.count;
+    const uint32_t *const mobilities = bsp_scene_mobilities(scratch, self->scene);
     bsp_keyed *const order = self->order = BSP_NEW(scratch, bsp_keyed, count);
     for (uint32_t i = 0; i < count; i++)
         order[i].item = i;
@@ -54,7 +56,7 @@ static void find_groups(joiner *self, bsp_arena *scratch)
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && are_alike(&surfaces[order[first].item], &surfaces[order[end].item]))
             end++;
-        if (end - first > 1)
+        if (end - first > 1 && mobilities[surfaces[order[first].item].object] == 0)
             BSP_PUSH(scratch, self->groups, (bsp_range){first, end - first});
     }
 }

@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "build/mobile/stitch.h"
 #include "common/scene/finish.h"
 #include "common/scene/mobility.h"
+#include "common/scene/shells.h"
 
 bsp_scene bsp_scene_like(bsp_arena *arena, const bsp_scene *scene)
 {
@@ -73,6 +75,14 @@ bool bsp_stock_fits_grid(const bsp_stock *stock, uint32_t object)
     return bsp_stock_reach(stock, object) / stock->tables.precision.step < BSP_GRID_LIMIT - 2;
 }
 
+bool bsp_same_transform(const bsp_object *a, const bsp_object *b)
+{
+    bool same = true;
+    for (int i = 0; i < 12; i++)
+        same &= a->transform[i / 4][i % 4] == b->transform[i / 4][i % 4];
+    return same;
+}
+
 void bsp_copy_surface(bsp_scene *to, const bsp_scene *from, uint32_t surface, uint32_t object)
 {
     bsp_surface copy = from->surfaces.items[surface];
@@ -113,26 +123,54 @@ static assembly start(bsp_arena *arena, const bsp_stock *stock)
     return self;
 }
 
-static void add_original(assembly *self, const bsp_original *original, uint32_t object)
+/* Whether the original has polygons, and their corners may not snap to where they did. */
+static bool needs_stitching(const bsp_scene *scene, const bsp_original *original, uint32_t object)
+{
+    const bsp_scene *const was = original->scene;
+    for (uint32_t i = 0; i < original->count; i++) {
+        const bsp_surface *const surface = &was->surfaces.items[original->surfaces[i]];
+        if (surface->brush == BSP_NONE)
+            return scene->precision.step != was->precision.step ||
+                   !bsp_same_transform(&scene->objects.items[object],
+                                       &was->objects.items[surface->object]);
+    }
+    return false;
+}
+
+/* The stitcher may be NULL. */
+static void add_outline(assembly *self, const bsp_scene *from, const bsp_surface *given,
+                        const bsp_stitcher *stitcher, uint32_t object)
 {
     bsp_scene *const scene = &self->scene;
+    const uint32_t first = scene->outline_corners.count;
+    if (stitcher)
+        bsp_stitch(stitcher, given, scene);
+    else
+        for (uint32_t i = given->points.first; i < bsp_range_end(given->points); i++)
+            BSP_PUSH(scene->arena, scene->outline_corners,
+                     (bsp_outline_corner){.at = from->points.items[i]});
+    BSP_PUSH(scene->arena, scene->outlines,
+             (bsp_outline){.corners = {first, scene->outline_corners.count - first},
+                           .material = self->polygons.count,
+                           .flags = given->flags & BSP_SURFACE_CLOSED ? 0 : given->flags,
+                           .object = object,
+                           .line = given->line});
+    BSP_PUSH(scene->arena, self->polygons, given);
+}
+
+static void add_original(assembly *self, const bsp_original *original, uint32_t object)
+{
+    bsp_stitcher stitcher = {0};
+    if (needs_stitching(&self->scene, original, object))
+        stitcher = bsp_stitcher_of(bsp_arena_child(self->scene.arena), original);
     for (uint32_t i = 0; i < original->count; i++) {
         const bsp_surface *const given = &original->scene->surfaces.items[original->surfaces[i]];
-        if (given->brush != BSP_NONE) {
-            bsp_copy_surface(scene, original->scene, original->surfaces[i], object);
-            continue;
-        }
-        BSP_PUSH(scene->arena, scene->outlines,
-                 (bsp_outline){.corners = {scene->outline_corners.count, given->points.count},
-                               .material = self->polygons.count,
-                               .flags = given->flags & BSP_SURFACE_CLOSED ? 0 : given->flags,
-                               .object = object,
-                               .line = given->line});
-        BSP_PUSH(scene->arena, self->polygons, given);
-        for (uint32_t j = given->points.first; j < bsp_range_end(given->points); j++)
-            BSP_PUSH(scene->arena, scene->outline_corners,
-                     (bsp_outline_corner){.at = original->scene->points.items[j]});
+        if (given->brush != BSP_NONE)
+            bsp_copy_surface(&self->scene, original->scene, original->surfaces[i], object);
+        else
+            add_outline(self, original->scene, given, stitcher.arena ? &stitcher : NULL, object);
     }
+    bsp_arena_free(stitcher.arena);
 }
 
 static bsp_scene finish(assembly *self, const bsp_stock *stock, uint32_t workers)
@@ -148,6 +186,7 @@ static bsp_scene finish(assembly *self, const bsp_stock *stock, uint32_t workers
             surface->flags |= given->flags & ~(uint32_t)BSP_SURFACE_CLOSED;
         }
     }
+    bsp_keep_shells_whole(scene);
     scene->mappings = stock->tables.mappings;
     scene->mapping_index = (bsp_hash_index){0};
     return *scene;
@@ -180,5 +219,6 @@ bsp_scene bsp_stock_lone_scene(bsp_arena *arena, const bsp_stock *stock, uint32_
     for (uint32_t i = 0; scene.outside != BSP_CONTENTS_EMPTY && i < scene.surfaces.count; i++)
         scene.surfaces.items[i].flags &= ~(uint32_t)BSP_SURFACE_CLOSED;
     scene.outside = BSP_CONTENTS_EMPTY;
+    bsp_keep_shells_whole(&scene);
     return scene;
 }

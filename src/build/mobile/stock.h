@@ -28,6 +28,8 @@ double bsp_stock_reach(const bsp_stock *stock, uint32_t object);
 
 bool bsp_stock_fits_grid(const bsp_stock *stock, uint32_t object);
 
+bool bsp_same_transform(const bsp_object *a, const bsp_object *b);
+
 /* These make finished scenes that borrow from the stock. What is in them must fit the grid. */
 
 /* All the objects, of which only those that are not mobile have their geometry. */

@@ -11,7 +11,7 @@ typedef struct ring {
     uint32_t count;
 } ring;
 
-static bool in_line(bsp_grid_point a, bsp_grid_point b, bsp_grid_point c)
+bool bsp_points_in_line(bsp_grid_point a, bsp_grid_point b, bsp_grid_point c)
 {
     const bsp_equation equation = bsp_equation_through(a, b, c);
     return (equation.normal[0] | equation.normal[1] | equation.normal[2]) == 0;
@@ -23,16 +23,16 @@ static void drop_corners_in_line(ring *self)
     bsp_grid_point *const at = self->at;
     uint32_t end = 0;
     for (uint32_t i = 0; i < self->count; i++) {
-        while (end >= 2 && in_line(at[end - 2], at[end - 1], at[i]))
+        while (end >= 2 && bsp_points_in_line(at[end - 2], at[end - 1], at[i]))
             end--;
         at[end] = at[i];
         self->given[end++] = self->given[i];
     }
     uint32_t first = 0;
     while (end - first >= 3) {
-        if (in_line(at[end - 2], at[end - 1], at[first]))
+        if (bsp_points_in_line(at[end - 2], at[end - 1], at[first]))
             end--;
-        else if (in_line(at[end - 1], at[first], at[first + 1]))
+        else if (bsp_points_in_line(at[end - 1], at[first], at[first + 1]))
             first++;
         else
             break;
@@ -122,7 +122,7 @@ static bool add_triangles(bsp_scene *scene, bsp_arena *scratch, const ring *whol
             given[j] = whole->given[cut.triangles[i][j]];
             at[j] = whole->at[cut.triangles[i][j]];
         }
-        if (in_line(at[0], at[1], at[2]))
+        if (bsp_points_in_line(at[0], at[1], at[2]))
             continue;
         const ring triangle = {whole->outline, given, at, 3};
         const bsp_mapping mapping = mapping_of(&triangle);

@@ -328,3 +328,19 @@ void bsp_mark_shells(bsp_scene *scene, const bsp_grid_point *snapped, const bsp_
     }
     bsp_arena_free(arena);
 }
+
+void bsp_keep_shells_whole(bsp_scene *scene)
+{
+    const uint32_t closed_detail = BSP_SURFACE_CLOSED | BSP_SURFACE_DETAIL;
+    const uint32_t screen = BSP_SURFACE_DETAIL | BSP_SURFACE_SCREEN;
+    bool is_broken = false;
+    for (uint32_t i = 0; i < scene->surfaces.count; i++)
+        is_broken |= (scene->surfaces.items[i].flags & closed_detail) == closed_detail;
+    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
+        uint32_t *const flags = &scene->surfaces.items[i].flags;
+        if (is_broken && (*flags & closed_detail) == BSP_SURFACE_CLOSED)
+            *flags |= screen;
+        else if (*flags & BSP_SURFACE_SCREEN && !(*flags & BSP_SURFACE_CLOSED))
+            *flags &= ~screen;
+    }
+}

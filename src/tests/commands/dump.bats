@@ -25,7 +25,7 @@ END
     build_sample
     expected=$(bsp-dump --json sample.bspz | jq '[., .models[] | 1 + (.nodes + .leaves | length)] | add')
     run -0 bsp-dump sample.bspz
-    [ ${#lines[@]} -eq "$expected" ]
+    [[ ${lines[expected]} == "  object mobility"* ]]
     [ "${lines[0]}" = "model 0, the world of sample.map" ]
     [[ ${lines[2]} == "+ "* && $output == *", water, cluster "*"model 1, func_door"* ]]
 }
