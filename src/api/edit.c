@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "api/handle.h"
 #include "common/base/file.h"
 #include "common/level/storage.h"
@@ -122,6 +124,22 @@ bspz_status bspz_edit(bspz_level *level, const bspz_change *changes, uint32_t co
         bsp_arena_free(arena);
     }
     return status;
+}
+
+bspz_status bspz_get_object(const bspz_level *level, uint32_t index, bspz_object *object)
+{
+    if (!level || index >= level->stored.scene.objects.count || !object)
+        return BSPZ_BAD_CALL;
+    const bsp_scene *const scene = &level->stored.scene;
+    const bsp_object *const stored = &scene->objects.items[index];
+    const bool is_gone =
+        level->editing && bsp_stock_is_vacant(bsp_editor_stock(level->editing->editor), index);
+    *object = (bspz_object){.name = is_gone ? NULL : bsp_scene_string(scene, stored->name),
+                            .parent = stored->parent,
+                            .model = stored->model,
+                            .mobility = stored->mobility};
+    memcpy(object->transform, stored->transform, sizeof object->transform);
+    return BSPZ_OK;
 }
 
 typedef struct saving {

@@ -12,6 +12,7 @@ bspz_status bspz_get_info(const bspz_level *level, bspz_info *info)
                         .entity_count = stored->scene.entities.count,
                         .material_count = stored->scene.materials.count,
                         .cluster_count = stored->clusters.count,
+                        .object_count = stored->scene.objects.count,
                         .up = bsp_vec3_out(bsp_level_up(stored))};
     return BSPZ_OK;
 }
@@ -93,6 +94,7 @@ bspz_status bspz_get_face(const bspz_level *level, uint32_t model, uint32_t numb
                         .points = (const bspz_vec3 *)facet->points,
                         .point_count = facet->count,
                         .material = surface->material,
+                        .object = surface->object,
                         .contents = facet->contents,
                         .in_texels = !(surface->flags & BSP_SURFACE_REPEATS)};
     for (int i = 0; i < 2; i++)

@@ -68,7 +68,7 @@ void bspz_close(bspz_level *level);
 
 typedef struct bspz_info {
     const char *metadata; /* A JSON object. */
-    uint32_t model_count, entity_count, material_count, cluster_count;
+    uint32_t model_count, entity_count, material_count, cluster_count, object_count;
     bspz_vec3 up;
 } bspz_info;
 
@@ -83,11 +83,20 @@ typedef struct bspz_model {
     uint32_t face_count; /* Only drawn faces have numbers, from 0 in each model. */
 } bspz_model;
 
+typedef struct bspz_object {
+    const char *name; /* May be empty. NULL if an edit has removed the object. */
+    uint32_t parent;  /* Or BSPZ_NONE. */
+    uint32_t model;
+    uint32_t mobility;      /* Its own. */
+    double transform[3][4]; /* From its points in the source to where they now are. */
+} bspz_object;
+
 typedef struct bspz_face {
     bspz_plane plane;
     const bspz_vec3 *points; /* Convex, and counter-clockwise from the front. */
     uint32_t point_count;
     uint32_t material;
+    uint32_t object;
     uint32_t contents;    /* Of what it is the surface of. */
     bool in_texels;       /* Otherwise texture coordinates count repeats. */
     double texture[2][4]; /* s and t are the dot products of these with (x, y, z, 1). */
@@ -96,6 +105,7 @@ typedef struct bspz_face {
 bspz_status bspz_get_info(const bspz_level *level, bspz_info *info);
 bspz_status bspz_get_entity(const bspz_level *level, uint32_t index, bspz_entity *entity);
 bspz_status bspz_get_model(const bspz_level *level, uint32_t index, bspz_model *model);
+bspz_status bspz_get_object(const bspz_level *level, uint32_t index, bspz_object *object);
 bspz_status bspz_get_face(const bspz_level *level, uint32_t model, uint32_t number,
                           bspz_face *face);
 

@@ -1,6 +1,9 @@
-/* Usage: bench-edits MAP CRATE
- * Adds the object "crate" to a map, moves it through open places, and prints one line of JSON. */
+/* Usage: bench-edits MAP CRATE EDITS
+ * Adds the one object of CRATE to a map, moves it through open places, and prints one line of JSON.
+ * The medians are of the first round of the places. The mean is of EDITS more moves, and the peaks
+ * of memory are after a tenth of those and after all. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 #include <time.h>
 
@@ -11,9 +14,11 @@
 #include "query/collide.h"
 #include "tools/cli/tool.h"
 
-enum { PLACES = 200, BUILDS = 3, EARLY_EDITS = 10000, ALL_EDITS = 100000, CRATE_RADIUS = 16 };
+enum { PLACES = 200, BUILDS = 3, CRATE_RADIUS = 16 };
 
 typedef struct bench {
+    const char *crate; /* Its file, and then its name in the level. */
+    uint32_t edits;
     bsp_arena *arena;
     bsp_editor *editor;
     bsp_vec3 places[PLACES];
@@ -62,8 +67,10 @@ static uint32_t move_to(bench *self, uint32_t place)
 {
     const bsp_vec3 by = bsp_vec3_sub(self->places[place % PLACES], self->at);
     bsp_edit_report report;
-    bsp_edit(self->editor, &(bsp_change){BSP_CHANGE_MOVE, "crate", NULL, {by.x, by.y, by.z}}, 1,
-             &report, &(bsp_error){.line = 0});
+    if (bsp_edit(self->editor,
+                 &(bsp_change){BSP_CHANGE_MOVE, self->crate, NULL, {by.x, by.y, by.z}}, 1, &report,
+                 &(bsp_error){.line = 0}) != BSP_OK)
+        abort();
     self->at = self->places[place % PLACES];
     return report.tally.nodes_rebuilt;
 }
@@ -93,14 +100,14 @@ static void measure(bench *self, double build_seconds)
 
     double early_peak = 0;
     const double start = cpu_seconds();
-    for (uint32_t i = 1; i <= ALL_EDITS; i++) {
+    for (uint32_t i = 1; i <= self->edits; i++) {
         move_to(self, i);
-        early_peak = i == EARLY_EDITS ? peak_mebibytes() : early_peak;
+        early_peak = i == self->edits / 10 ? peak_mebibytes() : early_peak;
     }
     printf("{\"nodes\": %u, \"median_rebuilt\": %g, \"build\": %g, \"median_edit\": %g, "
            "\"mean_edit\": %g, \"faces\": [%u, %u], \"peaks\": [%g, %g]}\n",
            first.nodes.count, median(self->arena, nodes), build_seconds,
-           median(self->arena, seconds), (cpu_seconds() - start) / ALL_EDITS, first.faces.count,
+           median(self->arena, seconds), (cpu_seconds() - start) / self->edits, first.faces.count,
            back.faces.count, early_peak, peak_mebibytes());
 }
 
@@ -124,23 +131,29 @@ static bsp_status time_build(bsp_arena *arena, const char *map, bsp_level *level
     return BSP_OK;
 }
 
-static bsp_status run(void *crate, bsp_arena *arena, const char *map, bsp_error *err)
+static bsp_status run(void *context, bsp_arena *arena, const char *map, bsp_error *err)
 {
-    bench self = {.arena = arena};
+    bench *const self = context;
+    self->arena = arena;
     bsp_level level;
+    bsp_edit_report report;
     double build_seconds = HUGE_VAL;
     if (time_build(arena, map, &level, &build_seconds, err) != BSP_OK ||
         bsp_editor_open(arena, &level, &(bsp_editor_options){.indexed = true, .workers = 1},
-                        &self.editor, err) != BSP_OK ||
-        bsp_edit(self.editor, &(bsp_change){.kind = BSP_CHANGE_ADD, .name = crate}, 1,
-                 &(bsp_edit_report){0}, err) != BSP_OK)
+                        &self->editor, err) != BSP_OK ||
+        bsp_edit(self->editor, &(bsp_change){.kind = BSP_CHANGE_ADD, .name = self->crate}, 1,
+                 &report, err) != BSP_OK)
         return BSP_BAD_INPUT;
-    choose_places(&self);
-    measure(&self, build_seconds);
+    self->crate = bsp_alloc_printf(arena, "#%u", report.added.items[0]);
+    choose_places(self);
+    measure(self, build_seconds);
     return BSP_OK;
 }
 
 int main(int argc, char **argv)
 {
-    return argc == 3 ? (int)tool_run(run, argv[2], argv[1]) : BSP_BAD_CALL;
+    if (argc != 4)
+        return BSP_BAD_CALL;
+    bench self = {.crate = argv[2], .edits = (uint32_t)strtoul(argv[3], NULL, 10)};
+    return (int)tool_run(run, &self, argv[1]);
 }

@@ -161,3 +161,17 @@ beam_and_knife() {
     done
     [ "$(bsp-stat --json level.bspz | jq -c '{faces, clusters, portals}')" = "$before" ]
 }
+
+@test "the manual's figures are those of the sample level" {
+    grep -A6 '^table  benches' "$SOURCE_DIR/man/bsp-mobility.7" | tail -n +2 >stated
+    [ "$(wc -l <stated)" = 6 ]
+    while read -r table benches fences _; do
+        bsp-build -q "$TESTDATA/sample.map" -o level.bspz \
+            --mobility table="$table" --mobility benches="$benches"
+        [ "$fences" = no ] || edit "add $TESTDATA/edit/fences.map"
+        read -r nodes clusters < <(bsp-stat --json level.bspz | jq -r '"\(.nodes) \(.clusters)"')
+        rebuilt=$(bsp-edit level.bspz <<<'rotate table 1 0 0' | jq .nodes_rebuilt)
+        printf '%5s %8s %7s %8s %6s %9s\n' "$table" "$benches" "$fences" "$rebuilt" "$nodes" "$clusters"
+    done <stated >measured
+    diff stated measured
+}

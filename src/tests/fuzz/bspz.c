@@ -1,5 +1,5 @@
-/* Reads a .bspz and verifies it. Blind changes would stop at the checksums, so the mutator takes a
- * file apart, changes the records of one chunk, and puts it together again. */
+/* Reads a .bspz, verifies it and edits it. Blind changes would stop at the checksums, so the
+ * mutator takes a file apart, changes the records of one chunk, and puts it together again. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +7,7 @@
 #include "common/base/random.h"
 #include "common/level/portal_graph.h"
 #include "common/level/storage.h"
+#include "edit/editor.h"
 #include "verify/verify.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -86,6 +87,23 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     return size;
 }
 
+/* Moves the first mobile object. The editor may refuse, but must not fall over. */
+static void edit(bsp_arena *arena, const bsp_level *level)
+{
+    const bsp_editor_options options = {.indexed = true, .workers = 1};
+    uint32_t object = 0;
+    while (object < level->scene.objects.count && level->scene.objects.items[object].mobility == 0)
+        object++;
+    const bsp_change move = {
+        BSP_CHANGE_MOVE, bsp_alloc_printf(arena, "#%u", object), NULL, {8, 4, 2}};
+    bsp_editor *editor = NULL;
+    bsp_level edited;
+    bsp_error err;
+    if (bsp_editor_open(arena, level, &options, &editor, &err) == BSP_OK &&
+        bsp_edit(editor, &move, 1, &(bsp_edit_report){0}, &err) == BSP_OK)
+        bsp_editor_level(editor, arena, &edited, &err);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     bsp_arena *const arena = bsp_arena_new();
@@ -97,6 +115,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         bsp_portal_graph graph;
         if (bsp_portal_graph_of_level(arena, &level, false, &graph, &err) != BSP_OK && right)
             abort();
+        edit(arena, &level);
     }
     bsp_arena_free(arena);
     return 0;

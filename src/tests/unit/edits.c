@@ -3,6 +3,7 @@
 #include "tests/unit/sketch.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "build/build.h"
 #include "common/level/soundness.h"
@@ -140,6 +141,34 @@ static void assert_near(double a, double b, double tolerance)
         fail_msg("%.12g is not %.12g", a, b);
 }
 
+static bool have_one_source(const bsp_index *const indices[2], const bsp_facet *const facets[2])
+{
+    const char *materials[2];
+    const bsp_object *objects[2];
+    for (int i = 0; i < 2; i++) {
+        const bsp_scene *const scene = &indices[i]->level->scene;
+        const bsp_surface *const surface = bsp_drawn_surface(indices[i], facets[i]);
+        materials[i] = bsp_scene_material_name(scene, surface->material);
+        objects[i] = &scene->objects.items[surface->object];
+    }
+    return strcmp(materials[0], materials[1]) == 0 && objects[0]->name == objects[1]->name &&
+           bsp_vec3_dot(facets[0]->plane.normal, facets[1]->plane.normal) > 1 - TOLERANCE;
+}
+
+/* The faces of two objects may coincide, and then either may be the one that is hit. */
+static void compare_sources(const bsp_index *live, const bsp_index *fresh, const bsp_body *ray,
+                            const bsp_hit *hit)
+{
+    const bsp_facet *facets[2] = {bsp_drawn_facet(live, 0, hit->face), NULL};
+    bool found = false;
+    for (uint32_t i = 0; !found && i < fresh->models[0].drawn.count; i++) {
+        facets[1] = bsp_drawn_facet(fresh, 0, i);
+        found = fabs(brute_crossing(facets[1], ray->from, ray->move) - hit->fraction) < TOLERANCE &&
+                have_one_source((const bsp_index *const[]){live, fresh}, facets);
+    }
+    assert_true(found);
+}
+
 static void compare_answers(const bsp_index *live, const bsp_index *fresh, bsp_random *random)
 {
     const bsp_vec3 from = sketch_random_point(random, REACH * 0.75);
@@ -158,6 +187,8 @@ static void compare_answers(const bsp_index *live, const bsp_index *fresh, bsp_r
                          bsp_trace(fresh, 0, &body, mask, &hits[1]));
         assert_near(hits[0].fraction, hits[1].fraction, TOLERANCE);
         assert_true(hits[0].face == BSP_NONE || bsp_drawn_facet(live, 0, hits[0].face)->count > 0);
+        if (shape == 0 && hits[0].face != BSP_NONE && hits[0].fraction > 0)
+            compare_sources(live, fresh, &body, &hits[0]);
     }
     bsp_collision sunk[2] = {0};
     assert_int_equal(bsp_collide(live, 0, &from, 12, mask, &sunk[0]),
