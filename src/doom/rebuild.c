@@ -202,7 +202,8 @@ bsp_status bsp_doom_rebuild(bsp_arena *arena, bsp_bytes file, const char *level_
     all.jobs = BSP_NEW_ZEROED(arena, level_job, count);
     for (uint32_t i = 0; i < count; i++)
         all.jobs[i].wanted = !level_name || i == only;
-    all.workers_each = BSP_MAX(bsp_worker_count(build->workers) / (level_name ? 1 : count), 1);
+    const uint32_t side_by_side = level_name || count == 0 ? 1 : count;
+    all.workers_each = BSP_MAX(bsp_worker_count(build->workers) / side_by_side, 1);
     bsp_parallel_for(arena, build->workers, count, run_level_job, &all);
     const bsp_status status = gather_results(&all, result, err);
     if (status != BSP_OK)

@@ -2,12 +2,12 @@
 
 #include "common/base/text.h"
 
-static const bsp_lump *lump_named(const bsp_lumps *lumps, const char *name)
+static uint32_t place_of(const bsp_lumps *lumps, const char *name)
 {
     for (uint32_t i = 0; i < lumps->count; i++)
         if (bsp_text_equal(lumps->items[i].name, name))
-            return &lumps->items[i];
-    return NULL;
+            return i;
+    return BSP_NONE;
 }
 
 /* The new lumps go just before ENDMAP. */
@@ -15,7 +15,7 @@ static void list_text_level(bsp_arena *arena, const bsp_lump *old, uint32_t coun
                             const bsp_lumps *made, bsp_lumps *list)
 {
     for (uint32_t i = 1; i + 1 < count; i++)
-        if (!lump_named(made, old[i].name))
+        if (place_of(made, old[i].name) == BSP_NONE)
             BSP_PUSH(arena, *list, old[i]);
     for (uint32_t i = 0; i < made->count; i++)
         BSP_PUSH(arena, *list, made->items[i]);
@@ -26,8 +26,10 @@ static void list_binary_level(bsp_arena *arena, const bsp_doom_wad *wad, uint32_
                               const bsp_lumps *made, bsp_lumps *list)
 {
     for (size_t i = 0; i < BSP_COUNT_OF(bsp_doom_level_lumps); i++) {
-        const bsp_lump *lump = lump_named(made, bsp_doom_level_lumps[i]);
-        lump = lump ? lump : bsp_doom_wad_lump(wad, level, bsp_doom_level_lumps[i]);
+        const char *const name = bsp_doom_level_lumps[i];
+        const uint32_t place = place_of(made, name);
+        const bsp_lump *const lump =
+            place != BSP_NONE ? &made->items[place] : bsp_doom_wad_lump(wad, level, name);
         if (lump)
             BSP_PUSH(arena, *list, *lump);
     }

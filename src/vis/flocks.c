@@ -32,7 +32,7 @@ static double divide(const bsp_box *boxes, uint32_t *order, bsp_range members, i
             own[low++] = cluster;
         }
     }
-    low = low % members.count == 0 ? members.count / 2 : low;
+    low = low == 0 || low == members.count ? members.count / 2 : low;
     halves[0] = flock_of(boxes, order, (bsp_range){members.first, low});
     halves[1] = flock_of(boxes, order, (bsp_range){members.first + low, members.count - low});
     return bsp_box_girth(&halves[0].box) * low +

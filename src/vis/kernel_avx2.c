@@ -1,4 +1,5 @@
-/* The kernel for x86-64 processors with AVX2. */
+/* The kernel for x86-64 processors with AVX2. Its polygons have eight corners, which fill these
+ * vectors, and compiled for AVX-512 it measured no faster. */
 #include "common/base/random.h"
 #include "common/level/portal_graph.h"
 

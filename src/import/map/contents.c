@@ -164,6 +164,9 @@ bsp_map_meaning bsp_map_meaning_of(const bsp_map_paint *paint, bool uses_shaders
         return (bsp_map_meaning){BSP_MAP_ROLE_FILLER, NOTHING, .drawn = false};
 
     bsp_map_meaning meaning = meaning_by_name(paint);
+    /* Quake 2 has a flag for the skip that stands for nothing. Without it, skip is as caulk. */
+    if (!uses_shaders && bsp_text_equal(bsp_path_name(paint->name), "skip"))
+        meaning.matter = BSP_MATTER_SOLID;
     const bsp_matter stated = matter_by_numbers(paint->contents, flags);
     if (stated != BSP_MATTER_COUNT) {
         meaning.role = BSP_MAP_ROLE_MATTER;

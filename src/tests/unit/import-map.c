@@ -131,6 +131,9 @@ static void textures_and_classes_give_matter_and_flags(void **state)
         {"func_group", "e/a 2 16 0", "e/b", BSP_MATTER_FENCE, DRAWN | COLLIDES, DRAWN | COLLIDES},
         {"func_group", "e/a 64 0 0", "e/a 64 128 0", BSP_MATTER_ILLUSIONARY, DRAWN, 0},
         {"func_group", "e/a 8 9 0", "e/skip", BSP_MATTER_LAVA, DRAWN | BOTH_WAYS, BOTH_WAYS},
+        {"func_group", "e/skip", "e/skip", BSP_MATTER_SOLID, SEALS, SEALS},
+        {"func_group", "e/skip 0 512 0", "e/skip 0 512 0", BSP_MATTER_HINT, 0, 0},
+        {"func_group", "common/skip", "common/skip", BSP_MATTER_HINT, 0, 0},
         {"func_group", "e/a 0 133 0", "e/b", BSP_MATTER_SKY, DRAWN | SEALS, DRAWN | SEALS},
         {"func_group", "e/a 196608 128 0", "e/clip", BSP_MATTER_CLIP, 0, 0},
         {"func_group", "common/caulk 0 4 0", "b/a 0 4 0", BSP_MATTER_SOLID, SEALS, DRAWN | SEALS},
@@ -151,6 +154,19 @@ static void textures_and_classes_give_matter_and_flags(void **state)
             scene->surfaces.items[1].flags != cases[i].other_flags)
             fail_msg("%s with %s and %s", cases[i].class, cases[i].first, cases[i].others);
     }
+}
+
+static void half_life_liquids_need_valve_axes(void **state)
+{
+    const char *const plain =
+        bsp_alloc_printf(*state, WORLD "%s}", brush(*state, "!lava", "!lava"));
+    assert_int_equal(scene_of(*state, "a.map", plain)->brushes.items[0].matter, BSP_MATTER_SOLID);
+#define PAINT " !lava [ 1 2 3 0 ] [ 3 1 1 0 ] 0 1 1\n"
+    const char *const valve =
+        WORLD "{\n( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 )" PAINT "( 0 0 0 ) ( 0 0 1 ) ( 1 0 0 )" PAINT
+              "( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 )" PAINT "( 64 0 0 ) ( 0 0 64 ) ( 0 64 0 )" PAINT "}\n}";
+#undef PAINT
+    assert_int_equal(scene_of(*state, "a.map", valve)->brushes.items[0].matter, BSP_MATTER_LAVA);
 }
 
 static void strings_keep_their_bytes(void **state)
@@ -423,6 +439,7 @@ int main(void)
         UNIT_TEST(each_dialect_gives_its_shape_and_mapping),
         UNIT_TEST(patches_become_detail_that_faces_up),
         UNIT_TEST(textures_and_classes_give_matter_and_flags),
+        UNIT_TEST(half_life_liquids_need_valve_axes),
         UNIT_TEST(strings_keep_their_bytes),
         UNIT_TEST(only_placed_point_entities_are_seeds),
         UNIT_TEST(groups_nest_and_omitted_layers_vanish),
