@@ -36,7 +36,7 @@ static bsp_vec3 corner_of(const facer *self, bsp_quake_ring ring, uint32_t corne
     return bsp_quake_point(self->tables->vertices.items[ring.vertices[corner % ring.count]].at);
 }
 
-static void add_face(facer *self, bsp_quake_ring ring, uint32_t texinfo)
+static void add_face(facer *self, bsp_quake_ring ring, uint32_t first, uint32_t texinfo)
 {
     bsp_quake_tables *const tables = self->tables;
     const bsp_plane_ref plane = tables->level->faces.items[ring.face].plane;
@@ -45,9 +45,9 @@ static void add_face(facer *self, bsp_quake_ring ring, uint32_t texinfo)
                            .surfedges = {tables->surfedges.count, ring.count},
                            .texinfo = texinfo,
                            .box = bsp_box_empty()};
-    for (uint32_t i = 0; i < ring.count; i++) {
+    for (uint32_t i = first; i < first + ring.count; i++) {
         const int32_t surfedge =
-            surfedge_for(self, ring.vertices[i], ring.vertices[bsp_ring_next(i, ring.count)]);
+            surfedge_for(self, ring.vertices[i % ring.count], ring.vertices[(i + 1) % ring.count]);
         BSP_PUSH(tables->arena, tables->surfedges, surfedge);
         bsp_box_add(&face.box, corner_of(self, ring, i));
     }
@@ -84,14 +84,41 @@ static void halve(const facer *self, bsp_quake_ring ring, bsp_quake_rings *out)
              (bsp_quake_ring){turned + half, ring.count - half + 1, ring.face});
 }
 
+static bool is_straight(const facer *self, bsp_quake_ring ring, uint32_t corner)
+{
+    const double least_height = 0x1p-8; /* In units; more than floats bend an edge. */
+    const bsp_vec3 at = corner_of(self, ring, corner);
+    const bsp_vec3 in = bsp_vec3_sub(at, corner_of(self, ring, corner + ring.count - 1));
+    const bsp_vec3 out = bsp_vec3_sub(corner_of(self, ring, corner + 1), at);
+    const double turn = bsp_vec3_length(bsp_vec3_cross(in, out));
+    return turn < bsp_vec3_dot(in, out) &&
+           turn < least_height * bsp_vec3_length(bsp_vec3_add(in, out));
+}
+
+/* Engines draw a face as a fan from its first corner, and a triangle with no area sparkles.
+ * Returns a corner that gives none, or BSP_NONE if the ring must be divided for that. */
+static uint32_t choose_apex(const facer *self, bsp_quake_ring ring)
+{
+    uint32_t bends = 0;
+    for (uint32_t i = 0; i < ring.count; i++) {
+        if (is_straight(self, ring, i + 1))
+            continue;
+        if (!is_straight(self, ring, i + ring.count - 1))
+            return i;
+        bends++;
+    }
+    return bends < 3 ? 0 : BSP_NONE; /* Nothing helps a sliver. */
+}
+
 static void add_ring(facer *self, bsp_quake_ring ring, uint32_t texinfo)
 {
     bsp_quake_rings pending = {0};
     for (;; ring = BSP_POP(pending)) {
-        if (ring.count > MOST_CORNERS)
+        const uint32_t apex = ring.count > MOST_CORNERS ? BSP_NONE : choose_apex(self, ring);
+        if (apex == BSP_NONE)
             halve(self, ring, &pending);
         else
-            add_face(self, ring, texinfo);
+            add_face(self, ring, apex, texinfo);
         if (pending.count == 0)
             return;
     }

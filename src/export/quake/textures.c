@@ -18,6 +18,16 @@ typedef struct search {
     bsp_miptexes *list;
 } search;
 
+/* Each name makes a kind of warning of its own, so that none is held back as a repeat. */
+static void warn_of_missing(const search *self, const char *what, const char *name)
+{
+    const bsp_warnings *const warnings = &self->options->warnings;
+    bsp_error warning;
+    bsp_fail(&warning, BSP_OK, BSP_NOWHERE, "unable to find %s %s", what, name);
+    if (warnings->receive)
+        warnings->receive(warnings->context, name, &warning);
+}
+
 static bool is_regular_file(const char *path)
 {
     struct stat info;
@@ -84,7 +94,7 @@ static bsp_status load_wads(search *self, bsp_error *err)
         if (path)
             status = load_wad(self, path, err);
         else
-            bsp_warn(&self->options->warnings, BSP_NOWHERE, "unable to find the WAD %s", name);
+            warn_of_missing(self, "the WAD", name);
     }
     const char *const namesake = bsp_path_with_extension(self->arena, self->options->input, ".wad");
     if (status == BSP_OK && self->stock.count == 0 && strcmp(namesake, self->options->input) != 0 &&
@@ -112,18 +122,6 @@ static void make_stand_in(bsp_arena *arena, bsp_miptex *miptex)
     }
 }
 
-/* With no WAD at all, the missing textures are one fault, to be counted. Otherwise each is a
- * kind of its own, so that all are named. */
-static void warn_of_missing(const search *self, const char *name)
-{
-    static const char one_fault = 0;
-    const bsp_warnings *const warnings = &self->options->warnings;
-    bsp_error warning;
-    bsp_fail(&warning, BSP_OK, BSP_NOWHERE, "unable to find texture %s", name);
-    if (warnings->receive)
-        warnings->receive(warnings->context, self->stock.count > 0 ? name : &one_fault, &warning);
-}
-
 static uint32_t choose(search *self, bsp_miptex miptex)
 {
     uint32_t number = bsp_directory_find(&self->chosen, miptex.name);
@@ -133,7 +131,7 @@ static uint32_t choose(search *self, bsp_miptex miptex)
     number = bsp_directory_add(self->arena, &self->chosen, name, self->list->count);
     const uint32_t stocked = bsp_directory_find(&self->stocked, name);
     if (stocked == BSP_NONE) {
-        warn_of_missing(self, name);
+        warn_of_missing(self, "texture", name);
         make_stand_in(self->arena, &miptex);
     }
     BSP_PUSH(self->arena, *self->list, stocked == BSP_NONE ? miptex : self->stock.items[stocked]);

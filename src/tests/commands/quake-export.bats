@@ -151,6 +151,8 @@ load quake
     done
     bsp_holds a.bsp '.widths | .wall == 32 and .["+2lamp"] == 32 and .["+alamp"] == 32 and
         .["+1lamp"] == 64 and .roof == 64 and .unused == null'
+    run -0 bsp-build a.map -o a.bsp
+    [[ $output == *"texture lost6"* && $output != *"more like this"* ]]
 }
 
 @test "a damaged WAD is refused, and the .bsp stays as it was" {

@@ -80,6 +80,22 @@ static bool fits_lightmap(const engine *game, const bsp_quake_face *face)
     return fits || engine_int(game, BSP_QUAKE_TEXINFOS, face->texinfo, FLAGS_FIELD) == 1;
 }
 
+/* Whether a face that is no sliver has a triangle with no area, when drawn as a fan. */
+static bool sparkles(const engine *game, const bsp_quake_face *face)
+{
+    const double sliver_area = 16;
+    const bsp_vec3 apex = corner_at(game, face->surfedges.first, 0);
+    double least = HUGE_VAL;
+    double most = 0;
+    for (uint32_t i = face->surfedges.first + 1; i + 1 < bsp_range_end(face->surfedges); i++) {
+        const double area = bsp_vec3_length(bsp_vec3_cross(
+            bsp_vec3_sub(corner_at(game, i, 0), apex), bsp_vec3_sub(corner_at(game, i, 1), apex)));
+        least = fmin(least, area);
+        most = fmax(most, area);
+    }
+    return least == 0 && most > sliver_area;
+}
+
 static void check_face(trial *self, uint32_t number, surface *all, bool *used)
 {
     enum { MOST_CORNERS = 60 };
@@ -89,6 +105,8 @@ static void check_face(trial *self, uint32_t number, surface *all, bool *used)
     const bsp_vec3 normal = engine_vector(game, BSP_QUAKE_PLANES, face.plane, 0);
     if (face.surfedges.count < 3 || face.surfedges.count > MOST_CORNERS)
         trial_fault(self, "a face has too few or too many edges", apex);
+    if (sparkles(game, &face))
+        trial_fault(self, "a face has a triangle with no area", apex);
     if (!fits_lightmap(game, &face))
         trial_fault(self, "a face is too large for a lightmap", apex);
     for (uint32_t i = face.surfedges.first; i < bsp_range_end(face.surfedges); i++) {
