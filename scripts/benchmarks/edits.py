@@ -19,6 +19,10 @@ def measure(source: Path, edits: int) -> Figures:
     return dict(json.loads(run(BUILD_DIR / "bench-edits", source, CRATE, edits)))
 
 
+def speed(figures: Figures, edit: str) -> float:
+    return float(figures["build"] / figures[edit])
+
+
 def row(name: str, figures: Figures) -> list[object]:
     return [
         name,
@@ -26,8 +30,8 @@ def row(name: str, figures: Figures) -> list[object]:
         f"{100 * figures['median_rebuilt'] / figures['nodes']:.2f}%",
         f"{figures['build'] * 1e3:.0f}",
         f"{figures['median_edit'] * 1e6:.0f}",
-        f"{figures['build'] / figures['median_edit']:.0f}",
-        f"{figures['build'] / figures['mean_edit']:.0f}",
+        f"{speed(figures, 'median_edit'):.0f}",
+        f"{speed(figures, 'mean_edit'):.0f}",
     ]
 
 
@@ -35,9 +39,9 @@ def main() -> None:
     sources = {source.stem: source for source in real_maps()}
     run("make", "-C", BUILD_DIR, "bench-edits")
     maps = {name: measure(source, PLACES) for name, source in sources.items()}
-    by_size = sorted(maps, key=lambda name: maps[name]["nodes"])
+    by_size = sorted(maps, key=lambda name: int(maps[name]["nodes"]))
     shown = [by_size[0], by_size[len(by_size) // 2], by_size[-1]]
-    shown.append(min(maps, key=lambda name: maps[name]["build"] / maps[name]["mean_edit"]))
+    shown.append(min(maps, key=lambda name: speed(maps[name], "mean_edit")))
 
     keys = ("nodes", "median_rebuilt", "build", "median_edit", "mean_edit")
     means = {key: geometric_mean(figures[key] for figures in maps.values()) for key in keys}

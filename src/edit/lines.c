@@ -23,8 +23,7 @@ static const struct form {
 
 typedef BSP_ARRAY(const char *) words;
 
-/* Reads up to a semicolon or the end, and returns where it stopped; NULL if a quote is left open.
- */
+/* Reads up to a semicolon or the end. Returns where it stopped, or NULL within a quote. */
 static const char *read_words(bsp_arena *arena, const char *text, words *found)
 {
     for (text += strspn(text, BLANKS); *text && *text != ';'; text += strspn(text, BLANKS)) {
@@ -74,6 +73,10 @@ bsp_status bsp_read_changes(bsp_arena *arena, const char *line, size_t length, b
     if (strlen(line) != length)
         return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
                         "the line holds a NUL: changes are UTF-8 text, not UTF-16");
+    const char *const rest = line + strcspn(line, "\r");
+    if (rest[strspn(rest, BLANKS)] != '\0')
+        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
+                        "the line goes on after a carriage return: end lines with LF or CRLF");
     if (bsp_text_starts_with(line, BYTE_ORDER_MARK))
         line += strlen(BYTE_ORDER_MARK);
     if (line[strspn(line, BLANKS)] == '#')

@@ -18,17 +18,16 @@ static void count_face(const bsp_level *level, const bsp_face *face, uint32_t de
     }
 }
 
-/* A sector's face counts as lying at its leaf, unless a node above has its plane. */
+/* A sector's face counts as lying at its leaf, unless a node above has its plane. `path` is room
+ * for those planes. */
 static void count_tree(bsp_arena *arena, const bsp_level *level, bsp_child root,
-                       bsp_object_share *shares)
+                       bsp_plane_ref *path, bsp_object_share *shares)
 {
-    bsp_indices path = {0}; /* The planes of the nodes above. */
     bsp_descent descent = bsp_descent_start(arena, level, root, BSP_ANY_DEPTH);
     for (bsp_visit visit; bsp_descent_next(&descent, &visit);) {
-        path.count = visit.depth;
         if (!bsp_is_leaf(visit.child)) {
             const bsp_node *const node = &level->nodes.items[visit.child];
-            BSP_PUSH(arena, path, node->plane);
+            path[visit.depth] = node->plane;
             for (uint32_t i = 0; i < node->face_counts[0] + node->face_counts[1]; i++)
                 count_face(level, &level->faces.items[node->first_face + i], visit.depth, shares);
         } else if (level->tree == BSP_TREE_SECTOR) {
@@ -36,7 +35,7 @@ static void count_tree(bsp_arena *arena, const bsp_level *level, bsp_child root,
             for (uint32_t i = held.first; i < bsp_range_end(held); i++) {
                 const bsp_face *const face = &level->faces.items[level->leaf_faces.items[i]];
                 uint32_t depth = 0;
-                while (depth < path.count && !bsp_plane_same(path.items[depth], face->plane))
+                while (depth < visit.depth && !bsp_plane_same(path[depth], face->plane))
                     depth++;
                 count_face(level, face, depth, shares);
             }
@@ -53,8 +52,9 @@ const bsp_object_share *bsp_object_shares(bsp_arena *arena, const bsp_level *lev
         shares[i] = (bsp_object_share){.mobility = mobilities[i], .depth = BSP_NONE};
     for (uint32_t i = 0; i < scene->surfaces.count; i++)
         shares[scene->surfaces.items[i].object].surfaces++;
+    bsp_plane_ref *const path = BSP_NEW(arena, bsp_plane_ref, level->nodes.count);
     for (uint32_t i = 0; i < level->models.count; i++)
-        count_tree(arena, level, level->models.items[i].root, shares);
+        count_tree(arena, level, level->models.items[i].root, path, shares);
     return shares;
 }
 

@@ -53,7 +53,6 @@ static void print_report(bsp_arena *arena, const bsp_scene *scene, const bsp_edi
             bsp_json_append(arena, added, bsp_json_name(arena, bsp_scene_string(scene, name)));
     }
     puts(bsp_json_text(arena, answer));
-    fflush(stdout); /* tool_finish reports a failure. */
 }
 
 static bsp_status follow_line(run *self, bsp_arena *arena, const char *line, size_t length,
@@ -96,6 +95,10 @@ static bsp_status follow_lines(run *self, bsp_arena *arena, bsp_error *err)
             return bsp_fail(err, BSP_BAD_INPUT, (bsp_place){"<stdin>", number}, "%s",
                             cause.message);
         bsp_arena_rewind(arena, mark);
+        if (fflush(stdout) != 0 || ferror(stdout)) {
+            clearerr(stdout); /* Or tool_finish would say it again. */
+            return bsp_fail_errno(err, spec.name, "write the standard output");
+        }
     }
     return feof(stdin) ? BSP_OK : bsp_fail_errno(err, spec.name, "read the standard input");
 }

@@ -198,7 +198,7 @@ static void copy_world_records(copier *self)
 static void mend(const copier *self, uint32_t workers)
 {
     bsp_level *const to = self->to;
-    const uint32_t count = to->faces.count;
+    const uint32_t count = self->outlines.count;
     const uint32_t *const layers = bsp_scene_layers(self->scratch, &to->scene);
     bsp_keyed *const order = BSP_NEW(self->scratch, bsp_keyed, count);
     for (uint32_t i = 0; i < count; i++) {

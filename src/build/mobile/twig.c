@@ -136,13 +136,29 @@ typedef struct traveller {
     bsp_piece *piece;
 } traveller;
 
+typedef BSP_ARRAY(traveller) travellers;
+
+static void pass_node(const bsp_season *season, traveller one, travellers *pending)
+{
+    bsp_arena *const arena = season->worker.keep;
+    const bsp_polygon *parts[2];
+    bsp_polygon_split(arena, season->job.planes, one.piece->polygon, one.at->plane, parts);
+    for (uint32_t half = 0; half < 2; half++) {
+        if (!parts[half])
+            continue;
+        bsp_piece *const part =
+            parts[!half] ? bsp_pieces_add_like(arena, &(bsp_pieces){0}, one.piece, parts[half])
+                         : one.piece;
+        BSP_PUSH(season->worker.scratch, *pending, (traveller){&one.at->children[half], part});
+    }
+}
+
 /* If `stops` is given, adds the twigs at which a piece is the first to wait. */
 static void send_down(bsp_season *season, traveller first, bsp_twigs *stops)
 {
-    bsp_arena *const arena = season->worker.keep;
     const bsp_arena_mark mark = bsp_arena_here(season->worker.scratch);
     const bsp_rank rank = rank_of(season, first.piece);
-    BSP_ARRAY(traveller) pending = {0};
+    travellers pending = {0};
     BSP_PUSH(season->worker.scratch, pending, first);
     while (pending.count > 0) {
         const traveller next = BSP_POP(pending);
@@ -158,19 +174,10 @@ static void send_down(bsp_season *season, traveller first, bsp_twigs *stops)
                 BSP_PUSH(season->worker.scratch, pending,
                          (traveller){&twig->children[polygon->plane != twig->plane], next.piece});
         } else if (passable && twig->rank <= rank) {
-            const bsp_polygon *parts[2];
-            bsp_polygon_split(arena, season->job.planes, polygon, twig->plane, parts);
-            for (uint32_t half = 0; half < 2; half++) {
-                if (!parts[half])
-                    continue;
-                bsp_piece *const part = parts[!half] ? bsp_pieces_add_like(arena, &(bsp_pieces){0},
-                                                                           next.piece, parts[half])
-                                                     : next.piece;
-                BSP_PUSH(season->worker.scratch, pending, (traveller){&twig->children[half], part});
-            }
+            pass_node(season, next, &pending);
         } else if (bsp_contents_is_open(twig->ground)) {
             if (stops && !twig->waiting.first)
-                BSP_PUSH(arena, *stops, twig);
+                BSP_PUSH(season->worker.keep, *stops, twig);
             bsp_pieces_add(&twig->waiting, next.piece);
         }
     }

@@ -45,6 +45,16 @@ END
     echo 'move jug 1 2 3' | iconv -t UTF-16 >wide.txt
     run -1 bsp-edit level.bspz <wide.txt
     [[ $output == *"not UTF-16"* ]]
+    run -1 bsp-edit level.bspz <<<$'# Tidy up.\rmove jug 1 2 3\r'
+    [[ $output == *"carriage return"* ]]
+}
+
+@test "if the answers cannot be written, neither is the level" {
+    [ -w /dev/full ] || skip "no /dev/full"
+    furnish_sample
+    run -3 sh -c 'echo "move jug 1 2 3" | bsp-edit level.bspz -o new.bspz >/dev/full'
+    [[ $output == *"cannot write the standard output: No space left"* && ${#lines[@]} == 1 ]]
+    [ ! -e new.bspz ]
 }
 
 @test "the result does not depend on the number of threads" {
