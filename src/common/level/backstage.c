@@ -70,7 +70,8 @@ static void relax(const contacts *all, const surroundings *around, uint32_t coun
 {
     for (uint32_t i = 0; i < count; i++)
         next[i] = around[i];
-    for (const contact *between = all->items; between < all->items + all->count; between++) {
+    for (uint32_t i = 0; i < all->count; i++) {
+        const contact *const between = &all->items[i];
         for (uint32_t side = 0; side < 2; side++) {
             const surroundings *const beyond = &chances[between->clusters[!side]];
             next[between->clusters[side]].fronts += open_both_ways(between) * beyond->fronts;
@@ -93,7 +94,8 @@ const bool *bsp_find_backstage(bsp_arena *arena, const bsp_level *level,
     surroundings *const around = BSP_NEW_ZEROED(scratch, surroundings, count);
     measure_fronts(scratch, level, around);
     const contacts all = find_contacts(scratch, graph);
-    for (const contact *between = all.items; between < all.items + all.count; between++) {
+    for (uint32_t i = 0; i < all.count; i++) {
+        const contact *const between = &all.items[i];
         for (uint32_t side = 0; side < 2; side++) {
             surroundings *const own = &around[between->clusters[side]];
             own->passages += open_both_ways(between);
