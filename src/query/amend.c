@@ -1,8 +1,5 @@
 #include "query/amend.h"
 
-/* A cell whose own tree may be out of date uses the whole tree, and may hold anything. */
-enum { DISTURBED = UINT8_MAX };
-
 struct bsp_amender {
     bsp_arena *arena;
     const bsp_index *base;
@@ -14,15 +11,14 @@ struct bsp_amender {
     bsp_indices node_parents;
     BSP_ARRAY(bsp_cluster_span) node_clusters;
     BSP_ARRAY(bsp_facet) facets;
-    BSP_ARRAY(bsp_bounds) face_bounds;
     bsp_indices drawn_faces;
     BSP_ARRAY(bsp_range) facet_clusters;
     bsp_indices clusters_faced;
     BSP_ARRAY(bsp_fork) forks;
-    bsp_child *cell_roots;
-    uint8_t *cell_contents;
+    uint32_t *slabs;
 
     bsp_indices fork_sizes;
+    BSP_ARRAY(bsp_box) face_boxes;  /* For each added face. */
     BSP_ARRAY(bsp_box) added_boxes; /* By node: around the added faces at it and below. */
 };
 
@@ -35,13 +31,8 @@ static uint32_t size_of(const bsp_amender *self, bsp_child child)
     return bsp_is_leaf(child) ? 0 : self->fork_sizes.items[child];
 }
 
-static void copy_grid(bsp_amender *self, const bsp_grid *grid)
+static void copy_forks(bsp_amender *self, const bsp_grid *grid)
 {
-    const uint32_t cells = bsp_grid_cell_count(grid);
-    self->cell_roots = bsp_alloc_copy(self->arena, grid->roots, cells, sizeof *grid->roots);
-    self->cell_contents =
-        bsp_alloc_copy(self->arena, grid->contents, cells, sizeof *grid->contents);
-    COPY(self->arena, self->face_bounds, grid->face_bounds, self->facets.count);
     COPY(self->arena, self->forks, grid->forks, grid->fork_count);
     uint32_t *const sizes = BSP_EXTEND(self->arena, self->fork_sizes, grid->fork_count);
     for (uint32_t i = grid->fork_count; i-- > 0;)
@@ -63,7 +54,10 @@ bsp_amender *bsp_amender_new(bsp_arena *arena, const bsp_index *base, const bsp_
     COPY(arena, self->facet_clusters, base->facet_clusters, was->faces.count);
     const bsp_range last = was->faces.count ? BSP_LAST(self->facet_clusters) : (bsp_range){0};
     COPY(arena, self->clusters_faced, base->clusters_faced, bsp_range_end(last));
-    copy_grid(self, &base->models[0].grid);
+    copy_forks(self, &base->models[0].grid);
+    self->slabs = bsp_alloc_copy(arena, base->models[0].voxels.slabs,
+                                 bsp_grid_cell_count(&base->models[0].grid),
+                                 BSP_CELL_SLABS * sizeof *self->slabs);
     for (uint32_t i = 0; i < was->nodes.count; i++)
         BSP_PUSH(arena, self->added_boxes, bsp_box_empty());
 
@@ -91,7 +85,7 @@ static void add_face(bsp_amender *self, uint32_t number)
         BSP_PUSH(self->arena, self->drawn_faces, number);
     }
     BSP_PUSH(self->arena, self->facets, facet);
-    BSP_PUSH(self->arena, self->face_bounds, bsp_bounds_around(&box));
+    BSP_PUSH(self->arena, self->face_boxes, box);
     BSP_PUSH(self->arena, self->facet_clusters, (bsp_range){self->clusters_faced.count, 1});
     BSP_PUSH(self->arena, self->clusters_faced, BSP_NONE);
 }
@@ -106,15 +100,14 @@ static void amend_faces(bsp_amender *self, const bsp_amendments *news)
     const bsp_level *const level = self->index.level;
     while (self->facets.count < level->faces.count)
         add_face(self, self->facets.count);
-    const bsp_box nowhere = bsp_box_empty();
     for (uint32_t i = 0; i < news->faces_gone.count; i++) {
-        self->facets.items[news->faces_gone.items[i]].count = 0;
-        self->face_bounds.items[news->faces_gone.items[i]] = bsp_bounds_around(&nowhere);
+        bsp_facet *const facet = &self->facets.items[news->faces_gone.items[i]];
+        facet->count = 0;
+        facet->contents = 0;
     }
     for (uint32_t i = 0; i < news->faces_back.count; i++) {
         const uint32_t face = news->faces_back.items[i];
         self->facets.items[face] = self->base->facets[face];
-        self->face_bounds.items[face] = self->base->models[0].grid.face_bounds[face];
     }
 
     /* An added face lies within one leaf of the base, and so in one cluster. */
@@ -128,9 +121,8 @@ static void amend_faces(bsp_amender *self, const bsp_amendments *news)
     }
 }
 
-/* Calls visit for each added face that a child holds itself and that touches the box. */
-static void visit_held(const bsp_amender *self, bsp_child child, const bsp_box *box,
-                       void (*visit)(void *context, uint32_t face), void *context)
+/* The added faces that a child holds itself. */
+static bsp_range faces_held(const bsp_amender *self, bsp_child child)
 {
     const bsp_level *const level = self->index.level;
     bsp_range held = {0};
@@ -142,30 +134,21 @@ static void visit_held(const bsp_amender *self, bsp_child child, const bsp_box *
         held = level->leaves.items[bsp_leaf_index(child)].faces;
         held.first = held.count > 0 ? level->leaf_faces.items[held.first] : 0;
     }
-    for (uint32_t i = held.first; is_added(self, i) && i < bsp_range_end(held); i++) {
-        const bsp_box around = bsp_box_of_bounds(&self->face_bounds.items[i]);
-        if (!box || bsp_box_overlaps(box, &around))
-            visit(context, i);
-    }
+    return is_added(self, held.first) ? held : (bsp_range){0};
 }
 
-typedef struct measure {
-    const bsp_bounds *face_bounds;
-    bsp_box box;
-} measure;
-
-static void take_in(void *context, uint32_t face)
+static const bsp_box *box_of_face(const bsp_amender *self, uint32_t face)
 {
-    measure *const self = context;
-    const bsp_box around = bsp_box_of_bounds(&self->face_bounds[face]);
-    bsp_box_add_box(&self->box, &around);
+    return &self->face_boxes.items[face - self->base->level->faces.count];
 }
 
 static bsp_box box_held(const bsp_amender *self, bsp_child child)
 {
-    measure all = {self->face_bounds.items, bsp_box_empty()};
-    visit_held(self, child, NULL, take_in, &all);
-    return all.box;
+    const bsp_range held = faces_held(self, child);
+    bsp_box box = bsp_box_empty();
+    for (uint32_t face = held.first; face < bsp_range_end(held); face++)
+        bsp_box_add_box(&box, box_of_face(self, face));
+    return box;
 }
 
 static bsp_box box_below(const bsp_amender *self, bsp_child child)
@@ -237,47 +220,23 @@ static void amend_nodes(bsp_amender *self, const bsp_indices *nodes)
     }
 }
 
-static void disturb(bsp_amender *self, const bsp_box *steps)
+static void amend_world(bsp_amender *self, const bsp_amendments *news)
 {
-    const bsp_grid *const grid = &self->models[0].grid;
-    const double step = self->index.level->scene.precision.step;
-    uint32_t first[3];
-    uint32_t last[3];
-    for (int axis = 0; axis < 3; axis++) {
-        const double low = bsp_grid_place(grid, axis, steps->min.v[axis] * step);
-        const double high = bsp_grid_place(grid, axis, steps->max.v[axis] * step);
-        first[axis] = bsp_grid_layer(grid, axis, low - BSP_CELL_OVERLAP);
-        last[axis] = bsp_grid_layer(grid, axis, high + BSP_CELL_OVERLAP);
-    }
-    for (uint32_t z = first[2]; z <= last[2]; z++) {
-        for (uint32_t y = first[1]; y <= last[1]; y++) {
-            for (uint32_t x = first[0]; x <= last[0]; x++) {
-                self->cell_roots[bsp_grid_cell(grid, x, y, z)] = grid->root;
-                self->cell_contents[bsp_grid_cell(grid, x, y, z)] = DISTURBED;
-            }
-        }
-    }
-}
-
-static void amend_grid(bsp_amender *self, const bsp_amendments *news)
-{
-    bsp_grid *const grid = &self->models[0].grid;
+    bsp_index_model *const world = &self->models[0];
     const bsp_child top = self->index.level->models.items[0].root;
-    const bsp_child root = top == self->base->level->models.items[0].root
-                               ? self->base->models[0].grid.root
-                               : fork_for(self, top);
-    for (uint32_t i = 0; root != grid->root && i < bsp_grid_cell_count(grid); i++)
-        if (self->cell_contents[i] == DISTURBED)
-            self->cell_roots[i] = root;
-    grid->root = root;
-    grid->forks = self->forks.items;
-    grid->roots = self->cell_roots;
-    grid->contents = self->cell_contents;
-    grid->face_bounds = self->face_bounds.items;
-    grid->amender = self;
-    for (uint32_t i = 0; i < news->box_count; i++)
-        if (!bsp_box_is_empty(&news->boxes[i]))
-            disturb(self, &news->boxes[i]);
+    world->grid.root = top == self->base->level->models.items[0].root
+                           ? self->base->models[0].grid.root
+                           : fork_for(self, top);
+    world->grid.forks = self->forks.items;
+    world->voxels.slabs = self->slabs;
+    world->amender = self;
+    const double step = self->index.level->scene.precision.step;
+    for (uint32_t i = 0; i < news->box_count; i++) {
+        const bsp_box *const steps = &news->boxes[i];
+        const bsp_box box = {bsp_vec3_scale(steps->min, step), bsp_vec3_scale(steps->max, step)};
+        if (!bsp_box_is_empty(&box))
+            bsp_voxels_unmark(&world->grid, &box, self->slabs);
+    }
 }
 
 const bsp_index *bsp_amend(bsp_amender *self, const bsp_amendments *news)
@@ -287,7 +246,7 @@ const bsp_index *bsp_amend(bsp_amender *self, const bsp_amendments *news)
         BSP_PUSH(self->arena, self->planes, bsp_halfspace_of(index->level, self->planes.count));
     amend_faces(self, news);
     amend_nodes(self, &news->nodes);
-    amend_grid(self, news);
+    amend_world(self, news);
     index->models = self->models;
     index->planes = self->planes.items;
     index->node_parents = self->node_parents.items;
@@ -299,23 +258,46 @@ const bsp_index *bsp_amend(bsp_amender *self, const bsp_amendments *news)
     return index;
 }
 
-bsp_box bsp_added_faces_box(const bsp_amender *self)
+/* Whether the body's own box comes within the skin of this one. */
+static bool is_on_way(const bsp_amender *self, const bsp_search *search, const bsp_box *box)
 {
-    return box_below(self, self->index.level->models.items[0].root);
+    const bsp_body *const body = search->body;
+    double start = 0;
+    double end = search->end;
+    for (int axis = 0; axis < 3 && start <= end; axis++) {
+        const double reach = body->half_size.v[axis] + body->radius + self->index.skin;
+        const double below = box->min.v[axis] - reach - body->from.v[axis];
+        const double above = box->max.v[axis] + reach - body->from.v[axis];
+        const double move = body->move.v[axis];
+        if (below > BSP_MAX(move, 0) || above < BSP_MIN(move, 0))
+            return false;
+        if (move != 0) {
+            start = fmax(start, (move > 0 ? below : above) / move);
+            end = fmin(end, (move > 0 ? above : below) / move);
+        }
+    }
+    return start <= end;
+}
+
+static void visit_held(const bsp_amender *self, bsp_child child, bsp_search *search)
+{
+    const bsp_range held = faces_held(self, child);
+    for (uint32_t face = held.first; face < bsp_range_end(held); face++)
+        if (is_on_way(self, search, box_of_face(self, face)))
+            search->end = search->visit(search->context, face);
 }
 
 /* Parent links take the place of a stack. */
-void bsp_added_faces_find(const bsp_amender *self, const bsp_box *box,
-                          void (*visit)(void *context, uint32_t face), void *context)
+void bsp_added_faces_find(const bsp_amender *self, bsp_search search)
 {
     const bsp_level *const level = self->index.level;
     bsp_child child = level->models.items[0].root;
     uint32_t link = BSP_NONE; /* That leads to the child. */
-    for (;;) {
+    while (search.end >= 0) {
         const bool enters =
-            !bsp_is_leaf(child) && bsp_box_overlaps(box, &self->added_boxes.items[child]);
+            !bsp_is_leaf(child) && is_on_way(self, &search, &self->added_boxes.items[child]);
         if (enters || bsp_is_leaf(child))
-            visit_held(self, child, box, visit, context);
+            visit_held(self, child, &search);
         if (enters) {
             link = 2 * child + BSP_FRONT;
         } else {

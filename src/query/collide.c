@@ -22,10 +22,8 @@ static bool leads_out(const search *self, const bsp_facet *facet, const bsp_gap 
     return !(bsp_contents_at(self->index, self->model, &beyond) & self->mask);
 }
 
-static void consider(void *context, uint32_t face)
+static void consider(search *self, const bsp_facet *facet)
 {
-    search *const self = context;
-    const bsp_facet *const facet = &self->index->facets[face];
     if (!(facet->contents & self->mask) ||
         fabs(bsp_height(&facet->plane, *self->point)) > self->reach)
         return;
@@ -41,11 +39,19 @@ static void consider(void *context, uint32_t face)
     }
 }
 
+static double visit(void *context, uint32_t face)
+{
+    search *const self = context;
+    consider(self, &self->index->facets[face]);
+    return 0;
+}
+
 static void search_within(search *self, double radius)
 {
-    const bsp_box box = bsp_box_grown((bsp_box){*self->point, *self->point}, fmax(radius, 0));
+    const bsp_body ball = {.from = *self->point, .radius = fmax(radius, 0)};
     self->reach = radius;
-    bsp_grid_find(&self->index->models[self->model].grid, &box, consider, self);
+    self->index->kernel.find_faces(self->index, self->model,
+                                   &(bsp_search){&ball, 0, false, visit, self});
 }
 
 bsp_nearest bsp_nearest_face(const bsp_index *index, uint32_t model, const bsp_vec3 *point,
@@ -62,7 +68,7 @@ static bsp_nearest way_out(const bsp_index *index, uint32_t model, const bsp_vec
 {
     const bsp_box *const frame = &index->models[model].frame;
     const double size = bsp_vec3_length(bsp_vec3_sub(frame->max, frame->min));
-    const double radii[] = {size / 256, size / 64, size / 16, HUGE_VAL};
+    const double radii[] = {size / 256, size / 64, size / 16, 4 * BSP_LARGEST_ARGUMENT};
     search self = {index, model, centre, centre, mask, .from_inside = true};
     for (size_t i = 0; i < BSP_COUNT_OF(radii) && !self.best.facet; i++)
         search_within(&self, radii[i]);

@@ -1,106 +1,166 @@
+/* Each halving of the cells prunes a tree from the one before. */
 #include "query/grid.h"
 
-#include "query/amend.h"
-#include "query/forest.h"
-#include "query/voxels.h"
+enum { CELLS_A_FACE = 3, MOST_CELLS = 1 << 21 };
 
-/* The grid has at least CELLS_A_FACE cells for each face, unless faces would then lie in more than
- * MOST_LISTINGS cells on average. */
-enum { CELLS_A_FACE = 6, MOST_LISTINGS = 32, MOST_CELLS = 1 << 22 };
+/* The cells are halved no more once their forks outnumber the whole tree's this many times. */
+enum { MOST_COPIES = 12 };
 
-/* A listing is a face's number over one bit for each axis, which is set if the cell before it along
- * that axis lists the face too. That lets a search of many cells take each face once. */
-enum { REPEAT_BITS = 3 };
+/* Parents come before their children. */
+typedef BSP_ARRAY(bsp_fork) forest;
 
-typedef struct block {
-    uint32_t first[3], last[3];
-} block;
+typedef struct planter {
+    bsp_arena *arena;
+    const bsp_halfspace *planes;
+    forest old, young;
+} planter;
 
-static inline block block_under(const bsp_grid *grid, const bsp_box *box)
+/* Turns a sector's walls into a chain of forks, so that both kinds of tree are walked alike. */
+static bsp_child add_leaf(planter *self, const bsp_level *level, uint32_t number)
 {
-    block cells;
-    for (int axis = 0; axis < 3; axis++) {
-        cells.first[axis] =
-            bsp_grid_layer(grid, axis, bsp_grid_place(grid, axis, box->min.v[axis]));
-        cells.last[axis] = bsp_grid_layer(grid, axis, bsp_grid_place(grid, axis, box->max.v[axis]));
+    const bsp_leaf *const leaf = &level->leaves.items[number];
+    const uint32_t first = self->young.count;
+    for (uint32_t i = leaf->walls.first; i < bsp_range_end(leaf->walls); i++) {
+        const bsp_wall wall = level->walls.items[i];
+        if (wall.behind != leaf->contents)
+            BSP_PUSH(self->arena, self->young,
+                     (bsp_fork){wall.plane,
+                                .children = {self->young.count + 1, bsp_tip(number, wall.behind)}});
     }
-    return cells;
+    if (self->young.count == first)
+        return bsp_tip(number, leaf->contents);
+    BSP_LAST(self->young).children[BSP_FRONT] = bsp_tip(number, leaf->contents);
+    return first;
 }
 
-static block block_of_face(const bsp_grid *grid, uint32_t face)
+static bsp_child add_model(planter *self, const bsp_level *level, const bsp_model *model)
 {
-    const bsp_box box = bsp_box_of_bounds(&grid->face_bounds[face]);
-    return block_under(grid, &box);
-}
-
-static inline uint32_t repeats(const block *cells, uint32_t x, uint32_t y, uint32_t z)
-{
-    return (uint32_t)((x > cells->first[0]) | (y > cells->first[1]) << 1 |
-                      (z > cells->first[2]) << 2);
-}
-
-static uint64_t count_listings(const bsp_grid *grid, bsp_range faces)
-{
-    uint64_t count = 0;
-    for (uint32_t face = faces.first; face < bsp_range_end(faces); face++) {
-        const block cells = block_of_face(grid, face);
-        uint64_t volume = 1;
-        for (int axis = 0; axis < 3; axis++)
-            volume *= cells.last[axis] - cells.first[axis] + 1;
-        count += volume;
+    if (bsp_is_leaf(model->root))
+        return add_leaf(self, level, bsp_leaf_index(model->root));
+    BSP_RESERVE(self->arena, self->young, model->nodes.count);
+    self->young.count = model->nodes.count;
+    for (uint32_t i = 0; i < model->nodes.count; i++) {
+        const bsp_node *const node = &level->nodes.items[model->nodes.first + i];
+        bsp_fork fork = {.plane = node->plane};
+        for (int side = 0; side < 2; side++) {
+            const bsp_child child = node->children[side];
+            fork.children[side] = bsp_is_leaf(child) ? add_leaf(self, level, bsp_leaf_index(child))
+                                                     : child - model->nodes.first;
+        }
+        self->young.items[i] = fork;
     }
-    return count;
+    return 0;
 }
 
-static uint32_t choose_cell_count(const bsp_grid *whole, bsp_range faces)
+/* Passes the old forks whose planes miss the box, and copies the first that cuts it. */
+static bsp_child graft(planter *self, bsp_child child, const bsp_vec3 *centre,
+                       const bsp_vec3 *half_size)
 {
-    for (uint64_t wanted = BSP_MIN((uint64_t)CELLS_A_FACE * faces.count, MOST_CELLS);;
-         wanted /= 2) {
-        bsp_grid grid = *whole;
-        while (bsp_grid_cell_count(&grid) < wanted)
-            bsp_grid_halve(&grid);
-        if (count_listings(&grid, faces) <=
-            BSP_MIN((uint64_t)MOST_LISTINGS * faces.count, UINT32_MAX))
-            return bsp_grid_cell_count(&grid);
+    while (!bsp_is_leaf(child)) {
+        const bsp_fork *const fork = &self->old.items[child];
+        const bsp_halfspace *const plane = &self->planes[fork->plane];
+        const double height = bsp_height(plane, *centre);
+        if (fabs(height) <= bsp_box_reach(*half_size, plane->normal)) {
+            BSP_PUSH(self->arena, self->young, *fork);
+            return self->young.count - 1;
+        }
+        child = fork->children[height < 0];
     }
+    return child;
 }
 
-/* With no listings it counts each cell's faces. With them it fills each cell's run from its end. */
-static void list_face(const bsp_grid *grid, uint32_t face, uint32_t *marks, uint32_t *listings)
+/* The young forks are their own queue: those not yet reached still have old children. */
+static bsp_child prune(planter *self, bsp_child root, const bsp_vec3 *centre,
+                       const bsp_vec3 *half_size)
 {
-    const block cells = block_of_face(grid, face);
-    for (uint32_t z = cells.first[2]; z <= cells.last[2]; z++) {
-        for (uint32_t y = cells.first[1]; y <= cells.last[1]; y++) {
-            for (uint32_t x = cells.first[0]; x <= cells.last[0]; x++) {
-                uint32_t *const mark = &marks[bsp_grid_cell(grid, x, y, z)];
-                if (listings)
-                    listings[--*mark] = face << REPEAT_BITS | repeats(&cells, x, y, z);
-                else
-                    ++*mark;
+    uint32_t next = self->young.count;
+    root = graft(self, root, centre, half_size);
+    for (; next < self->young.count; next++) {
+        for (int side = 0; side < 2; side++) {
+            const bsp_child child =
+                graft(self, self->young.items[next].children[side], centre, half_size);
+            self->young.items[next].children[side] = child;
+        }
+    }
+    return root;
+}
+
+/* Halves the cells along their longest axis that can take it, and returns that axis. */
+static int halve_cells(bsp_grid *grid)
+{
+    int axis = 0;
+    for (int other = 1; other < 3; other++)
+        if (grid->size[axis] == BSP_MOST_LAYERS ||
+            (grid->size[other] < BSP_MOST_LAYERS && grid->scale.v[other] < grid->scale.v[axis]))
+            axis = other;
+    grid->scale.v[axis] *= 2;
+    grid->size[axis] *= 2;
+    return axis;
+}
+
+/* The whole tree stays at the start of the forest. */
+static void halve(planter *self, bsp_grid *grid, uint32_t whole)
+{
+    const forest spare = self->old;
+    self->old = self->young;
+    self->young = spare;
+    self->young.count = whole;
+
+    const bsp_grid coarse = *grid;
+    const int axis = halve_cells(grid);
+    bsp_vec3 half_size;
+    for (int i = 0; i < 3; i++)
+        half_size.v[i] = (0.5 + BSP_CELL_OVERLAP) / grid->scale.v[i];
+
+    bsp_child *root = BSP_NEW(self->arena, bsp_child, bsp_grid_cell_count(grid));
+    grid->roots = root;
+    for (uint32_t z = 0; z < grid->size[2]; z++) {
+        for (uint32_t y = 0; y < grid->size[1]; y++) {
+            for (uint32_t x = 0; x < grid->size[0]; x++, root++) {
+                *root = coarse.roots[bsp_grid_cell(&coarse, x >> (axis == 0), y >> (axis == 1),
+                                                   z >> (axis == 2))];
+                if (bsp_is_leaf(*root))
+                    continue;
+                const bsp_vec3 centre = bsp_grid_centre(grid, x, y, z);
+                *root = prune(self, *root, &centre, &half_size);
             }
         }
     }
 }
 
-static void list_faces(bsp_arena *arena, bsp_grid *grid, bsp_range faces)
+typedef struct summary {
+    uint32_t forks;
+    uint8_t contents;
+} summary;
+
+static summary summary_of(const summary *summaries, bsp_child child)
 {
-    const uint32_t cells = bsp_grid_cell_count(grid);
-    uint32_t *const marks = BSP_NEW_ZEROED(arena, uint32_t, cells + 1);
-    for (uint32_t face = faces.first; face < bsp_range_end(faces); face++)
-        list_face(grid, face, marks, NULL);
-    for (uint32_t i = 0; i < cells; i++)
-        marks[i + 1] += marks[i];
-    uint32_t *const listings = BSP_NEW(arena, uint32_t, marks[cells]);
-    for (uint32_t face = bsp_range_end(faces); face-- > faces.first;)
-        list_face(grid, face, marks, listings);
-    grid->faces_before = marks;
-    grid->faces = listings;
+    return bsp_is_leaf(child) ? (summary){0, (uint8_t)(1 << bsp_tip_contents(child))}
+                              : summaries[child];
 }
 
-bsp_grid bsp_grid_of(bsp_arena *arena, const bsp_level *level, uint32_t model,
-                     const bsp_halfspace *planes, const bsp_bounds *face_bounds)
+/* Moves the trees to their final arena, and notes what each holds. */
+static void harvest(bsp_arena *arena, const planter *self, bsp_grid *grid)
 {
-    const bsp_range faces = level->models.items[model].faces;
+    bsp_fork *const forks = BSP_NEW(arena, bsp_fork, self->young.count);
+    summary *const summaries = BSP_NEW(self->arena, summary, self->young.count);
+    for (uint32_t i = self->young.count; i-- > 0;) {
+        forks[i] = self->young.items[i];
+        const summary front = summary_of(summaries, forks[i].children[BSP_FRONT]);
+        const summary back = summary_of(summaries, forks[i].children[BSP_BACK]);
+        forks[i].contents[BSP_FRONT] = front.contents;
+        forks[i].contents[BSP_BACK] = back.contents;
+        forks[i].smaller_side = back.forks < front.forks;
+        summaries[i] = (summary){1 + front.forks + back.forks, front.contents | back.contents};
+    }
+    grid->forks = forks;
+    grid->fork_count = self->young.count;
+    grid->roots =
+        bsp_alloc_copy(arena, grid->roots, bsp_grid_cell_count(grid), sizeof *grid->roots);
+}
+
+static bsp_grid one_cell(const bsp_level *level, bsp_range faces, const bsp_bounds *face_bounds)
+{
     bsp_box box = faces.count > 0 ? bsp_box_empty() : (bsp_box){0};
     for (uint32_t face = faces.first; face < bsp_range_end(faces); face++) {
         const bsp_box around = bsp_box_of_bounds(&face_bounds[face]);
@@ -111,63 +171,27 @@ bsp_grid bsp_grid_of(bsp_arena *arena, const bsp_level *level, uint32_t model,
     const double farthest = bsp_vec3_length(box.min) + bsp_vec3_length(box.max);
     bsp_grid grid = {.box = bsp_box_grown(box, diagonal / 251 + farthest * 0x1p-30 +
                                                    level->scene.precision.step),
-                     .size = {1, 1, 1},
-                     .face_bounds = face_bounds};
+                     .size = {1, 1, 1}};
     for (int axis = 0; axis < 3; axis++)
         grid.scale.v[axis] = 1 / (grid.box.max.v[axis] - grid.box.min.v[axis]);
-    bsp_grid_plant(arena, &grid, level, model, planes, choose_cell_count(&grid, faces));
-    grid.solid = bsp_voxels_of(arena, &grid, planes);
-    list_faces(arena, &grid, faces);
     return grid;
 }
 
-bool bsp_clip_to_box(const bsp_box *box, const bsp_vec3 *from, const bsp_vec3 *move, double *start,
-                     double *end)
+bsp_grid bsp_grid_of(bsp_arena *arena, const bsp_level *level, uint32_t model,
+                     const bsp_halfspace *planes, const bsp_bounds *face_bounds)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        const double below = box->min.v[axis] - from->v[axis];
-        const double above = box->max.v[axis] - from->v[axis];
-        if (move->v[axis] != 0) {
-            const double one = below / move->v[axis];
-            const double other = above / move->v[axis];
-            *start = fmax(*start, BSP_MIN(one, other));
-            *end = fmin(*end, BSP_MAX(one, other));
-        } else if (below > 0 || above < 0) {
-            return false;
-        }
-    }
-    return *start <= *end;
-}
-
-static inline bool touches(const bsp_bounds *a, const bsp_bounds *b)
-{
-    return (a->min[0] <= b->max[0]) & (a->min[1] <= b->max[1]) & (a->min[2] <= b->max[2]) &
-           (b->min[0] <= a->max[0]) & (b->min[1] <= a->max[1]) & (b->min[2] <= a->max[2]);
-}
-
-void bsp_grid_find(const bsp_grid *grid, const bsp_box *box,
-                   void (*visit)(void *context, uint32_t face), void *context)
-{
-    if (grid->amender)
-        bsp_added_faces_find(grid->amender, box, visit, context);
-
-    /* Rounding to the nearest float keeps order, so it loses no face. */
-    const bsp_bounds bounds = {{(float)box->min.x, (float)box->min.y, (float)box->min.z},
-                               {(float)box->max.x, (float)box->max.y, (float)box->max.z}};
-    const block cells = block_under(grid, box);
-    for (uint32_t z = cells.first[2]; z <= cells.last[2]; z++) {
-        for (uint32_t y = cells.first[1]; y <= cells.last[1]; y++) {
-            /* The listings of a row of cells are one run. */
-            const uint32_t *const row = &grid->faces_before[bsp_grid_cell(grid, 0, y, z)];
-            const uint32_t second_cell = row[cells.first[0] + 1];
-            const uint32_t end = row[cells.last[0] + 1];
-            const uint32_t seen = repeats(&cells, 0, y, z);
-            for (uint32_t i = row[cells.first[0]]; i < end; i++) {
-                const uint32_t listing = grid->faces[i];
-                const bool is_new = !(listing & (seen | (i >= second_cell)));
-                if (is_new & touches(&grid->face_bounds[listing >> REPEAT_BITS], &bounds))
-                    visit(context, listing >> REPEAT_BITS);
-            }
-        }
-    }
+    const bsp_range faces = level->models.items[model].faces;
+    bsp_grid grid = one_cell(level, faces, face_bounds);
+    planter self = {.arena = bsp_arena_child(arena), .planes = planes};
+    grid.root = add_model(&self, level, &level->models.items[model]);
+    const uint32_t whole = self.young.count;
+    self.old = (forest){bsp_alloc_copy(self.arena, self.young.items, whole, sizeof(bsp_fork)),
+                        whole, whole};
+    grid.roots = bsp_alloc_copy(self.arena, &grid.root, 1, sizeof grid.root);
+    const uint64_t cells = BSP_MIN((uint64_t)CELLS_A_FACE * faces.count, MOST_CELLS);
+    while (bsp_grid_cell_count(&grid) < cells && self.young.count / MOST_COPIES <= whole)
+        halve(&self, &grid, whole);
+    harvest(arena, &self, &grid);
+    bsp_arena_free(self.arena);
+    return grid;
 }

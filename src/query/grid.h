@@ -1,5 +1,5 @@
 /* A shortcut into a model's tree: a grid, each of whose cells has a copy of the tree without the
- * planes that miss the cell, and a list of the faces near it.
+ * planes that miss the cell.
  *
  * A tree with few splits is deep, and each level of it costs a query a wait for memory. Within a
  * cell only a few planes are left, and most cells have none. */
@@ -33,10 +33,11 @@ static inline bsp_contents bsp_tip_contents(bsp_child tip)
     return tip & ((1 << BSP_TIP_BITS) - 1);
 }
 
-/* As a share of a cell's size, how far around it its tree still holds. It absorbs rounding. */
-#define BSP_CELL_OVERLAP 0x1p-12
+/* As a share of a cell's size, how far around it its tree still holds. It absorbs the
+ * rounding of floats, with up to BSP_MOST_LAYERS of cells along an axis. */
+#define BSP_CELL_OVERLAP 0x1p-10
 
-typedef struct bsp_amender bsp_amender;
+enum { BSP_MOST_LAYERS = 1024 };
 
 typedef struct bsp_grid {
     bsp_box box;      /* Around all the faces. */
@@ -45,19 +46,8 @@ typedef struct bsp_grid {
 
     const bsp_fork *forks; /* The whole tree's, then each cell's in turn; parents first. */
     uint32_t fork_count;
-    bsp_child root; /* Of the whole tree, which serves outside the box. */
-
-    /* By cell. */
-    const bsp_child *roots;
-    const uint8_t *contents;      /* Bit c is set if contents c may be there. */
-    const uint64_t *solid;        /* See voxels.h. */
-    const uint32_t *faces_before; /* In `faces`; there is one more for the end. */
-    const uint32_t *faces;
-    const bsp_bounds *face_bounds; /* By the level's faces. */
-
-    /* NULL unless the level has changed since; then a cell's tree has the right contents, but
-     * may name a leaf that has been divided. */
-    const bsp_amender *amender;
+    bsp_child root;         /* Of the whole tree, which serves outside the box. */
+    const bsp_child *roots; /* By cell. */
 } bsp_grid;
 
 /* `planes` goes by plane reference, and `face_bounds` by face. */
@@ -94,14 +84,5 @@ static inline uint32_t bsp_grid_cell_count(const bsp_grid *grid)
 {
     return grid->size[0] * grid->size[1] * grid->size[2];
 }
-
-/* Narrows a span of fractions to where from + fraction * move is in the box, and says whether any
- * of it is left. */
-bool bsp_clip_to_box(const bsp_box *box, const bsp_vec3 *from, const bsp_vec3 *move, double *start,
-                     double *end);
-
-/* Calls visit once for each face whose bounds touch the box. */
-void bsp_grid_find(const bsp_grid *grid, const bsp_box *box,
-                   void (*visit)(void *context, uint32_t face), void *context);
 
 #endif

@@ -60,7 +60,7 @@ static void set_contents(const bsp_scene *scene, const bsp_face *face, bsp_facet
         facet->is_sheet = face->flags & BSP_SURFACE_COLLIDES;
         contents = facet->is_sheet ? BSP_CONTENTS_SOLID : BSP_CONTENTS_EMPTY;
     }
-    facet->contents = BSP_MASK_OF(contents);
+    facet->contents = (uint8_t)BSP_MASK_OF(contents);
 }
 
 bsp_facet bsp_facet_of(const bsp_level *level, const bsp_face *face, const bsp_vec3 *points)
@@ -69,6 +69,7 @@ bsp_facet bsp_facet_of(const bsp_level *level, const bsp_face *face, const bsp_v
                        .points = points,
                        .count = face->corners.count,
                        .number = BSP_NONE};
+    facet.rim = bsp_rim_of(points, facet.count, facet.plane.normal);
     set_contents(&level->scene, face, &facet);
     return facet;
 }
@@ -80,10 +81,15 @@ static bsp_facet *index_faces(bsp_arena *arena, bsp_index *index)
     for (uint32_t i = 0; i < level->face_corners.count; i++)
         points[i] = level->vertices.items[level->face_corners.items[i]].at;
 
-    bsp_facet *const facets = BSP_NEW(arena, bsp_facet, level->faces.count);
+    bsp_facet *const facets = bsp_alloc_lines(arena, level->faces.count, sizeof *facets);
     for (uint32_t i = 0; i < level->faces.count; i++) {
         const bsp_face *const face = &level->faces.items[i];
         facets[i] = bsp_facet_of(level, face, points + face->corners.first);
+    }
+    for (uint32_t i = 0; i < level->leaves.count; i++) {
+        const bsp_leaf *const leaf = &level->leaves.items[i];
+        for (uint32_t j = leaf->faces.first; j < bsp_range_end(leaf->faces); j++)
+            facets[level->leaf_faces.items[j]].looks_into |= (uint8_t)BSP_MASK_OF(leaf->contents);
     }
     index->facets = facets;
     return facets;
@@ -117,11 +123,15 @@ static void index_models(bsp_arena *arena, bsp_index *index, bsp_facet *facets)
     const bsp_level *const level = index->level;
     bsp_index_model *const models = BSP_NEW(arena, bsp_index_model, level->models.count);
     uint32_t *const drawn_faces = BSP_NEW(arena, uint32_t, level->faces.count);
-    const bsp_bounds *const bounds = bound_faces(arena, facets, level->faces.count);
+    bsp_arena *const scratch = bsp_arena_child(arena);
+    const bsp_bounds *const bounds = bound_faces(scratch, facets, level->faces.count);
     uint32_t drawn = 0;
     for (uint32_t i = 0; i < level->models.count; i++) {
         const bsp_model *const model = &level->models.items[i];
-        models[i] = (bsp_index_model){.grid = bsp_grid_of(arena, level, i, index->planes, bounds),
+        const bsp_grid grid = bsp_grid_of(arena, level, i, index->planes, bounds);
+        models[i] = (bsp_index_model){.bvh = bsp_bvh_of(arena, bounds, model->faces),
+                                      .voxels = bsp_voxels_of(arena, &grid, index->planes),
+                                      .grid = grid,
                                       .drawn = {drawn, 0},
                                       .frame = frame_box(level, &model->frame)};
         for (uint32_t face = model->faces.first; face < bsp_range_end(model->faces); face++) {
@@ -132,6 +142,7 @@ static void index_models(bsp_arena *arena, bsp_index *index, bsp_facet *facets)
             }
         }
     }
+    bsp_arena_free(scratch);
     index->models = models;
     index->drawn_faces = drawn_faces;
 }
@@ -165,10 +176,23 @@ static void index_clusters_faced(bsp_arena *arena, bsp_index *index)
     index->clusters_faced = clusters.items;
 }
 
+static bsp_query_kernel quickest_kernel(void)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+        __builtin_cpu_supports("bmi"))
+        return bsp_query_avx2_kernel();
+#endif
+    return bsp_query_portable_kernel();
+}
+
 bsp_index bsp_index_of(bsp_arena *arena, const bsp_level *level)
 {
     const double step = level->scene.precision.step;
-    bsp_index index = {.level = level, .rounding = BSP_ROUNDING * step, .skin = SKIN * step};
+    bsp_index index = {.level = level,
+                       .kernel = quickest_kernel(),
+                       .rounding = BSP_ROUNDING * step,
+                       .skin = SKIN * step};
     index_nodes(arena, &index);
     index_planes(arena, &index);
     index_models(arena, &index, index_faces(arena, &index));

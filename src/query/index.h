@@ -6,7 +6,10 @@
 #ifndef BSP_INDEX_H
 #define BSP_INDEX_H
 
-#include "query/grid.h"
+#include "query/bvh.h"
+#include "query/kernel.h"
+#include "query/rim.h"
+#include "query/voxels.h"
 
 /* Past this, the products that queries form could overflow. */
 #define BSP_LARGEST_ARGUMENT 1e30
@@ -26,16 +29,18 @@ enum {
     BSP_MASK_ALL = BSP_MASK_OF(BSP_CONTENTS_COUNT) - 1
 };
 
-/* A face. */
-typedef struct bsp_facet {
+/* A face, in two cache lines. */
+struct bsp_facet {
     bsp_halfspace plane;
     const bsp_vec3 *points;
     uint32_t count;
-    uint32_t number;   /* Among the drawn faces of its model; BSP_NONE if it is not drawn. */
-    bsp_mask contents; /* Of what it is the surface of. */
-    bool is_sheet;     /* It counts as solid, though it encloses nothing. */
-    bool hides;        /* The PVS may count on it to hide what is behind, drawn or not. */
-} bsp_facet;
+    uint32_t number;    /* Among the drawn faces of its model; BSP_NONE if it is not drawn. */
+    uint8_t contents;   /* The mask of what it is the surface of; empty once it is gone. */
+    uint8_t looks_into; /* The mask of all that lies just in front of it. */
+    bool is_sheet;      /* It counts as solid, though it encloses nothing. */
+    bool hides;         /* The PVS may count on it to hide what is behind, drawn or not. */
+    bsp_rim rim;
+};
 
 /* The least and the greatest cluster that some faces look into. The greatest is BSP_NONE if one
  * looks into a leaf with no cluster. With no faces, least > greatest. */
@@ -43,15 +48,25 @@ typedef struct bsp_cluster_span {
     uint32_t least, greatest;
 } bsp_cluster_span;
 
+typedef struct bsp_amender bsp_amender;
+
 typedef struct bsp_index_model {
+    bsp_bvh bvh;
+    bsp_voxels voxels;
     bsp_grid grid;
+
+    /* NULL unless the model has changed since; then the hierarchy lacks the faces that were added,
+     * only the grid's whole tree holds, and a face may look into more than it says. */
+    const bsp_amender *amender;
+
     bsp_range drawn; /* In drawn_faces. */
     bsp_box frame;
     bool has_sheets;
 } bsp_index_model;
 
-typedef struct bsp_index {
+struct bsp_index {
     const bsp_level *level;
+    bsp_query_kernel kernel;
     double rounding; /* A point this near a plane is on it. */
     double skin;     /* A body may sink this far into a face and only be touching it. */
 
@@ -66,7 +81,7 @@ typedef struct bsp_index {
     const uint32_t *drawn_faces;
     const bsp_range *facet_clusters; /* In clusters_faced: for each leaf that lists the face. */
     const uint32_t *clusters_faced;
-} bsp_index;
+};
 
 /* The level must be sound. */
 bsp_index bsp_index_of(bsp_arena *arena, const bsp_level *level);

@@ -4,7 +4,7 @@ static bsp_child tip_at(const bsp_index *index, uint32_t model, const bsp_vec3 *
 {
     const bsp_grid *const grid = &index->models[model].grid;
     bsp_child child = grid->root;
-    if (!grid->amender && bsp_box_holds(&grid->box, *point)) {
+    if (!index->models[model].amender && bsp_box_holds(&grid->box, *point)) {
         uint32_t layers[3];
         for (int axis = 0; axis < 3; axis++)
             layers[axis] = bsp_grid_layer(grid, axis, bsp_grid_place(grid, axis, point->v[axis]));

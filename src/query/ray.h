@@ -1,4 +1,5 @@
-/* Rays through the cells of a tree. They see contents, not faces, so they pass through sheets. */
+/* The sure way with a ray: through the cells of the tree, where no seam can let it slip. It sees
+ * contents, not faces, so it passes through sheets. */
 #ifndef BSP_RAY_H
 #define BSP_RAY_H
 

@@ -1,13 +1,11 @@
-/* A ray is decided by the contents of the cells that it crosses. A sphere or a box is tested
- * against the faces themselves, and the grid only says which are near: pushing the tree's planes
- * out instead would stop it on their extensions. */
+/* A ray is decided by the faces that it crosses or, if they leave a doubt, by the contents of the
+ * tree's cells. A sphere or a box is tested against the faces alone: pushing the tree's planes out
+ * instead would stop it on their extensions. */
 #include "query/trace.h"
 
-#include "query/amend.h"
 #include "query/collide.h"
 #include "query/locate.h"
 #include "query/ray.h"
-#include "query/voxels.h"
 
 typedef struct sweep {
     const bsp_index *index;
@@ -18,15 +16,17 @@ typedef struct sweep {
     const bsp_facet *facet; /* Of the first contact. */
 } sweep;
 
-/* Faces that share an edge are touched together. The one that is met most squarely wins. */
+/* Faces that share an edge are touched together. The one that is met most squarely wins, and then
+ * the earliest, so that the order of the search does not show. */
 static bool comes_first(const sweep *self, const bsp_facet *facet, const bsp_contact *contact)
 {
-    if (contact->stuck)
-        return true;
+    if (contact->stuck != self->first.stuck)
+        return contact->stuck;
     if (!self->facet || contact->fraction != self->first.fraction)
         return contact->fraction <= self->first.fraction;
-    return bsp_vec3_dot(facet->plane.normal, self->body->move) <
-           bsp_vec3_dot(self->facet->plane.normal, self->body->move);
+    const double climb = bsp_vec3_dot(facet->plane.normal, self->body->move);
+    const double least = bsp_vec3_dot(self->facet->plane.normal, self->body->move);
+    return climb == least ? facet < self->facet : climb < least;
 }
 
 /* By the plane alone. Of the faces that meet at an edge or a corner of a solid, a body that runs
@@ -41,54 +41,19 @@ static bool may_meet(const sweep *self, const bsp_facet *facet)
            (facet->is_sheet | (climb < 0) | (height >= -reach));
 }
 
-static void try_face(void *context, uint32_t face)
+static double try_face(void *context, uint32_t face)
 {
     sweep *const self = context;
     const bsp_facet *const facet = &self->index->facets[face];
     bsp_contact contact;
-    if ((facet->contents & self->mask) && facet != self->facet && !self->first.stuck &&
-        may_meet(self, facet) && self->meets(self->index, facet, self->body, &contact) &&
+    if ((facet->contents & self->mask) && may_meet(self, facet) &&
+        self->meets(self->index, facet, self->body, &contact) &&
         comes_first(self, facet, &contact)) {
         self->first = contact;
         self->facet = facet;
     }
-}
-
-static bsp_box grown_by_body(const sweep *self, bsp_box box)
-{
-    box.min = bsp_vec3_sub(box.min, self->body->half_size);
-    box.max = bsp_vec3_add(box.max, self->body->half_size);
-    return bsp_box_grown(box, self->body->radius + self->index->skin);
-}
-
-/* Goes by strides of about a cell or a body, whose boxes hold little more than the body passes. */
-static void sweep_grid(sweep *self, const bsp_grid *grid)
-{
-    const bsp_body *const body = self->body;
-    bsp_box range = grid->amender ? bsp_added_faces_box(grid->amender) : grid->box;
-    bsp_box_add_box(&range, &grid->box);
-    range = grown_by_body(self, range);
-    double start = 0;
-    double end = self->first.fraction;
-    if (!bsp_clip_to_box(&range, &body->from, &body->move, &start, &end))
-        return;
-    double strides = 1;
-    for (int axis = 0; axis < 3; axis++) {
-        const double stride =
-            2 * (1 / grid->scale.v[axis] + body->radius + body->half_size.v[axis]);
-        strides = fmax(strides,
-                       fmin(fabs(body->move.v[axis]) * (end - start) / stride, grid->size[axis]));
-    }
-    const uint32_t count = (uint32_t)strides;
-    double reached = start;
-    for (uint32_t i = 1; i <= count && reached <= self->first.fraction; i++) {
-        const bsp_vec3 behind = bsp_body_at(body, reached);
-        reached = start + (end - start) * i / count;
-        bsp_box box = {behind, behind};
-        bsp_box_add(&box, bsp_body_at(body, BSP_MIN(reached, self->first.fraction)));
-        box = grown_by_body(self, box);
-        bsp_grid_find(grid, &box, try_face, self);
-    }
+    /* Which face a sphere is stuck in is found anew. */
+    return self->first.stuck && self->body->radius > 0 ? -1 : self->first.fraction;
 }
 
 /* Replaces the hit if the body meets a face no later. */
@@ -96,7 +61,8 @@ static bool hits_face(const bsp_index *index, uint32_t model, const bsp_body *bo
                       bsp_contact_test *meets, bsp_hit *hit)
 {
     sweep self = {index, body, mask, meets, {.fraction = hit->fraction}, NULL};
-    sweep_grid(&self, &index->models[model].grid);
+    index->kernel.find_faces(index, model,
+                             &(bsp_search){body, hit->fraction, true, try_face, &self});
     if (self.facet)
         *hit = (bsp_hit){self.first.fraction, self.first.normal, self.facet->number,
                          self.facet->contents, self.first.stuck};
@@ -136,8 +102,8 @@ static void describe_entry(const bsp_index *index, uint32_t model, const bsp_bod
                      BSP_MASK_OF(entry->contents), false};
 }
 
-static bool trace_ray(const bsp_index *index, uint32_t model, const bsp_body *ray, bsp_mask mask,
-                      bsp_hit *hit)
+static bool trace_through_tree(const bsp_index *index, uint32_t model, const bsp_body *ray,
+                               bsp_mask mask, bsp_hit *hit)
 {
     bsp_ray_entry entry;
     const bool enters = bsp_ray_enters(index, model, ray, mask, &entry);
@@ -150,15 +116,31 @@ static bool trace_ray(const bsp_index *index, uint32_t model, const bsp_body *ra
            enters;
 }
 
+static bool trace_ray(const bsp_index *index, uint32_t model, const bsp_body *body, bsp_mask mask,
+                      bsp_hit *hit)
+{
+    bsp_crossing first;
+    const bsp_ray_verdict verdict = index->kernel.first_crossing(index, model, body, mask, &first);
+    if (verdict == BSP_RAY_IN_DOUBT)
+        return trace_through_tree(index, model, &(bsp_body){.from = body->from, .move = body->move},
+                                  mask, hit);
+    if (verdict == BSP_RAY_CLEAR)
+        return false;
+    const bsp_vec3 front = first.facet->plane.normal;
+    *hit = (bsp_hit){first.fraction, first.from_behind ? bsp_vec3_negate(front) : front,
+                     first.facet->number, first.facet->contents, false};
+    return true;
+}
+
 bool bsp_trace(const bsp_index *index, uint32_t model, const bsp_body *body, bsp_mask mask,
                bsp_hit *hit)
 {
     *hit = (bsp_hit){.fraction = 1, .face = BSP_NONE};
     const double least = 2 * index->skin;
-    const bool is_box = body->half_size.v[bsp_vec3_major_axis(body->half_size)] >= least;
+    const bsp_vec3 *const half = &body->half_size;
+    const bool is_box = half->x >= least || half->y >= least || half->z >= least;
     if (!is_box && body->radius < least)
-        return trace_ray(index, model, &(bsp_body){.from = body->from, .move = body->move}, mask,
-                         hit);
+        return trace_ray(index, model, body, mask, hit);
 
     if (bsp_contents_at(index, model, &body->from) & mask)
         return is_stuck(index, model, body, mask, hit);
@@ -177,9 +159,9 @@ bool bsp_trace(const bsp_index *index, uint32_t model, const bsp_body *body, bsp
 
 bool bsp_ray_is_blocked(const bsp_index *index, uint32_t model, const bsp_body *ray, bsp_mask mask)
 {
-    if ((mask & BSP_MASK_OF(BSP_CONTENTS_SOLID)) &&
-        bsp_voxels_block(&index->models[model].grid, &ray->from, &ray->move))
-        return true;
+    const bsp_ray_verdict verdict = index->kernel.any_crossing(index, model, ray, mask);
+    if (verdict != BSP_RAY_IN_DOUBT)
+        return verdict == BSP_RAY_BLOCKED;
     bsp_ray_entry entry;
     return bsp_ray_enters(index, model, ray, mask, &entry) ||
            (sheets_block(index, model, mask) &&

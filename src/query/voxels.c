@@ -1,9 +1,13 @@
 #include "query/voxels.h"
 
-enum { SIDE = 4 }; /* Voxels along a cell. */
+#include <string.h>
 
-/* A segment is probed in rounds, each of which spans it, since a branch costs several probes. */
-enum { ROUNDS = 4, PROBES_A_ROUND = 8, FRACTION_BITS = 30 };
+enum { SIDE = BSP_CELL_SLABS }; /* Voxels along a cell. */
+
+/* The voxels of a cell that are all solid, and those that are all open. */
+typedef struct marks {
+    uint64_t solid, open;
+} marks;
 
 /* Sets the voxels that lie wholly in front of a plane, and those wholly behind it. Along an axis
  * that the plane does not lean on all are alike, so the first stands for the rest. */
@@ -35,36 +39,40 @@ static void sort_voxels(const bsp_grid *grid, const bsp_halfspace *plane, const 
     }
 }
 
-static uint64_t solid_in(const uint64_t *by_fork, bsp_child child)
+static marks marks_of(const marks *by_fork, bsp_child child)
 {
     if (!bsp_is_leaf(child))
         return by_fork[child];
-    return bsp_tip_contents(child) == BSP_CONTENTS_SOLID ? UINT64_MAX : 0;
+    const bsp_contents contents = bsp_tip_contents(child);
+    return (marks){contents == BSP_CONTENTS_SOLID ? UINT64_MAX : 0,
+                   bsp_contents_is_open(contents) ? UINT64_MAX : 0};
 }
 
-/* A voxel is solid if it is so on each side of a fork that it reaches. */
+/* A voxel is marked if it is so on each side of a fork that it reaches. */
 static void judge_forks(const bsp_grid *grid, const bsp_halfspace *planes, uint32_t cell,
-                        bsp_range forks, uint64_t *by_fork)
+                        bsp_range forks, marks *by_fork)
 {
     const uint32_t row = cell / grid->size[0];
     const bsp_vec3 centre =
         bsp_grid_centre(grid, cell % grid->size[0], row % grid->size[1], row / grid->size[1]);
     for (uint32_t i = bsp_range_end(forks); i-- > forks.first;) {
         const bsp_fork *const fork = &grid->forks[i];
-        const uint64_t front = solid_in(by_fork, fork->children[BSP_FRONT]);
-        const uint64_t back = solid_in(by_fork, fork->children[BSP_BACK]);
+        const marks front = marks_of(by_fork, fork->children[BSP_FRONT]);
+        const marks back = marks_of(by_fork, fork->children[BSP_BACK]);
         uint64_t sides[2] = {0, 0};
-        if (front != back)
+        if (front.solid != back.solid || front.open != back.open)
             sort_voxels(grid, &planes[fork->plane], &centre, sides);
-        by_fork[i] = (front | sides[BSP_BACK]) & (back | sides[BSP_FRONT]);
+        by_fork[i] = (marks){(front.solid | sides[BSP_BACK]) & (back.solid | sides[BSP_FRONT]),
+                             (front.open | sides[BSP_BACK]) & (back.open | sides[BSP_FRONT])};
     }
 }
 
-const uint64_t *bsp_voxels_of(bsp_arena *arena, const bsp_grid *grid, const bsp_halfspace *planes)
+static const uint32_t *mark_slabs(bsp_arena *arena, const bsp_grid *grid,
+                                  const bsp_halfspace *planes)
 {
-    uint64_t *const solid = BSP_NEW(arena, uint64_t, bsp_grid_cell_count(grid));
+    uint32_t *const slabs = BSP_NEW(arena, uint32_t, (size_t)SIDE * bsp_grid_cell_count(grid));
     const bsp_arena_mark mark = bsp_arena_here(arena);
-    uint64_t *const by_fork = BSP_NEW(arena, uint64_t, grid->fork_count);
+    marks *const by_fork = BSP_NEW(arena, marks, grid->fork_count);
     uint32_t end = grid->fork_count;
     for (uint32_t cell = bsp_grid_cell_count(grid); cell-- > 0;) {
         const bsp_child root = grid->roots[cell];
@@ -72,38 +80,40 @@ const uint64_t *bsp_voxels_of(bsp_arena *arena, const bsp_grid *grid, const bsp_
             judge_forks(grid, planes, cell, (bsp_range){root, end - root}, by_fork);
             end = root;
         }
-        solid[cell] = solid_in(by_fork, root);
+        const marks all = marks_of(by_fork, root);
+        for (uint32_t z = 0; z < SIDE; z++)
+            slabs[SIDE * cell + z] = (uint16_t)(all.solid >> z * BSP_SLAB_VOXELS) |
+                                     (uint32_t)(all.open >> z * BSP_SLAB_VOXELS) << BSP_SLAB_VOXELS;
     }
     bsp_arena_rewind(arena, mark);
-    return solid;
+    return slabs;
 }
 
-bool bsp_voxels_block(const bsp_grid *grid, const bsp_vec3 *from, const bsp_vec3 *move)
+bsp_voxels bsp_voxels_of(bsp_arena *arena, const bsp_grid *grid, const bsp_halfspace *planes)
 {
-    const double unit = (int64_t)SIDE << FRACTION_BITS;
-    int64_t start[3];
-    int64_t step[3];
+    bsp_voxels voxels = {.origin = grid->box.min,
+                         .y_shift = __builtin_ctz(grid->size[0]),
+                         .z_shift = __builtin_ctz(grid->size[0] * grid->size[1]),
+                         .slabs = mark_slabs(arena, grid, planes)};
     for (int axis = 0; axis < 3; axis++) {
-        const double first = bsp_grid_place(grid, axis, from->v[axis]);
-        const double last = first + move->v[axis] * grid->scale.v[axis];
-        if (!(BSP_MIN(first, last) >= 0 && BSP_MAX(first, last) < grid->size[axis]))
-            return false;
-        start[axis] = (int64_t)(first * unit);
-        step[axis] = ((int64_t)(last * unit) - start[axis]) / (ROUNDS * PROBES_A_ROUND + 1);
+        voxels.scale[axis] = (float)(SIDE * grid->scale.v[axis]);
+        voxels.limit[axis] = (float)(SIDE * (grid->size[axis] - BSP_CELL_OVERLAP));
     }
-    static const int firsts[ROUNDS] = {3, 1, 4, 2};
-    for (int round = 0; round < ROUNDS; round++) {
-        uint64_t solid = 0;
-        for (int i = 0; i < PROBES_A_ROUND; i++) {
-            const int probe = firsts[round] + i * ROUNDS;
-            const uint32_t x = (uint32_t)((start[0] + probe * step[0]) >> FRACTION_BITS);
-            const uint32_t y = (uint32_t)((start[1] + probe * step[1]) >> FRACTION_BITS);
-            const uint32_t z = (uint32_t)((start[2] + probe * step[2]) >> FRACTION_BITS);
-            solid |= grid->solid[bsp_grid_cell(grid, x / SIDE, y / SIDE, z / SIDE)] >>
-                     (x % SIDE + SIDE * (y % SIDE + SIDE * (z % SIDE)));
-        }
-        if (solid & 1)
-            return true;
+    return voxels;
+}
+
+void bsp_voxels_unmark(const bsp_grid *grid, const bsp_box *box, uint32_t *slabs)
+{
+    uint32_t first[3];
+    uint32_t last[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = bsp_grid_place(grid, axis, box->min.v[axis]);
+        const double high = bsp_grid_place(grid, axis, box->max.v[axis]);
+        first[axis] = bsp_grid_layer(grid, axis, low - BSP_CELL_OVERLAP);
+        last[axis] = bsp_grid_layer(grid, axis, high + BSP_CELL_OVERLAP);
     }
-    return false;
+    for (uint32_t z = first[2]; z <= last[2]; z++)
+        for (uint32_t y = first[1]; y <= last[1]; y++)
+            memset(slabs + (size_t)SIDE * bsp_grid_cell(grid, first[0], y, z), 0,
+                   sizeof *slabs * SIDE * (last[0] - first[0] + 1));
 }

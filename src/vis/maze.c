@@ -43,12 +43,6 @@ static fitting fit_cube(const bsp_portal_graph *graph)
     return fit;
 }
 
-static void *alloc_lines(bsp_arena *arena, size_t count, size_t size)
-{
-    char *const memory = bsp_alloc_zeroed(arena, count + 1, size);
-    return memory + -(uintptr_t)memory % CACHE_LINE;
-}
-
 /* Twice the area, with the sign of the turn about the normal. */
 static double turn_about(const bsp_vec3 *corners, uint32_t count, bsp_vec3 normal)
 {
@@ -133,8 +127,8 @@ static layout lay_out(bsp_arena *arena, const bsp_portal_graph *graph)
         plan.door_count += doors;
         plan.block_count += here->blocks.count;
     }
-    plan.doors = alloc_lines(arena, plan.door_count, sizeof(door));
-    plan.blocks = alloc_lines(arena, plan.block_count, sizeof(door_block));
+    plan.doors = bsp_alloc_lines(arena, plan.door_count, sizeof(door));
+    plan.blocks = bsp_alloc_lines(arena, plan.block_count, sizeof(door_block));
     return plan;
 }
 

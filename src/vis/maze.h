@@ -5,7 +5,7 @@
 
 #include "common/level/portal_graph.h"
 
-enum { LANES = 8, CACHE_LINE = 64 };
+enum { LANES = 8 };
 
 /* Floats side by side, aligned no more than an arena's memory is. */
 typedef float lanes

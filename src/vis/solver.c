@@ -67,7 +67,7 @@ static void learn_neighbours(bsp_vis *vis)
 /* Apart, so that no two workers write to one cache line. */
 static size_t marks_size(const bsp_maze *maze)
 {
-    return (size_t)maze->room_count + CACHE_LINE;
+    return (size_t)maze->room_count + BSP_CACHE_LINE;
 }
 
 /* A mesh in which too much is in sight for searches is done at once, with the bound from shafts. */

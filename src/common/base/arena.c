@@ -186,6 +186,13 @@ void *bsp_alloc_zeroed(bsp_arena *arena, size_t count, size_t element_size)
     return memset(bsp_alloc(arena, count, element_size), 0, count * element_size);
 }
 
+void *bsp_alloc_lines(bsp_arena *arena, size_t count, size_t element_size)
+{
+    const size_t spare = (BSP_CACHE_LINE + element_size - 1) / element_size;
+    char *const memory = bsp_alloc_zeroed(arena, count + spare, element_size);
+    return memory + -(uintptr_t)memory % BSP_CACHE_LINE;
+}
+
 void *bsp_alloc_copy(bsp_arena *arena, const void *elements, size_t count, size_t element_size)
 {
     void *const copy = bsp_alloc(arena, count, element_size);

@@ -11,7 +11,7 @@
 
 #include "common/base/error.h"
 
-enum { BSP_ARENA_ALIGNMENT = 16 };
+enum { BSP_ARENA_ALIGNMENT = 16, BSP_CACHE_LINE = 64 };
 
 typedef struct bsp_arena_block bsp_arena_block;
 typedef struct bsp_arena bsp_arena;
@@ -66,6 +66,10 @@ __attribute__((returns_nonnull)) static inline void *bsp_alloc(bsp_arena *arena,
 void *bsp_alloc_zeroed(bsp_arena *arena, size_t count, size_t element_size)
     __attribute__((returns_nonnull));
 void *bsp_alloc_copy(bsp_arena *arena, const void *elements, size_t count, size_t element_size)
+    __attribute__((returns_nonnull));
+
+/* Zeroed memory that starts at a cache line. */
+void *bsp_alloc_lines(bsp_arena *arena, size_t count, size_t element_size)
     __attribute__((returns_nonnull));
 
 /* Moves an allocation of this arena into a larger one, and returns that. */

@@ -1,0 +1,129 @@
+/* A binary hierarchy is gathered into wide nodes so that the fewest are visited, by the dynamic
+ * programme of Ylitie, Karras and Laine (2017). */
+#include "query/bvh.h"
+
+#include <float.h>
+#include <string.h>
+
+/* Far below any level's size, and far enough above FLT_MIN to take shares of. */
+#define LEAST_EXTENT 0x1p-100f
+
+/* How a part best fills 1, 2, ... places of a node. */
+typedef struct layout {
+    float visits[BSP_FAN];       /* To the nodes below those places, by a ray through the whole. */
+    uint8_t first_half[BSP_FAN]; /* How many of them go to its first half. */
+} layout;
+
+typedef struct share {
+    uint32_t part, places;
+} share;
+
+static uint32_t most_places(const bsp_part *part)
+{
+    return BSP_MIN(part->count, BSP_FAN);
+}
+
+/* From the layouts of its halves. */
+static layout lay_out(const bsp_part *parts, const layout *layouts, const bsp_part *part)
+{
+    layout best = {{0}, {0}};
+    if (part->count == 1)
+        return best;
+    const layout *const halves = &layouts[part->first];
+    for (uint32_t i = 0; i < most_places(&parts[part->first]); i++) {
+        for (uint32_t j = 0; j < most_places(&parts[part->first + 1]) && i + j + 1 < BSP_FAN; j++) {
+            const float visits = halves[0].visits[i] + halves[1].visits[j];
+            if (best.first_half[i + j + 1] == 0 || visits < best.visits[i + j + 1]) {
+                best.visits[i + j + 1] = visits;
+                best.first_half[i + j + 1] = (uint8_t)(i + 1);
+            }
+        }
+    }
+    /* With one place it needs a node of its own. */
+    const double chance =
+        bsp_bounds_exposure(&part->bounds) / (bsp_bounds_exposure(&parts[0].bounds) + DBL_MIN);
+    best.visits[0] = (float)chance + best.visits[most_places(part) - 1];
+    return best;
+}
+
+/* Sets the parts that the node for the whole holds, and counts them. */
+static uint32_t gather(const bsp_part *parts, const layout *layouts, uint32_t whole,
+                       share shares[BSP_FAN])
+{
+    uint32_t count = 1;
+    shares[0] = (share){whole, most_places(&parts[whole])};
+    for (share *next = shares; next < shares + count; next++) {
+        while (next->places > 1) {
+            const uint32_t halves = parts[next->part].first;
+            const uint32_t places = layouts[next->part].first_half[next->places - 1];
+            shares[count++] = (share){halves + 1, next->places - places};
+            *next = (share){halves, places};
+        }
+    }
+    return count;
+}
+
+static void set_place(bsp_bvh_node *node, uint32_t place, const bsp_bounds *bounds, bsp_child child)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        node->sides[axis][0][place] = bounds->min[axis];
+        node->sides[axis][1][place] = bounds->max[axis];
+    }
+    node->children[place] = child;
+}
+
+static bsp_bvh_node empty_node(void)
+{
+    const bsp_box empty = bsp_box_empty();
+    const bsp_bounds nowhere = bsp_bounds_around(&empty);
+    bsp_bvh_node node;
+    for (uint32_t place = 0; place < BSP_FAN; place++)
+        set_place(&node, place, &nowhere, 0);
+    return node;
+}
+
+typedef BSP_ARRAY(bsp_bvh_node) node_list;
+
+static node_list widen(bsp_arena *arena, const bsp_part *parts)
+{
+    const uint32_t part_count = 2 * parts[0].count - 1;
+    layout *const layouts = BSP_NEW(arena, layout, part_count);
+    for (uint32_t i = part_count; i-- > 0;)
+        layouts[i] = lay_out(parts, layouts, &parts[i]);
+
+    node_list nodes = {0};
+    bsp_indices wholes = {0}; /* The part that each node stands for. */
+    BSP_PUSH(arena, wholes, 0);
+    while (nodes.count < wholes.count) {
+        share shares[BSP_FAN];
+        const uint32_t count = gather(parts, layouts, wholes.items[nodes.count], shares);
+        BSP_PUSH(arena, nodes, empty_node());
+        for (uint32_t place = 0; place < count; place++) {
+            const bsp_part *const part = &parts[shares[place].part];
+            set_place(&BSP_LAST(nodes), place, &part->bounds,
+                      part->count == 1 ? BSP_LEAF_BIT | part->first : wholes.count);
+            if (part->count > 1)
+                BSP_PUSH(arena, wholes, shares[place].part);
+        }
+    }
+    return nodes;
+}
+
+bsp_bvh bsp_bvh_of(bsp_arena *arena, const bsp_bounds *bounds, bsp_range faces)
+{
+    bsp_arena *const scratch = bsp_arena_child(arena);
+    node_list nodes = {0};
+    float extent = LEAST_EXTENT;
+    if (faces.count > 0) {
+        const bsp_part *const parts = bsp_bisect(scratch, bounds, faces);
+        nodes = widen(scratch, parts);
+        for (int axis = 0; axis < 3; axis++)
+            extent = fmaxf(extent, fmaxf(-parts[0].bounds.min[axis], parts[0].bounds.max[axis]));
+    } else {
+        BSP_PUSH(scratch, nodes, empty_node());
+    }
+    bsp_bvh_node *const kept = bsp_alloc_lines(arena, nodes.count, sizeof *kept);
+    memcpy(kept, nodes.items, nodes.count * sizeof *kept);
+    bsp_arena_free(scratch);
+    return (bsp_bvh){kept, extent};
+}

@@ -1,0 +1,161 @@
+/* Part of the kernel: the faces along a body's way. Boxes are tested in floats, and the body is
+ * grown by more than their rounding, so no face is lost. */
+#ifndef BSP_BVH_SEARCH_H
+#define BSP_BVH_SEARCH_H
+
+#include <string.h>
+
+#include "query/amend.h"
+#include "query/lanes.h"
+
+/* As a share of the largest coordinate, several times what floats can misplace a body by. */
+#define SLACK 0x1p-19f
+
+/* A body's way along one axis. */
+typedef struct course {
+    lanes slowness;   /* The fraction of the move that one unit takes. */
+    lanes lead, tail; /* Where its two ends start, in such fractions. */
+    size_t near, far; /* Where in a node the sides are that it meets first and last. */
+} course;
+
+KERNEL_INLINE void set_course(course way[3], const bsp_bvh *bvh, const bsp_body *body, quad size)
+{
+    const quad from = quad_of(body->from);
+    const quad move = quad_of(body->move);
+    const quad_ints sign = (quad_ints)move & INT32_MIN;
+    const quad slack = SLACK * ((quad)((quad_ints)from & INT32_MAX) + (size + bvh->extent));
+    const quad reach = (quad)((quad_ints)(size + slack) | sign);
+    /* The slack also covers a nudge that keeps the slowness finite. */
+    const quad slowness = 1 / (move + (quad)((quad_ints)(slack / 4) | sign));
+    const quad lead = (from + reach) * slowness;
+    const quad tail = (from - reach) * slowness;
+    const uint32_t falls = quad_signs(sign);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const size_t near = (size_t)BSP_FAN * (2 * axis + (falls >> axis & 1));
+        way[axis] = (course){lanes_of(slowness[axis]), lanes_of(lead[axis]), lanes_of(tail[axis]),
+                             near, near ^ BSP_FAN};
+    }
+}
+
+KERNEL_INLINE lanes enters(const float *sides, const course *way)
+{
+    return lanes_mul_sub(lanes_at(sides + way->near), way->slowness, way->lead);
+}
+
+KERNEL_INLINE lanes leaves(const float *sides, const course *way)
+{
+    return lanes_mul_sub(lanes_at(sides + way->far), way->slowness, way->tail);
+}
+
+/* Bit i is set if the body touches box i by the end, and starts[i] then says when. */
+KERNEL_INLINE uint32_t boxes_touched(const bsp_bvh_node *node, const course way[3], float end,
+                                     float starts[BSP_FAN])
+{
+    uint32_t misses = 0;
+    for (int i = 0; i < BSP_FAN; i += LANES) {
+        const float *const sides = (const float *)node + i;
+        const lanes first =
+            lanes_later(lanes_later(enters(sides, &way[0]), lanes_of(0)),
+                        lanes_later(enters(sides, &way[1]), enters(sides, &way[2])));
+        const lanes last =
+            lanes_sooner(lanes_sooner(leaves(sides, &way[0]), lanes_of(end)),
+                         lanes_sooner(leaves(sides, &way[1]), leaves(sides, &way[2])));
+        memcpy(starts + i, &first, sizeof first);
+        misses |= lanes_signs((lane_ints)first > (lane_ints)last) << i;
+    }
+    return misses ^ ((1 << BSP_FAN) - 1);
+}
+
+/* Both searches return the last end that they were given. */
+KERNEL_INLINE double search_in_place(const bsp_bvh *bvh, const course way[3], bsp_search search)
+{
+    struct branch {
+        const bsp_bvh_node *node;
+        uint32_t boxes;
+    } pending[BSP_MOST_BISECTIONS];
+    uint32_t count = 0;
+    float starts[BSP_FAN];
+    struct branch at = {bvh->nodes, boxes_touched(bvh->nodes, way, (float)search.end, starts)};
+    while (at.boxes || count > 0) {
+        if (!at.boxes)
+            at = pending[--count];
+        const bsp_child child = at.node->children[__builtin_ctz(at.boxes)];
+        at.boxes &= at.boxes - 1;
+        if (!bsp_is_leaf(child)) {
+            pending[count] = at;
+            count += at.boxes != 0;
+            at.node = &bvh->nodes[child];
+            at.boxes = boxes_touched(at.node, way, (float)search.end, starts);
+            continue;
+        }
+        search.end = search.visit(search.context, bsp_leaf_index(child));
+        if (search.end < 0)
+            break;
+    }
+    return search.end;
+}
+
+/* Goes by when a child is touched, and holds that child in its low half. */
+KERNEL_INLINE uint64_t ticket_for(float start, bsp_child child)
+{
+    uint32_t bits = 0;
+    memcpy(&bits, &start, sizeof bits);
+    return (uint64_t)bits << 32 | child;
+}
+
+KERNEL_INLINE double search_in_order(const bsp_bvh *bvh, const course way[3], bsp_search search)
+{
+    uint64_t pending[BSP_MOST_BISECTIONS * BSP_FAN];
+    uint32_t count = 0;
+    float end = fabsf((float)search.end);
+    for (uint64_t next = 0;;) {
+        const bsp_child child = (bsp_child)next;
+        if (bsp_is_leaf(child)) {
+            search.end = search.visit(search.context, bsp_leaf_index(child));
+            if (search.end < 0)
+                return search.end;
+            end = fabsf((float)search.end);
+        } else {
+            const bsp_bvh_node *const node = &bvh->nodes[child];
+            float starts[BSP_FAN];
+            uint32_t boxes = boxes_touched(node, way, end, starts);
+            if (boxes) {
+                int place = __builtin_ctz(boxes);
+                next = ticket_for(starts[place], node->children[place]);
+                while ((boxes &= boxes - 1)) {
+                    place = __builtin_ctz(boxes);
+                    const uint64_t other = ticket_for(starts[place], node->children[place]);
+                    pending[count++] = BSP_MAX(next, other);
+                    next = BSP_MIN(next, other);
+                }
+                continue;
+            }
+        }
+        do {
+            if (count == 0)
+                return search.end;
+            next = pending[--count];
+        } while (next > ticket_for(end, UINT32_MAX));
+    }
+}
+
+/* `size` is half that of a box around the body and its skin. */
+KERNEL_INLINE void search_model(const bsp_index_model *model, quad size, bsp_search search)
+{
+    course way[3];
+    set_course(way, &model->bvh, search.body, size);
+    const double end = search.in_order ? search_in_order(&model->bvh, way, search)
+                                       : search_in_place(&model->bvh, way, search);
+    if (model->amender && end >= 0)
+        bsp_added_faces_find(model->amender,
+                             (bsp_search){search.body, end, false, search.visit, search.context});
+}
+
+static void find_faces(const bsp_index *index, uint32_t model, const bsp_search *search)
+{
+    const bsp_body *const body = search->body;
+    search_model(&index->models[model],
+                 quad_of(body->half_size) + (float)(body->radius + index->skin), *search);
+}
+
+#endif

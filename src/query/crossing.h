@@ -1,0 +1,132 @@
+/* Part of the kernel: the quick way with a ray. Open air ends only at faces, so the faces that a
+ * ray crosses settle it, once some point before them is known to be in the air. */
+#ifndef BSP_CROSSING_H
+#define BSP_CROSSING_H
+
+#include "query/bvh_search.h"
+#include "query/contact.h"
+#include "query/glance.h"
+#include "query/locate.h"
+
+/* As a share of the ray's coordinates, more than doubles can misplace a point of it by. */
+#define DRIFT 0x1p-48
+
+typedef struct ray_search {
+    const bsp_index *index;
+    const bsp_body *ray;
+    bsp_mask mask;
+    bsp_mask heeded; /* All other contents count as air. */
+    double doubt;    /* The least fraction at which there is any. */
+    bsp_crossing first;
+} ray_search;
+
+/* Only the stronger of two contents is sure to have a face between them, and not even that between
+ * solid and sky. So air takes in the liquids only if none of them blocks. */
+KERNEL_INLINE bsp_mask heeded_for(bsp_mask mask)
+{
+    return mask & ~(bsp_mask)BSP_MASK_CLOSED ? BSP_MASK_ALL : BSP_MASK_CLOSED;
+}
+
+/* Of faces that coincide, one that is met from the front wins, and then the earliest. */
+KERNEL_INLINE bool precedes(const bsp_crossing *a, const bsp_crossing *b)
+{
+    if (a->fraction != b->fraction || !b->facet)
+        return a->fraction <= b->fraction;
+    return a->from_behind == b->from_behind ? a->facet < b->facet : b->from_behind;
+}
+
+KERNEL_INLINE void try_crossing(ray_search *self, bsp_crossing crossing)
+{
+    const bsp_facet *const facet = crossing.facet;
+    const bsp_vec3 point = bsp_body_at(self->ray, crossing.fraction);
+    const double margin =
+        self->index->skin + bsp_box_reach(bsp_vec3_of(DRIFT, DRIFT, DRIFT), self->ray->from);
+    const placing place = place_on_rim(&facet->rim, &point, (float)margin);
+    if (place == WELL_INSIDE && (facet->contents & self->mask)) {
+        if (precedes(&crossing, &self->first))
+            self->first = crossing;
+    } else if (place != WELL_OUTSIDE && bsp_facet_gap(facet, point).distance <= margin) {
+        self->doubt = BSP_MIN(self->doubt, crossing.fraction);
+    }
+}
+
+KERNEL_INLINE void try_face(ray_search *self, uint32_t face)
+{
+    const bsp_facet *const facet = &self->index->facets[face];
+    const double rounding = self->index->rounding;
+    const double height = bsp_height(&facet->plane, self->ray->from);
+    const double climb = bsp_vec3_dot(facet->plane.normal, self->ray->move);
+    const double lowest = BSP_MIN(height, height + climb);
+    const double highest = BSP_MAX(height, height + climb);
+    if ((lowest > rounding) | (highest < -rounding) | !(facet->contents & self->heeded))
+        return;
+    const bool dips = lowest < -rounding;
+    const bool rises = highest > rounding;
+    if (dips && rises)
+        try_crossing(self, (bsp_crossing){-height / climb, facet, climb > 0});
+    else if (dips == rises || facet->is_sheet)
+        self->doubt = 0; /* It lies in the plane, or ends on a sheet's. */
+}
+
+static inline double seek_any(void *context, uint32_t face)
+{
+    ray_search *const self = context;
+    try_face(self, face);
+    return self->first.facet ? -1 : 1;
+}
+
+static inline double seek_first(void *context, uint32_t face)
+{
+    ray_search *const self = context;
+    try_face(self, face);
+    return self->first.fraction;
+}
+
+KERNEL_INLINE ray_search search_ray(const bsp_index *index, uint32_t model, const bsp_body *ray,
+                                    bsp_mask mask, bool in_order)
+{
+    ray_search self = {index, ray, mask, heeded_for(mask), HUGE_VAL, {.fraction = 1}};
+    search_model(&index->models[model], (float)index->skin - (quad){0},
+                 (bsp_search){ray, 1, in_order, in_order ? seek_first : seek_any, &self});
+    return self;
+}
+
+/* What the ray is in before its first crossing, of the contents that are heeded. */
+KERNEL_INLINE bsp_mask surroundings(const ray_search *self, uint32_t model, glimpse seen)
+{
+    if (seen.open && self->heeded == BSP_MASK_CLOSED)
+        return 0;
+    const bsp_vec3 midway = bsp_body_at(self->ray, self->first.fraction / 2);
+    return bsp_contents_at(self->index, model, &midway) & self->heeded;
+}
+
+static bsp_ray_verdict any_crossing(const bsp_index *index, uint32_t model, const bsp_body *ray,
+                                    bsp_mask mask)
+{
+    const glimpse seen = glance_along(&index->models[model].voxels, ray, 1);
+    if (seen.solid && (mask & BSP_MASK_OF(BSP_CONTENTS_SOLID)))
+        return BSP_RAY_BLOCKED;
+    const ray_search self = search_ray(index, model, ray, mask, false);
+    if (self.first.facet)
+        return BSP_RAY_BLOCKED;
+    return self.doubt <= 1 || surroundings(&self, model, seen) ? BSP_RAY_IN_DOUBT : BSP_RAY_CLEAR;
+}
+
+static bsp_ray_verdict first_crossing(const bsp_index *index, uint32_t model, const bsp_body *ray,
+                                      bsp_mask mask, bsp_crossing *first)
+{
+    const ray_search self = search_ray(index, model, ray, mask, true);
+    const bsp_facet *const facet = self.first.facet;
+    *first = self.first;
+    if (self.doubt <= first->fraction)
+        return BSP_RAY_IN_DOUBT;
+    if (facet && !first->from_behind && !(facet->looks_into & self.heeded) &&
+        !index->models[model].amender)
+        return BSP_RAY_BLOCKED;
+    const glimpse seen = glance_along(&index->models[model].voxels, ray, (float)first->fraction);
+    if (surroundings(&self, model, seen))
+        return BSP_RAY_IN_DOUBT;
+    return facet ? BSP_RAY_BLOCKED : BSP_RAY_CLEAR;
+}
+
+#endif

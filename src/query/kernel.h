@@ -1,0 +1,46 @@
+/* The inner loops of the queries, which are compiled for each kind of processor. All kernels give
+ * the same answers. */
+#ifndef BSP_QUERY_KERNEL_H
+#define BSP_QUERY_KERNEL_H
+
+#include "query/body.h"
+
+typedef struct bsp_index bsp_index;
+typedef struct bsp_facet bsp_facet;
+
+/* Returns the fraction of the move at which the search is now to end; below 0 to end it at once. */
+typedef double bsp_face_visitor(void *context, uint32_t face);
+
+/* A search for the faces along a body's way. It visits, once each, all whose bounds the body's own
+ * come within the skin of, and perhaps a few more. */
+typedef struct bsp_search {
+    const bsp_body *body;
+    double end;    /* A fraction of the move, at most 1. */
+    bool in_order; /* The nearer come mostly first. Otherwise the order is the same everywhere. */
+    bsp_face_visitor *visit;
+    void *context;
+} bsp_search;
+
+/* What the faces say of a ray. Their doubts, as at a seam, are for the tree; see ray.h. */
+typedef enum bsp_ray_verdict { BSP_RAY_CLEAR, BSP_RAY_BLOCKED, BSP_RAY_IN_DOUBT } bsp_ray_verdict;
+
+typedef struct bsp_crossing {
+    double fraction;
+    const bsp_facet *facet;
+    bool from_behind;
+} bsp_crossing;
+
+typedef struct bsp_query_kernel {
+    void (*find_faces)(const bsp_index *index, uint32_t model, const bsp_search *search);
+
+    /* These take the body's centre for a ray. The second sets `first` if that is blocked. */
+    bsp_ray_verdict (*any_crossing)(const bsp_index *index, uint32_t model, const bsp_body *ray,
+                                    uint32_t mask);
+    bsp_ray_verdict (*first_crossing)(const bsp_index *index, uint32_t model, const bsp_body *ray,
+                                      uint32_t mask, bsp_crossing *first);
+} bsp_query_kernel;
+
+bsp_query_kernel bsp_query_portable_kernel(void);
+bsp_query_kernel bsp_query_avx2_kernel(void); /* On x86-64 only. */
+
+#endif

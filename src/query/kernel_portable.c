@@ -1,0 +1,7 @@
+/* The kernel for any processor. */
+#include "query/crossing.h"
+
+bsp_query_kernel bsp_query_portable_kernel(void)
+{
+    return (bsp_query_kernel){find_faces, any_crossing, first_crossing};
+}
