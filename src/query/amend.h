@@ -19,7 +19,7 @@ bsp_amender *bsp_amender_new(bsp_arena *arena, const bsp_index *base, const bsp_
 /* The result holds until the next call. */
 const bsp_index *bsp_amend(bsp_amender *self, const bsp_amendments *news);
 
-/* A model's hierarchy has only the base's faces. This stands for the rest, in no order. */
+/* A model's hierarchies have only the base's faces. This stands for the rest, in no order. */
 void bsp_added_faces_find(const bsp_amender *self, bsp_search search);
 
 #endif

@@ -136,15 +136,15 @@ static bsp_part part_of(const item *items, uint32_t first, uint32_t count)
     return (bsp_part){bounds_of(box), count, first};
 }
 
-const bsp_part *bsp_bisect(bsp_arena *arena, const bsp_bounds *bounds, bsp_range faces)
+const bsp_part *bsp_bisect(bsp_arena *arena, const bsp_bounds *bounds, bsp_indices faces)
 {
     bsp_part *const parts = BSP_NEW(arena, bsp_part, (size_t)2 * faces.count - 1);
     const bsp_arena_mark mark = bsp_arena_here(arena);
     item *const items = BSP_NEW(arena, item, faces.count);
     for (uint32_t i = 0; i < faces.count; i++) {
-        const float *const min = bounds[faces.first + i].min;
-        const float *const max = bounds[faces.first + i].max;
-        items[i] = (item){{{min[0], min[1], min[2]}, {max[0], max[1], max[2]}}, faces.first + i};
+        const float *const min = bounds[faces.items[i]].min;
+        const float *const max = bounds[faces.items[i]].max;
+        items[i] = (item){{{min[0], min[1], min[2]}, {max[0], max[1], max[2]}}, faces.items[i]};
     }
 
     /* The parts are their own queue. */

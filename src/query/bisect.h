@@ -13,8 +13,9 @@ typedef struct bsp_part {
     uint32_t first; /* Its only face, or else the first of its two halves. */
 } bsp_part;
 
-/* The 2 * faces.count - 1 parts of one face or more, each before its halves. */
-const bsp_part *bsp_bisect(bsp_arena *arena, const bsp_bounds *bounds, bsp_range faces);
+/* The 2 * faces.count - 1 parts of one face or more, each before its halves. `bounds` goes by the
+ * level's faces. */
+const bsp_part *bsp_bisect(bsp_arena *arena, const bsp_bounds *bounds, bsp_indices faces);
 
 /* Half its surface, which is in proportion to the rays that meet it. */
 static inline double bsp_bounds_exposure(const bsp_bounds *bounds)

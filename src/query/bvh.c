@@ -109,7 +109,7 @@ static node_list widen(bsp_arena *arena, const bsp_part *parts)
     return nodes;
 }
 
-bsp_bvh bsp_bvh_of(bsp_arena *arena, const bsp_bounds *bounds, bsp_range faces)
+bsp_bvh bsp_bvh_of(bsp_arena *arena, const bsp_bounds *bounds, bsp_indices faces)
 {
     bsp_arena *const scratch = bsp_arena_child(arena);
     node_list nodes = {0};

@@ -21,6 +21,6 @@ typedef struct bsp_bvh {
 } bsp_bvh;
 
 /* `bounds` goes by the level's faces. */
-bsp_bvh bsp_bvh_of(bsp_arena *arena, const bsp_bounds *bounds, bsp_range faces);
+bsp_bvh bsp_bvh_of(bsp_arena *arena, const bsp_bounds *bounds, bsp_indices faces);
 
 #endif

@@ -140,15 +140,28 @@ KERNEL_INLINE double search_in_order(const bsp_bvh *bvh, const course way[3], bs
 }
 
 /* `size` is half that of a box around the body and its skin. */
-KERNEL_INLINE void search_model(const bsp_index_model *model, quad size, bsp_search search)
+KERNEL_INLINE double search_bvh(const bsp_bvh *bvh, quad size, bsp_search search)
 {
     course way[3];
-    set_course(way, &model->bvh, search.body, size);
-    const double end = search.in_order ? search_in_order(&model->bvh, way, search)
-                                       : search_in_place(&model->bvh, way, search);
-    if (model->amender && end >= 0)
-        bsp_added_faces_find(model->amender,
-                             (bsp_search){search.body, end, false, search.visit, search.context});
+    set_course(way, bvh, search.body, size);
+    return search.in_order ? search_in_order(bvh, way, search) : search_in_place(bvh, way, search);
+}
+
+/* The rarer faces, whose search is kept out of the common one's way. */
+static __attribute__((noinline)) void search_rest(const bsp_index_model *model, quad size,
+                                                  bsp_search search)
+{
+    if (search.mask & BSP_MASK_LIQUID)
+        search.end = search_bvh(&model->liquid, size, search);
+    if (model->amender)
+        bsp_added_faces_find(model->amender, search);
+}
+
+KERNEL_INLINE void search_model(const bsp_index_model *model, quad size, bsp_search search)
+{
+    search.end = search_bvh(&model->closed, size, search);
+    if (((search.mask & BSP_MASK_LIQUID) || model->amender) && search.end >= 0)
+        search_rest(model, size, search);
 }
 
 static void find_faces(const bsp_index *index, uint32_t model, const bsp_search *search)

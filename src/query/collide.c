@@ -51,7 +51,7 @@ static void search_within(search *self, double radius)
     const bsp_body ball = {.from = *self->point, .radius = fmax(radius, 0)};
     self->reach = radius;
     self->index->kernel.find_faces(self->index, self->model,
-                                   &(bsp_search){&ball, 0, false, visit, self});
+                                   &(bsp_search){&ball, self->mask, 0, false, visit, self});
 }
 
 bsp_nearest bsp_nearest_face(const bsp_index *index, uint32_t model, const bsp_vec3 *point,

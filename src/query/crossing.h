@@ -24,7 +24,7 @@ typedef struct ray_search {
  * solid and sky. So air takes in the liquids only if none of them blocks. */
 KERNEL_INLINE bsp_mask heeded_for(bsp_mask mask)
 {
-    return mask & ~(bsp_mask)BSP_MASK_CLOSED ? BSP_MASK_ALL : BSP_MASK_CLOSED;
+    return mask & BSP_MASK_LIQUID ? BSP_MASK_ALL : BSP_MASK_CLOSED;
 }
 
 /* Of faces that coincide, one that is met from the front wins, and then the earliest. */
@@ -87,7 +87,7 @@ KERNEL_INLINE ray_search search_ray(const bsp_index *index, uint32_t model, cons
 {
     ray_search self = {index, ray, mask, heeded_for(mask), HUGE_VAL, {.fraction = 1}};
     search_model(&index->models[model], (float)index->skin - (quad){0},
-                 (bsp_search){ray, 1, in_order, in_order ? seek_first : seek_any, &self});
+                 (bsp_search){ray, mask, 1, in_order, in_order ? seek_first : seek_any, &self});
     return self;
 }
 

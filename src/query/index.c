@@ -117,6 +117,16 @@ static bsp_box frame_box(const bsp_level *level, const bsp_frame *frame)
     return box;
 }
 
+static bsp_indices faces_of(bsp_arena *arena, const bsp_facet *facets, bsp_range among,
+                            bsp_mask mask)
+{
+    bsp_indices faces = {0};
+    for (uint32_t face = among.first; face < bsp_range_end(among); face++)
+        if (facets[face].contents & mask)
+            BSP_PUSH(arena, faces, face);
+    return faces;
+}
+
 /* Also numbers the facets. */
 static void index_models(bsp_arena *arena, bsp_index *index, bsp_facet *facets)
 {
@@ -128,8 +138,11 @@ static void index_models(bsp_arena *arena, bsp_index *index, bsp_facet *facets)
     uint32_t drawn = 0;
     for (uint32_t i = 0; i < level->models.count; i++) {
         const bsp_model *const model = &level->models.items[i];
+        const bsp_indices closed = faces_of(scratch, facets, model->faces, BSP_MASK_CLOSED);
+        const bsp_indices liquid = faces_of(scratch, facets, model->faces, BSP_MASK_LIQUID);
         const bsp_grid grid = bsp_grid_of(arena, level, i, index->planes, bounds);
-        models[i] = (bsp_index_model){.bvh = bsp_bvh_of(arena, bounds, model->faces),
+        models[i] = (bsp_index_model){.closed = bsp_bvh_of(arena, bounds, closed),
+                                      .liquid = bsp_bvh_of(arena, bounds, liquid),
                                       .voxels = bsp_voxels_of(arena, &grid, index->planes),
                                       .grid = grid,
                                       .drawn = {drawn, 0},

@@ -26,7 +26,8 @@ typedef uint32_t bsp_mask;
 
 enum {
     BSP_MASK_CLOSED = BSP_MASK_OF(BSP_CONTENTS_SOLID) | BSP_MASK_OF(BSP_CONTENTS_SKY),
-    BSP_MASK_ALL = BSP_MASK_OF(BSP_CONTENTS_COUNT) - 1
+    BSP_MASK_ALL = BSP_MASK_OF(BSP_CONTENTS_COUNT) - 1,
+    BSP_MASK_LIQUID = BSP_MASK_ALL & ~BSP_MASK_CLOSED
 };
 
 /* A face, in two cache lines. */
@@ -51,11 +52,11 @@ typedef struct bsp_cluster_span {
 typedef struct bsp_amender bsp_amender;
 
 typedef struct bsp_index_model {
-    bsp_bvh bvh;
+    bsp_bvh closed, liquid; /* The faces of solid and sky, and those that few queries want. */
     bsp_voxels voxels;
     bsp_grid grid;
 
-    /* NULL unless the model has changed since; then the hierarchy lacks the faces that were added,
+    /* NULL unless the model has changed since; then the hierarchies lack the faces that were added,
      * only the grid's whole tree holds, and a face may look into more than it says. */
     const bsp_amender *amender;
 

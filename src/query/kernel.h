@@ -15,6 +15,7 @@ typedef double bsp_face_visitor(void *context, uint32_t face);
  * come within the skin of, and perhaps a few more. */
 typedef struct bsp_search {
     const bsp_body *body;
+    uint32_t mask; /* Faces of other contents may be left out. */
     double end;    /* A fraction of the move, at most 1. */
     bool in_order; /* The nearer come mostly first. Otherwise the order is the same everywhere. */
     bsp_face_visitor *visit;

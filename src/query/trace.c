@@ -62,7 +62,7 @@ static bool hits_face(const bsp_index *index, uint32_t model, const bsp_body *bo
 {
     sweep self = {index, body, mask, meets, {.fraction = hit->fraction}, NULL};
     index->kernel.find_faces(index, model,
-                             &(bsp_search){body, hit->fraction, true, try_face, &self});
+                             &(bsp_search){body, mask, hit->fraction, true, try_face, &self});
     if (self.facet)
         *hit = (bsp_hit){self.first.fraction, self.first.normal, self.facet->number,
                          self.facet->contents, self.first.stuck};
