@@ -100,18 +100,6 @@ KERNEL_INLINE bsp_mask surroundings(const ray_search *self, uint32_t model, glim
     return bsp_contents_at(self->index, model, &midway) & self->heeded;
 }
 
-static bsp_ray_verdict any_crossing(const bsp_index *index, uint32_t model, const bsp_body *ray,
-                                    bsp_mask mask)
-{
-    const glimpse seen = glance_along(&index->models[model].voxels, ray, 1);
-    if (seen.solid && (mask & BSP_MASK_OF(BSP_CONTENTS_SOLID)))
-        return BSP_RAY_BLOCKED;
-    const ray_search self = search_ray(index, model, ray, mask, false);
-    if (self.first.facet)
-        return BSP_RAY_BLOCKED;
-    return self.doubt <= 1 || surroundings(&self, model, seen) ? BSP_RAY_IN_DOUBT : BSP_RAY_CLEAR;
-}
-
 static bsp_ray_verdict first_crossing(const bsp_index *index, uint32_t model, const bsp_body *ray,
                                       bsp_mask mask, bsp_crossing *first)
 {
@@ -127,6 +115,21 @@ static bsp_ray_verdict first_crossing(const bsp_index *index, uint32_t model, co
     if (surroundings(&self, model, seen))
         return BSP_RAY_IN_DOUBT;
     return facet ? BSP_RAY_BLOCKED : BSP_RAY_CLEAR;
+}
+
+static bsp_ray_verdict any_crossing(const bsp_index *index, uint32_t model, const bsp_body *ray,
+                                    bsp_mask mask)
+{
+    const glimpse seen = glance_along(&index->models[model].voxels, ray, 1);
+    if (seen.solid && (mask & BSP_MASK_OF(BSP_CONTENTS_SOLID)))
+        return BSP_RAY_BLOCKED;
+    /* A face does not settle it alone if the ray may run on along something that does not block. */
+    if (mask != heeded_for(mask))
+        return first_crossing(index, model, ray, mask, &(bsp_crossing){0});
+    const ray_search self = search_ray(index, model, ray, mask, false);
+    if (self.first.facet)
+        return BSP_RAY_BLOCKED;
+    return self.doubt <= 1 || surroundings(&self, model, seen) ? BSP_RAY_IN_DOUBT : BSP_RAY_CLEAR;
 }
 
 #endif

@@ -2,6 +2,7 @@
 #include "query/trace.h"
 #include "query/collide.h"
 #include "query/locate.h"
+#include "query/ray.h"
 #include "tests/unit/query/brute.h"
 #include "tests/unit/query/scenes.h"
 #include "tests/unit/unit.h"
@@ -98,6 +99,73 @@ static void check_rays(bsp_arena *arena, const bsp_index *index, uint32_t model,
     }
 }
 
+/* A corner of a face, a point of an edge, or a point within it. */
+static bsp_vec3 point_of_face(const trial *self, bsp_random *random)
+{
+    const bsp_range faces = self->index->level->models.items[self->model].faces;
+    const bsp_facet *const facet =
+        &self->index->facets[faces.first + bsp_random_below(random, faces.count)];
+    const uint32_t corner = bsp_random_below(random, facet->count);
+    bsp_vec3 point = facet->points[corner];
+    for (uint32_t i = bsp_random_below(random, 3); i > 0; i--)
+        point = bsp_vec3_lerp(point, facet->points[(corner + i) % facet->count], 0.25);
+    return point;
+}
+
+/* It goes through a face's point, or starts or ends there; and may run along an axis, or come from
+ * afar. Any contents may block it. */
+static trial awkward_trial(bsp_arena *arena, const bsp_index *index, uint32_t model,
+                           bsp_random *random)
+{
+    static const double spans[][2] = {{-1, 1}, {-1, 1}, {-1, 0}, {0, 1}, {-1, 1e-3}, {-1e3, 1}};
+    trial self = random_trial(arena, index, model, random);
+    self.mask = bsp_random_below(random, 2) ? self.mask : bsp_random_below(random, BSP_MASK_ALL);
+    const bsp_vec3 target = point_of_face(&self, random);
+    bsp_body line = {.from = target, .move = bsp_vec3_sub(target, self.body.from)};
+    for (uint32_t i = bsp_random_below(random, 3); i > 0; i--)
+        line.move.v[bsp_random_below(random, 3)] = 0;
+    const double *const span = spans[bsp_random_below(random, BSP_COUNT_OF(spans))];
+    self.body = bsp_ray_between(bsp_body_at(&line, span[0]), bsp_body_at(&line, span[1]));
+    return self;
+}
+
+static void check_seams(bsp_arena *arena, const bsp_index *index, uint32_t model,
+                        bsp_random *random)
+{
+    for (int i = 0; i < 20 * TRIALS && !index->models[model].has_sheets; i++) {
+        const trial self = awkward_trial(arena, index, model, random);
+        bsp_ray_entry entry;
+        bsp_hit hit;
+        const bool enters = bsp_ray_enters(index, model, &self.body, self.mask, &entry);
+        assert_int_equal(bsp_ray_is_blocked(index, model, &self.body, self.mask), enters);
+        assert_int_equal(bsp_trace(index, model, &self.body, self.mask, &hit), enters);
+        assert_true(!enters || fabs(hit.fraction - entry.fraction) < 1e-9);
+        assert_true(!enters || hit.stuck || hit.contents == BSP_MASK_OF(entry.contents));
+    }
+}
+
+static void check_kernels(bsp_arena *arena, const bsp_index *index, uint32_t model,
+                          bsp_random *random)
+{
+    bsp_index portable = *index;
+    portable.kernel = bsp_query_portable_kernel();
+    for (int i = 0; i < 3 * TRIALS; i++) {
+        trial self = (i % 2 ? awkward_trial : random_trial)(arena, index, model, random);
+        assert_int_equal(bsp_ray_is_blocked(index, model, &self.body, self.mask),
+                         bsp_ray_is_blocked(&portable, model, &self.body, self.mask));
+        const double size = random_size(&self, random);
+        self.body.radius = i % 3 == 1 ? size : 0;
+        self.body.half_size = bsp_vec3_scale(bsp_vec3_of(size, size, size), i % 3 == 2);
+        bsp_hit one;
+        bsp_hit other;
+        assert_int_equal(bsp_trace(index, model, &self.body, self.mask, &one),
+                         bsp_trace(&portable, model, &self.body, self.mask, &other));
+        assert_true(one.fraction == other.fraction && one.stuck == other.stuck);
+        assert_int_equal(one.face, other.face);
+        assert_true(bsp_vec3_length(bsp_vec3_sub(one.normal, other.normal)) == 0);
+    }
+}
+
 /* Nothing is in the way before the hit, and something is just after it. */
 static void check_sweep(const trial *self)
 {
@@ -177,6 +245,16 @@ static void rays_stop_at_the_first_face(void **state)
     check_levels(*state, check_rays);
 }
 
+static void rays_at_seams_go_as_in_the_tree(void **state)
+{
+    check_levels(*state, check_seams);
+}
+
+static void all_kernels_answer_alike(void **state)
+{
+    check_levels(*state, check_kernels);
+}
+
 static void spheres_stop_where_they_first_touch(void **state)
 {
     check_levels(*state, check_spheres);
@@ -220,6 +298,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT_TEST(rays_stop_at_the_first_face),
+        UNIT_TEST(rays_at_seams_go_as_in_the_tree),
+        UNIT_TEST(all_kernels_answer_alike),
         UNIT_TEST(spheres_stop_where_they_first_touch),
         UNIT_TEST(boxes_stop_where_they_first_touch),
         UNIT_TEST(resting_spheres_find_the_nearest_face),
