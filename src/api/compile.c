@@ -1,9 +1,8 @@
 #include "compile/compile.h"
 #include "api/handle.h"
 #include "common/base/file.h"
-#include "common/level/meta.h"
 #include "common/level/storage.h"
-#include "vis/vis.h"
+#include "vis/level.h"
 
 typedef struct compilation {
     const char *input, *output;
@@ -13,22 +12,12 @@ typedef struct compilation {
 
 static bsp_status add_pvs(bsp_arena *arena, bsp_level *level, bsp_error *err)
 {
-    if (level->leak.count > 0)
-        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "the map leaks, so it gets no PVS");
-    if (level->clusters.count > BSP_MOST_VIS_CLUSTERS)
-        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "too many clusters for a PVS");
     bsp_portal_graph graph;
-    const bsp_status status = bsp_portal_graph_of_level(arena, level, false, &graph, err);
+    const bsp_status status = bsp_vis_graph_of(arena, level, false, &graph, err);
     if (status != BSP_OK)
         return status;
-    bsp_vis *const vis = bsp_vis_start(arena, &graph, &(bsp_vis_options){0});
-    while (bsp_vis_step(vis))
-        continue;
-    level->pvs = bsp_vis_rows(arena, vis);
-
-    json_t *const meta = bsp_level_meta(arena, level);
-    bsp_json_set(arena, meta, "vis", json_pack("{sb sb}", "fast", false, "opaque_liquids", false));
-    bsp_level_set_meta(level, meta);
+    level->pvs = bsp_vis_solve(arena, &graph, &(bsp_vis_options){0});
+    bsp_vis_note(arena, level, false, false);
     return BSP_OK;
 }
 

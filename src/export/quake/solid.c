@@ -1,7 +1,7 @@
 #include "build/build.h"
 #include "common/level/meta.h"
 #include "export/quake/quake.h"
-#include "vis/vis.h"
+#include "vis/level.h"
 
 static bsp_status add_pvs_like(bsp_arena *arena, const bsp_level *old, bsp_level *level,
                                uint32_t workers, bsp_error *err)
@@ -10,17 +10,11 @@ static bsp_status add_pvs_like(bsp_arena *arena, const bsp_level *old, bsp_level
     const bsp_vis_options options = {.fast = json_is_true(json_object_get(settings, "fast")),
                                      .workers = workers};
     const bool opaque_liquids = json_is_true(json_object_get(settings, "opaque_liquids"));
-    if (level->clusters.count > BSP_MOST_VIS_CLUSTERS)
-        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
-                        "as a solid tree, the level has too many clusters for a PVS");
     bsp_portal_graph graph;
-    const bsp_status status = bsp_portal_graph_of_level(arena, level, opaque_liquids, &graph, err);
+    const bsp_status status = bsp_vis_graph_of(arena, level, opaque_liquids, &graph, err);
     if (status != BSP_OK)
         return status;
-    bsp_vis *const vis = bsp_vis_start(arena, &graph, &options);
-    while (bsp_vis_step(vis))
-        continue;
-    level->pvs = bsp_vis_rows(arena, vis);
+    level->pvs = bsp_vis_solve(arena, &graph, &options);
     return BSP_OK;
 }
 

@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include "common/base/file.h"
-#include "common/level/meta.h"
 #include "tools/cli/progress.h"
 #include "tools/cli/save.h"
 #include "tools/cli/tool.h"
+#include "vis/level.h"
 
 tool_vis_options tool_vis_defaults(void)
 {
@@ -73,37 +73,16 @@ bsp_buffer tool_vis_graph(bsp_arena *arena, const bsp_portal_graph *graph, const
     return rows;
 }
 
-static bsp_status refuse_leak(const bsp_level *level, bsp_error *err)
-{
-    const bsp_vec3 start = level->leak.items[0];
-    return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
-                    "the map leaks from (%g %g %g) to the void, so it gets no PVS; close the gap "
-                    "that bsp-build's .pts file leads through, and build again",
-                    start.x, start.y, start.z);
-}
-
 bsp_status tool_vis_level(bsp_arena *scratch, bsp_level *level, const char *output,
                           const tool_vis_options *options, bsp_error *err)
 {
-    if (level->leak.count > 0)
-        return refuse_leak(level, err);
-    if (level->clusters.count > BSP_MOST_VIS_CLUSTERS)
-        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
-                        "the level has %u clusters, and a PVS holds at most %d; make more of it "
-                        "detail",
-                        level->clusters.count, BSP_MOST_VIS_CLUSTERS);
     bsp_portal_graph graph;
     const bsp_status status =
-        bsp_portal_graph_of_level(scratch, level, options->opaque_liquids, &graph, err);
+        bsp_vis_graph_of(scratch, level, options->opaque_liquids, &graph, err);
     if (status != BSP_OK)
         return status;
     level->pvs = tool_vis_graph(level->scene.arena, &graph, output, options);
-
-    json_t *const meta = bsp_level_meta(scratch, level);
-    bsp_json_set(scratch, meta, "vis",
-                 json_pack("{sb sb}", "fast", options->solver.fast, "opaque_liquids",
-                           options->opaque_liquids));
-    bsp_level_set_meta(level, meta);
+    bsp_vis_note(scratch, level, options->solver.fast, options->opaque_liquids);
     return BSP_OK;
 }
 

@@ -7,7 +7,7 @@
 #include "import/import.h"
 #include "query/locate.h"
 #include "tests/unit/unit.h"
-#include "vis/vis.h"
+#include "vis/level.h"
 
 enum { WALL = 16 };
 
@@ -202,10 +202,7 @@ const bsp_index *scene_compile(bsp_arena *arena, const test_scene *scene, bsp_tr
 
     bsp_portal_graph graph;
     assert_int_equal(bsp_portal_graph_of_level(arena, level, false, &graph, &err), BSP_OK);
-    bsp_vis *const vis = bsp_vis_start(arena, &graph, &(bsp_vis_options){.workers = 1});
-    while (bsp_vis_step(vis))
-        continue;
-    level->pvs = bsp_vis_rows(arena, vis);
+    level->pvs = bsp_vis_solve(arena, &graph, &(bsp_vis_options){.workers = 1});
     return index_of(arena, level);
 }
 
