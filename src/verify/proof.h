@@ -85,7 +85,6 @@ typedef struct verify_proof {
 } verify_proof;
 
 /* The stages, each in the file of its name. */
-void verify_records(verify_proof *proof);
 void verify_source(verify_proof *proof);
 void verify_faces(verify_proof *proof);
 void verify_placement(verify_proof *proof);

@@ -6,14 +6,13 @@
 const char *bsp_check_name(bsp_check check)
 {
     static const char *const names[BSP_CHECK_COUNT] = {
-        [BSP_CHECK_RECORDS] = "records",       [BSP_CHECK_SCENE] = "scene",
-        [BSP_CHECK_VERTICES] = "vertices",     [BSP_CHECK_FACES] = "faces",
-        [BSP_CHECK_JUNCTIONS] = "junctions",   [BSP_CHECK_CELLS] = "cells",
-        [BSP_CHECK_LEAF_FACES] = "leaf-faces", [BSP_CHECK_BOUNDS] = "bounds",
-        [BSP_CHECK_SECTORS] = "sectors",       [BSP_CHECK_CONTENTS] = "contents",
-        [BSP_CHECK_SURFACE] = "surface",       [BSP_CHECK_FILL] = "fill",
-        [BSP_CHECK_CLUSTERS] = "clusters",     [BSP_CHECK_PORTALS] = "portals",
-        [BSP_CHECK_SIGHT] = "sight",
+        [BSP_CHECK_SCENE] = "scene",       [BSP_CHECK_VERTICES] = "vertices",
+        [BSP_CHECK_FACES] = "faces",       [BSP_CHECK_JUNCTIONS] = "junctions",
+        [BSP_CHECK_CELLS] = "cells",       [BSP_CHECK_LEAF_FACES] = "leaf-faces",
+        [BSP_CHECK_BOUNDS] = "bounds",     [BSP_CHECK_SECTORS] = "sectors",
+        [BSP_CHECK_CONTENTS] = "contents", [BSP_CHECK_SURFACE] = "surface",
+        [BSP_CHECK_FILL] = "fill",         [BSP_CHECK_CLUSTERS] = "clusters",
+        [BSP_CHECK_PORTALS] = "portals",   [BSP_CHECK_SIGHT] = "sight",
     };
     return names[check];
 }
@@ -38,11 +37,8 @@ bsp_verdict bsp_verify_sampling(bsp_arena *arena, const bsp_level *level, uint32
     };
     proof.tree = bsp_level_view(proof.arena, level);
 
-    /* The other stages rely on this one to keep their work in proportion to the file. */
-    verify_records(&proof);
-    if (proof.verdict.total == 0)
-        for (size_t i = 0; i < BSP_COUNT_OF(stages); i++)
-            stages[i](&proof);
+    for (size_t i = 0; i < BSP_COUNT_OF(stages); i++)
+        stages[i](&proof);
     if (proof.verdict.total == 0 && level->pvs.count > 0)
         verify_sight(&proof, sight_lines);
     bsp_arena_free(proof.arena);

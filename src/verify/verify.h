@@ -7,7 +7,6 @@
 
 /* The kinds of promise that a level can break. */
 typedef enum bsp_check {
-    BSP_CHECK_RECORDS,
     BSP_CHECK_SCENE,
     BSP_CHECK_VERTICES,
     BSP_CHECK_FACES,

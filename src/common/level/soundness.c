@@ -1,5 +1,7 @@
 #include "common/level/soundness.h"
 
+#include <string.h>
+
 #include "common/base/json.h"
 
 /* Far past any real value, and small enough that products of a few stay finite. */
@@ -317,6 +319,55 @@ static bsp_status check_records(const bsp_level *level, bsp_error *err)
     return BSP_OK;
 }
 
+/* The lists of one kind that records keep in an array. */
+typedef struct lists {
+    const char *name;
+    uint32_t room;       /* In the array. */
+    const void *records; /* That each have a list. */
+    uint32_t count;
+    size_t stride;
+    size_t range_at;
+} lists;
+
+#define LISTS(name, elements, owners, type, field)                                                 \
+    {                                                                                              \
+        name, (elements).count, (owners).items, (owners).count, sizeof(type),                      \
+            offsetof(type, field)                                                                  \
+    }
+
+static bool overflow(const lists *all)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        bsp_range list;
+        memcpy(&list, (const char *)all->records + i * all->stride + all->range_at, sizeof list);
+        total += list.count;
+    }
+    return total > all->room;
+}
+
+/* Each record has its list to itself. A small file could otherwise describe a vast level. */
+static bsp_status check_lists(const bsp_level *level, bsp_error *err)
+{
+    const bsp_scene *const scene = &level->scene;
+    const lists kinds[] = {
+        LISTS("surfaces' points", scene->points, scene->surfaces, bsp_surface, points),
+        LISTS("leaves' faces", level->leaf_faces, level->leaves, bsp_leaf, faces),
+        LISTS("leaves' walls", level->walls, level->leaves, bsp_leaf, walls),
+        LISTS("clusters' walls", level->walls, level->clusters, bsp_cluster, walls),
+        LISTS("faces' corners", level->face_corners, level->faces, bsp_face, corners),
+        LISTS("faces' fragments", level->fragments, level->faces, bsp_face, fragments),
+        LISTS("fragments' edges", level->edges, level->fragments, bsp_fragment, ring.edges),
+        LISTS("portals' edges", level->edges, level->portals, bsp_portal, ring.edges),
+        LISTS("plugs' edges", level->edges, level->plugs, bsp_ring, edges),
+    };
+    for (size_t i = 0; i < BSP_COUNT_OF(kinds); i++)
+        if (overflow(&kinds[i]))
+            return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
+                            "the file is damaged: the lists of %s overlap", kinds[i].name);
+    return BSP_OK;
+}
+
 static bool lists_own_faces(const bsp_level *level, const bsp_model *model, const bsp_leaf *leaf)
 {
     for (uint32_t i = leaf->faces.first; i < bsp_range_end(leaf->faces); i++)
@@ -417,6 +468,8 @@ bsp_status bsp_level_check_soundness(const bsp_level *level, bsp_error *err)
         return damaged(err, "its PVS does not match its clusters");
 
     bsp_status status = check_records(level, err);
+    if (status == BSP_OK)
+        status = check_lists(level, err);
     if (status == BSP_OK) {
         bsp_arena *const scratch = bsp_arena_child(scene->arena);
         status = check_structure(scratch, level, err);

@@ -128,14 +128,6 @@ static void unspoilt_levels_pass(void **state)
         assert_int_equal(verdict_on_file(&levels[i], 2).total, 0);
 }
 
-static void shared_lists(void **state)
-{
-    const bsp_level level = solid_room(state);
-    level.faces.items[0].corners.count =
-        level.face_corners.count - level.faces.items[0].corners.first;
-    expect(&level, BSP_CHECK_RECORDS, "corners overlap");
-}
-
 static void planes_away_from_points(void **state)
 {
     bsp_level level = solid_room(state);
@@ -578,7 +570,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT_TEST(unspoilt_levels_pass),
-        UNIT_TEST(shared_lists),
         UNIT_TEST(planes_away_from_points),
         UNIT_TEST(shell_with_a_hole),
         UNIT_TEST(misplaced_vertices),

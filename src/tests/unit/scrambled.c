@@ -25,7 +25,9 @@ static void scramble(bsp_level *level, bsp_random *random)
             &level->leaves.items[bsp_random_below(random, level->models.items[0].leaves.count)];
         leaf->contents = bsp_random_below(random, BSP_CONTENTS_COUNT);
         leaf->cluster = bsp_random_below(random, level->clusters.count);
+        const bsp_range faces = leaf->faces;
         leaf->faces = level->leaves.items[0].faces;
+        level->leaves.items[0].faces = faces;
     }
 }
 

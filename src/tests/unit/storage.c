@@ -206,6 +206,8 @@ static void unsound_levels_are_refused(void **state)
     bsp_level level = small_level(*state, BSP_TREE_SOLID);
     level.nodes.items[1].children[BSP_FRONT] = 0;
     expect_unsound(&level, "do not form a tree");
+    level.faces.items[0].corners = (bsp_range){0, level.face_corners.count};
+    expect_unsound(&level, "corners overlap");
     level.vertices.items[2].at.x = (double)NAN;
     expect_unsound(&level, "vertex 2");
     level.face_corners.items[1] = level.vertices.count;
