@@ -2,7 +2,7 @@
 """From a .map to a Quake .bsp with hulls, and then with a PVS, against qbsp and vis.
 
 The peer's vis takes many minutes over the maps. It runs only with PEER_VIS=1, and never on
-the maps for which reference.tsv has no time.
+the maps for which reference.tsv has no time, or in which the peer's qbsp finds a leak.
 """
 
 import os
@@ -30,8 +30,13 @@ def cells(name: str, figures: list[float]) -> list[str]:
 
 
 def table(title: str, heading: list[str], rows: dict[str, list[float]]) -> None:
-    rows["all"] = [sum(column) for column in zip(*rows.values())]
-    print_table(title, ["map", *heading], [cells(name, row) for name, row in rows.items()])
+    """A row has our columns, and then as many of the peer's if it ran. Each starts with a time."""
+    totals = [sum(column) for column in zip(*rows.values())]
+    lines = [cells(name, row) for name, row in {**rows, "all": totals}.items()]
+    theirs = [f"peer's {name}" for name in heading] if len(totals) > len(heading) else []
+    print_table(title, ["map", *heading, *theirs], lines)
+    if theirs:
+        print(f"{totals[len(heading)] / totals[0]:.1f} times as fast\n")
 
 
 def main() -> None:
@@ -40,21 +45,21 @@ def main() -> None:
     hulls: dict[str, list[float]] = {}
     whole: dict[str, list[float]] = {}
     for source in real_maps():
-        name, level = source.stem, Path(source.stem + ".bsp")
+        name, own, theirs = source.stem, Path("own.bsp"), Path(source.stem + ".bsp")
         shutil.copyfile(source, source.name)
-        hulls[name] = [measure("bsp-qbsp", "-threads", 1, source.name).cpu, *counts(level)]
+        own_time = measure("bsp-qbsp", "-threads", 1, source.name, own).cpu
+        hulls[name] = [own_time, *counts(own)]
         if qbsp:
             peer_time = measure(qbsp, source.name, runs=1).cpu
-            hulls[name] += [peer_time, *counts(level)]
-        if not reference()[name]["vis018_cpu_s"].startswith(">"):
-            whole[name] = [measure("bsp-build", "-j1", "--vis", source.name, "-o", "own.bsp", runs=1).cpu]
+            hulls[name] += [peer_time, *counts(theirs)]
+        leaks = qbsp and not theirs.with_suffix(".prt").exists()
+        if not leaks and not reference()[name]["vis018_cpu_s"].startswith(">"):
+            whole[name] = [own_time + measure("bsp-qvis", "-threads", 1, own).cpu]
             if vis:
-                whole[name].append(peer_time + measure(vis, "-threads", 1, level, runs=1).cpu)
+                whole[name].append(peer_time + measure(vis, "-threads", 1, theirs, runs=1).cpu)
 
-    own = ["s", "faces", "clipnodes"]
-    theirs = ["qbsp s", "faces", "clipnodes"] if qbsp else []
-    table("quake: CPU seconds for a .bsp with hulls, and what it holds", own + theirs, hulls)
-    table("quake: CPU seconds with a PVS too", ["s"] + (["qbsp + vis s"] if vis else []), whole)
+    table("quake: CPU seconds for a .bsp with hulls", ["s", "faces", "clipnodes"], hulls)
+    table("quake: CPU seconds with a PVS too", ["s"], whole)
 
 
 if __name__ == "__main__":

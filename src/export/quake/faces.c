@@ -77,8 +77,9 @@ static void halve(const facer *self, bsp_quake_ring ring, bsp_quake_rings *out)
         most = fmax(most, lesser);
     }
     uint32_t *const turned = BSP_NEW(self->scratch, uint32_t, ring.count + 1);
-    for (uint32_t i = 0; i <= ring.count; i++)
+    for (uint32_t i = 0; i < ring.count; i++)
         turned[i] = ring.vertices[(best + i) % ring.count];
+    turned[ring.count] = ring.vertices[best];
     BSP_PUSH(self->scratch, *out, (bsp_quake_ring){turned, half + 1, ring.face});
     BSP_PUSH(self->scratch, *out,
              (bsp_quake_ring){turned + half, ring.count - half + 1, ring.face});

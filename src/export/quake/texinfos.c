@@ -31,6 +31,14 @@ static bsp_mapping plain_mapping(bsp_vec3 normal)
     return mapping;
 }
 
+/* A quarter turn leaves crumbs such as 6e-17. Engines and light tools that round them differently
+ * would disagree about the size of a lightmap, and so shear it. */
+static double without_crumb(double value)
+{
+    const double largest_crumb = 2e-6;
+    return fabs(value - round(value)) < largest_crumb ? round(value) : value;
+}
+
 static void set_rows(const bsp_quake_tables *tables, const bsp_surface *surface,
                      const bsp_miptex *texture, bsp_quake_texinfo *texinfo)
 {
@@ -40,6 +48,8 @@ static void set_rows(const bsp_quake_tables *tables, const bsp_surface *surface,
         mapping.rows[0][i] *= texture->width;
         mapping.rows[1][i] *= texture->height;
     }
+    for (int i = 0; i < 8; i++)
+        mapping.rows[i / 4][i % 4] = without_crumb(mapping.rows[i / 4][i % 4]);
     const bsp_vec3 normal = bsp_plane_normal(bsp_level_planes(tables->level), surface->plane);
     if (!is_usable(&mapping, normal)) {
         bsp_warn(&tables->options->warnings, bsp_scene_place(scene, surface->object, surface->line),

@@ -137,6 +137,14 @@ load quake
         .t == [0, -1, 0, -64])'
 }
 
+@test "an editor's rounding errors stay out of texture alignments" {
+    room | sed '/floor/s/0 0 0 1 1$/[ 1 6.1e-17 0 1e-7 ] [ -2e-16 -1 0 0.5 ] 0 1 1/' |
+        world_with_player >a.map
+    bsp-build -q a.map -o a.bsp
+    bsp_holds a.bsp '.texinfos | map(select(.texture == "floor") | .s + .t)
+        == [[1, 0, 0, 0, 0, -1, 0, 0.5]]'
+}
+
 @test "textures come from the WADs, with whole animations, and each missing one is named" {
     mkdir wads
     lumps wad wads/base.wad WALL floor +0lamp +2lamp +alamp unused
