@@ -96,19 +96,33 @@ static bool is_straight(const facer *self, bsp_quake_ring ring, uint32_t corner)
            turn < least_height * bsp_vec3_length(bsp_vec3_add(in, out));
 }
 
+static bool follows_axial_edge(const facer *self, bsp_quake_ring ring, uint32_t corner)
+{
+    const bsp_vec3 edge =
+        bsp_vec3_sub(corner_of(self, ring, corner), corner_of(self, ring, corner + ring.count - 1));
+    return (edge.x != 0) + (edge.y != 0) + (edge.z != 0) == 1;
+}
+
 /* Engines draw a face as a fan from its first corner, and a triangle with no area sparkles.
- * Returns a corner that gives none, or BSP_NONE if the ring must be divided for that. */
+ * Returns a corner that gives none, or BSP_NONE if the ring must be divided for that.
+ *
+ * A light tool's rays can slip through a fan's closing edge, and whole rows of them meet an axial
+ * one exactly, so an oblique edge is the better to close with. */
 static uint32_t choose_apex(const facer *self, bsp_quake_ring ring)
 {
+    uint32_t apex = BSP_NONE;
     uint32_t bends = 0;
     for (uint32_t i = 0; i < ring.count; i++) {
         if (is_straight(self, ring, i + 1))
             continue;
-        if (!is_straight(self, ring, i + ring.count - 1))
-            return i;
         bends++;
+        if (is_straight(self, ring, i + ring.count - 1))
+            continue;
+        if (!follows_axial_edge(self, ring, i))
+            return i;
+        apex = BSP_MIN(apex, i);
     }
-    return bends < 3 ? 0 : BSP_NONE; /* Nothing helps a sliver. */
+    return apex == BSP_NONE && bends < 3 ? 0 : apex; /* Nothing helps a sliver. */
 }
 
 static void add_ring(facer *self, bsp_quake_ring ring, uint32_t texinfo)
