@@ -47,7 +47,8 @@ bsp_amender *bsp_amender_new(bsp_arena *arena, const bsp_index *base, const bsp_
     *self = (bsp_amender){.arena = arena, .base = base, .index = *base};
     self->index.level = level;
     self->models = bsp_alloc_copy(arena, base->models, was->models.count, sizeof *base->models);
-    COPY(arena, self->planes, base->planes, 2 * was->scene.planes.list.count);
+    const uint32_t plane_refs = 2 * was->scene.planes.list.count;
+    COPY(arena, self->planes, base->planes, plane_refs);
     COPY(arena, self->node_parents, base->node_parents, was->nodes.count);
     COPY(arena, self->node_clusters, base->node_clusters, was->nodes.count);
     COPY(arena, self->facets, base->facets, was->faces.count);

@@ -94,7 +94,7 @@ static node_list widen(bsp_arena *arena, const bsp_part *parts)
     node_list nodes = {0};
     bsp_indices wholes = {0}; /* The part that each node stands for. */
     BSP_PUSH(arena, wholes, 0);
-    while (nodes.count < wholes.count) {
+    do {
         share shares[BSP_FAN];
         const uint32_t count = gather(parts, layouts, wholes.items[nodes.count], shares);
         BSP_PUSH(arena, nodes, empty_node());
@@ -105,7 +105,7 @@ static node_list widen(bsp_arena *arena, const bsp_part *parts)
             if (part->count > 1)
                 BSP_PUSH(arena, wholes, shares[place].part);
         }
-    }
+    } while (nodes.count < wholes.count);
     return nodes;
 }
 

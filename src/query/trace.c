@@ -116,12 +116,25 @@ static bool trace_through_tree(const bsp_index *index, uint32_t model, const bsp
            enters;
 }
 
+/* A plan's solid goes on above and below its walls, with no face to show for it. */
+static bool overshoots_plan(const bsp_index *index, uint32_t model, const bsp_body *ray)
+{
+    const bsp_scene *const scene = &index->level->scene;
+    if (!scene->is_plan)
+        return false;
+    const bsp_box *const frame = &index->models[model].frame;
+    const double from = ray->from.v[scene->up];
+    const double to = from + ray->move.v[scene->up];
+    return BSP_MIN(from, to) < frame->min.v[scene->up] ||
+           BSP_MAX(from, to) > frame->max.v[scene->up];
+}
+
 static bool trace_ray(const bsp_index *index, uint32_t model, const bsp_body *body, bsp_mask mask,
                       bsp_hit *hit)
 {
     bsp_crossing first;
     const bsp_ray_verdict verdict = index->kernel.first_crossing(index, model, body, mask, &first);
-    if (verdict == BSP_RAY_IN_DOUBT)
+    if (verdict == BSP_RAY_IN_DOUBT || overshoots_plan(index, model, body))
         return trace_through_tree(index, model, &(bsp_body){.from = body->from, .move = body->move},
                                   mask, hit);
     if (verdict == BSP_RAY_CLEAR)
@@ -160,7 +173,7 @@ bool bsp_trace(const bsp_index *index, uint32_t model, const bsp_body *body, bsp
 bool bsp_ray_is_blocked(const bsp_index *index, uint32_t model, const bsp_body *ray, bsp_mask mask)
 {
     const bsp_ray_verdict verdict = index->kernel.any_crossing(index, model, ray, mask);
-    if (verdict != BSP_RAY_IN_DOUBT)
+    if (verdict != BSP_RAY_IN_DOUBT && !overshoots_plan(index, model, ray))
         return verdict == BSP_RAY_BLOCKED;
     bsp_ray_entry entry;
     return bsp_ray_enters(index, model, ray, mask, &entry) ||

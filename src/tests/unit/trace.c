@@ -294,6 +294,16 @@ static void a_seam_neither_catches_nor_leaks(void **state)
     }
 }
 
+/* Its walls have a height, but its solid goes up and down for ever. */
+static void a_plan_blocks_rays_at_any_height(void **state)
+{
+    const test_scene scene =
+        scene_of_text(*state, "plan.obj", "v 0 0 0\nv 9 0 0\nv 9 5 0\nv 2 7 0\nl 1 2 3 4 1\n");
+    const bsp_index *const index = scene_compile(*state, &scene, BSP_TREE_SOLID);
+    assert_true(index->level->scene.is_plan && !index->models[0].has_sheets);
+    check_seams(*state, index, 0, &(bsp_random){5});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -304,6 +314,7 @@ int main(void)
         UNIT_TEST(boxes_stop_where_they_first_touch),
         UNIT_TEST(resting_spheres_find_the_nearest_face),
         UNIT_TEST(a_seam_neither_catches_nor_leaks),
+        UNIT_TEST(a_plan_blocks_rays_at_any_height),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
