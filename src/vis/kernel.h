@@ -3,7 +3,7 @@
 #ifndef BSP_VIS_KERNEL_H
 #define BSP_VIS_KERNEL_H
 
-#include "vis/maze.h"
+#include "vis/flocks.h"
 
 /* Bit b of row a is set once a is known to see b. */
 typedef struct sight_matrix {
@@ -66,9 +66,23 @@ typedef struct row_job {
     uint32_t rays;
 } row_job;
 
+/* Floods from one flock toward another, one pair after the next. */
+typedef struct flood_job {
+    const bsp_maze *maze;
+    const uint32_t *beyond; /* By door: where it leads, which is quicker read here. */
+    const bsp_flock *source, *target;
+    const uint32_t *sources;       /* The order of the sources' flocks. */
+    const uint32_t *target_places; /* By room: where it is in that of the targets'. */
+    uint32_t *visits;              /* By room: the last flood to reach it. */
+    uint32_t *pending;             /* With space for every room, and one more. */
+    uint32_t pending_count, floods;
+    uint64_t effort; /* Grows by the doors tried. */
+} flood_job;
+
 typedef struct bsp_vis_kernel {
     void (*cast_rays)(row_job *job);
     void (*search_frontier)(row_job *job);
+    bool (*floods_through)(flood_job *job);
 } bsp_vis_kernel;
 
 bsp_vis_kernel bsp_vis_portable_kernel(void);

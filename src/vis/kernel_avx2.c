@@ -13,12 +13,13 @@
 #endif
 
 #define KERNEL_AVX2
+#include "vis/flood.h"
 #include "vis/frontier.h"
 #include "vis/rays.h"
 
 bsp_vis_kernel bsp_vis_avx2_kernel(void)
 {
-    return (bsp_vis_kernel){cast_rays, search_frontier};
+    return (bsp_vis_kernel){cast_rays, search_frontier, floods_through};
 }
 
 #ifdef __clang__

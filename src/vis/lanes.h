@@ -24,6 +24,11 @@ KERNEL_INLINE lanes lanes_abs(lanes a)
     return (lanes)((lane_ints)a & INT32_MAX);
 }
 
+KERNEL_INLINE float lanes_sum(lanes a)
+{
+    return ((a[0] + a[4]) + (a[1] + a[5])) + ((a[2] + a[6]) + (a[3] + a[7]));
+}
+
 #ifdef KERNEL_AVX2
 
 KERNEL_INLINE lanes lanes_min(lanes a, lanes b)

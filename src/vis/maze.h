@@ -71,6 +71,11 @@ typedef struct bsp_maze {
 /* The portals may grow a little on the way, and never shrink. */
 bsp_maze bsp_maze_of(bsp_arena *arena, const bsp_portal_graph *graph);
 
+static inline bsp_vec3 maze_corner(const door *way, uint32_t i)
+{
+    return bsp_vec3_of((double)way->shape.x[i], (double)way->shape.y[i], (double)way->shape.z[i]);
+}
+
 static inline uint32_t maze_room_behind(const bsp_maze *maze, const door *way)
 {
     return maze->doors[way->twin].to;

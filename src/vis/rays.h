@@ -25,11 +25,6 @@ typedef struct ray {
     plane across, up;
 } ray;
 
-KERNEL_INLINE float lanes_sum(lanes a)
-{
-    return ((a[0] + a[4]) + (a[1] + a[5])) + ((a[2] + a[6]) + (a[3] + a[7]));
-}
-
 /* Mostly near an edge or a corner, which is where the lines that see farthest pass. */
 KERNEL_INLINE point point_in(const door *way, bsp_random *random)
 {

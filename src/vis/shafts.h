@@ -1,17 +1,17 @@
 /* A bound on the PVS, in a time that is bounded too.
  *
- * Every line between two boxes stays in the shaft that joins them, and crosses each portal from the
- * side of the first to the side of the second. So if a flood that keeps to those two rules cannot
- * get from one flock of clusters to another, none of the first sees any of the second. Pairs that
- * are not ruled out are halved and tried again, for as long as the effort lasts. */
+ * Every line between two convex shapes stays in the shaft that joins them, and crosses each portal
+ * from the side of the first to the side of the second. So if a flood that keeps to those two rules
+ * cannot get from one flock of clusters to another, none of the first sees any of the second. Pairs
+ * that are not ruled out are divided and tried again, those that matter most first, for as long as
+ * the effort lasts. */
 #ifndef BSP_VIS_SHAFTS_H
 #define BSP_VIS_SHAFTS_H
 
-#include "vis/kernel.h"
+#include "vis/solver.h"
 
 /* Returns false, and changes nothing, if so little may be in sight that searches are quick. Else it
- * adds all that may be to the rows, but for those that the graph says see all. */
-bool bsp_bound_by_shafts(bsp_arena *arena, const bsp_portal_graph *graph, bool fast,
-                         uint32_t workers, sight_matrix *rows);
+ * adds all that may be to the solver's rows, but for those of the clusters that see all. */
+bool bsp_bound_by_shafts(bsp_vis *vis, const bool *sees_all, bool fast);
 
 #endif

@@ -74,7 +74,7 @@ static size_t marks_size(const bsp_maze *maze)
 static void start_on_mesh(bsp_vis *vis, const bsp_portal_graph *graph, bool fast)
 {
     sight_matrix *const known = &vis->state.known;
-    if (bsp_bound_by_shafts(vis->arena, graph, fast, vis->workers, known))
+    if (bsp_bound_by_shafts(vis, graph->sees_all, fast))
         vis->position.stage = STAGE_DONE;
     for (uint32_t row = 0; row < graph->cluster_count; row++) {
         if (!graph->sees_all[row] || vis->state.maze.two_way)
