@@ -317,6 +317,7 @@ static void print_means(bench *self)
     double drawn = 0;
     double found = 0;
     for (uint32_t i = 0; i < self->eyes; i++) {
+        self->random = (bsp_random){bsp_hash_mix(0, i)}; /* The same eyes for any samples. */
         const bsp_vec3 eye = eye_above_floor(self);
         const uint32_t cluster = bsp_locate(&self->index, 0, eye).cluster;
         const uint8_t *const row = bsp_pvs_row(&self->level, cluster);
@@ -376,8 +377,8 @@ static const tool_spec spec = {
     .usage = "FILE",
     .help = "Compare a level's PVS with rays.\n\n"
             "      --rays=N            that look for a culled face (default 1000000)\n"
-            "      --eyes=N            above floors, to take means over (default 25)\n"
-            "      --samples=N         rays from each eye's cluster (default 200000)\n",
+            "      --eyes=N            above floors, to take means over (default 40)\n"
+            "      --samples=N         rays from each eye's cluster (default 1000000)\n",
     .example = "  bench-sight level.bspz\n",
     .options = (const struct option[]){{"rays", required_argument, NULL, RAYS},
                                        {"eyes", required_argument, NULL, EYES},
@@ -388,7 +389,7 @@ static const tool_spec spec = {
 
 int main(int argc, char **argv)
 {
-    bench self = {.rays = 1000000, .eyes = 25, .samples = 200000};
+    bench self = {.rays = 1000000, .eyes = 40, .samples = 1000000};
     const tool_call call = tool_start(&spec, &self, argc, argv);
     return tool_finish(tool_run_each(&call, measure, &self));
 }

@@ -98,6 +98,13 @@ counts() {
     cmp a.bspz b.bspz
 }
 
+@test "unasked, a warren's furniture is set aside, and most of it is culled" {
+    "$SOURCE_DIR/scripts/make-mesh" 32000 >a.obj
+    bsp-build -q --vis a.obj
+    [ "$(stat_of a.bspz 'parts.materials[1] | .detail > 20 * .structure')" = true ]
+    [ "$(sees '4 2 4' '28 2 20') $(sees '4 2 4' '6 2 6')" = "false true" ]
+}
+
 @test "where too much is in sight to search, the bound still loses no line" {
     "$SOURCE_DIR/scripts/make-mesh" 4000 >a.obj
     bsp-build -q --auto-detail=none a.obj
@@ -105,6 +112,8 @@ counts() {
     bsp-verify -q a.bspz
     [ "$(stat_of a.bspz 'clusters > 1500')" = true ]
     [ "$(bsp-stat --json a.bspz | jq '.visible_pairs < .clusters * .clusters')" = true ]
+    bsp-vis -q --fast --portable -j1 a.bspz -o b.bspz
+    cmp a.bspz b.bspz
 }
 
 @test "--auto-detail=all takes a map's posts, but not the peg in its wall" {
@@ -166,6 +175,16 @@ counts() {
     done
     bits=$(jq -r .pvs bsp.json | base64 -d | basenc --base2lsbf | tr -cd 1 | wc -c)
     [ "$bits" = "$(stat_of a.bspz visible_pairs)" ]
+}
+
+@test "assimp reads the faces of both formats" {
+    command -v assimp >/dev/null || skip "assimp is not installed"
+    box_mesh '0 0 0' '2 2 2' >a.obj
+    bsp-build -q a.obj
+    for file in b.obj b.glb; do
+        bsp-export a.bspz -o $file
+        assimp info $file | grep -E '^Faces: +12$'
+    done
 }
 
 @test "solids, sectors and portals" {
