@@ -85,6 +85,7 @@ static void halve(const facer *self, bsp_quake_ring ring, bsp_quake_rings *out)
              (bsp_quake_ring){turned + half, ring.count - half + 1, ring.face});
 }
 
+/* Rounding can make a tiny edge double back, which counts too. */
 static bool is_straight(const facer *self, bsp_quake_ring ring, uint32_t corner)
 {
     const double least_height = 0x1p-8; /* In units; more than floats bend an edge. */
@@ -92,8 +93,8 @@ static bool is_straight(const facer *self, bsp_quake_ring ring, uint32_t corner)
     const bsp_vec3 in = bsp_vec3_sub(at, corner_of(self, ring, corner + ring.count - 1));
     const bsp_vec3 out = bsp_vec3_sub(corner_of(self, ring, corner + 1), at);
     const double turn = bsp_vec3_length(bsp_vec3_cross(in, out));
-    return turn < bsp_vec3_dot(in, out) &&
-           turn < least_height * bsp_vec3_length(bsp_vec3_add(in, out));
+    return turn <= fabs(bsp_vec3_dot(in, out)) &&
+           turn <= least_height * bsp_vec3_length(bsp_vec3_add(in, out));
 }
 
 static bool follows_axial_edge(const facer *self, bsp_quake_ring ring, uint32_t corner)
