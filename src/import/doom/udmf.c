@@ -110,7 +110,7 @@ static const field *find(const parser *self, const char *key)
     return NULL;
 }
 
-#define REQUIRED NAN
+#define REQUIRED ((double)NAN)
 
 static double number_of(parser *self, const char *key, double otherwise, double least, double limit)
 {
