@@ -200,6 +200,8 @@ const bsp_index *scene_compile(bsp_arena *arena, const test_scene *scene, bsp_tr
         bsp_build(&imported, &build, level, &err) != BSP_OK)
         fail_msg("%s:%u: %s", scene->name, err.line, err.message);
 
+    if (scene->in_given_order)
+        return index_of(arena, level);
     bsp_portal_graph graph;
     assert_int_equal(bsp_portal_graph_of_level(arena, level, false, &graph, &err), BSP_OK);
     level->pvs = bsp_vis_solve(arena, &graph, &(bsp_vis_options){.workers = 1});

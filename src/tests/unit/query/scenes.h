@@ -33,7 +33,7 @@ test_scene scene_of_plates(bsp_arena *arena);
 
 test_scene scene_of_text(bsp_arena *arena, const char *name, const char *text);
 
-/* With a PVS. */
+/* With a PVS, unless splitters in the given order have made that slow. */
 const bsp_index *scene_compile(bsp_arena *arena, const test_scene *scene, bsp_tree_kind tree);
 
 /* Calls check on each model of scenes of every sort, in both kinds of tree, or else on the world of
