@@ -27,6 +27,8 @@ typedef struct sight_line {
     bsp_vec3 origin, direction;
     BSP_ARRAY(stretch) pending;
     bsp_indices clusters;
+    /* It has met two planes so close that rounding may have skipped a cell, barriers and all. */
+    bool in_doubt;
 } sight_line;
 
 static bool may_see(const bsp_level *level, uint32_t from, uint32_t to)
@@ -81,6 +83,8 @@ static stretch next_stretch(sight_line *line, bsp_vec3 direction)
         const double height = bsp_plane_height(tree->planes, node->plane, line->origin);
         const double climb = bsp_vec3_dot(bsp_plane_normal(tree->planes, node->plane), direction);
         const bool starts_behind = height + part.start * climb < 0;
+        line->in_doubt |= fabs(height + part.start * climb) < BSP_ROUNDING ||
+                          fabs(height + part.end * climb) < BSP_ROUNDING;
         if (starts_behind != (height + part.end * climb < 0)) {
             const stretch far = {-height / climb, part.end, node->children[!starts_behind],
                                  node->plane};
@@ -102,6 +106,7 @@ static void follow(sight_line *line, uint32_t first, bool ahead)
     const double length = distance_to_leave(&self->frame, line->origin, direction);
     const bsp_child root = verify_entry(proof, &proof->coarse, proof->level->models.items[0].root);
     line->pending.count = 0;
+    line->in_doubt = false;
     BSP_PUSH(task->scratch, line->pending, (stretch){HAIR, length, root, BSP_NONE});
     BSP_PUSH(task->scratch, line->clusters, first);
     while (line->pending.count > 0) {
@@ -111,7 +116,7 @@ static void follow(sight_line *line, uint32_t first, bool ahead)
         if (next == last)
             continue;
         const bsp_vec3 point = bsp_vec3_add(line->origin, bsp_vec3_scale(direction, part.start));
-        if (next == BSP_NONE || part.entered_by == BSP_NONE ||
+        if (next == BSP_NONE || part.entered_by == BSP_NONE || line->in_doubt ||
             !passes(task, ahead ? last : next, ahead ? next : last, part.entered_by, point))
             return;
         BSP_PUSH(task->scratch, line->clusters, next);
