@@ -87,7 +87,7 @@ static double divide(const gatherer *self, bsp_range members, int key, bsp_flock
             own[low++] = member;
         }
     }
-    low = low % members.count == 0 ? members.count / 2 : low;
+    low = low == 0 || low == members.count ? members.count / 2 : low;
     halves[0] = flock_of(self, (bsp_range){members.first, low});
     halves[1] = flock_of(self, (bsp_range){members.first + low, members.count - low});
     return bsp_box_girth(&halves[0].box) * low +

@@ -285,6 +285,21 @@ static void write_rows(shafts *self, sight_matrix *rows)
         rows->spans[row] = (bsp_range){0, width};
 }
 
+/* Where sight is symmetric, what is ruled out one way is ruled out both. */
+static void keep_mutual(sight_matrix *rows, uint32_t count)
+{
+    for (uint32_t row = 0; row < count; row++) {
+        uint64_t *const words = rows->words + (size_t)row * rows->row_words;
+        for (uint32_t word = 0; word < rows->row_words; word++) {
+            for (uint64_t bits = words[word]; bits; bits &= bits - 1) {
+                const uint32_t bit = (uint32_t)__builtin_ctzll(bits);
+                if (!row_has(matrix_row(rows, word * WORD_BITS + bit), row))
+                    words[word] ^= UINT64_C(1) << bit;
+            }
+        }
+    }
+}
+
 bool bsp_bound_by_shafts(bsp_vis *vis, const bool *sees_all, bool fast)
 {
     shafts self = prepare(vis, sees_all);
@@ -294,6 +309,8 @@ bool bsp_bound_by_shafts(bsp_vis *vis, const bool *sees_all, bool fast)
     if (is_too_much) {
         refine(&self, SHARE_OF_BEST_WORTH, fast ? 2 * FIRST_EFFORT : FULL_EFFORT);
         write_rows(&self, &vis->state.known);
+        if (self.maze->two_way)
+            keep_mutual(&vis->state.known, self.maze->room_count);
     }
     bsp_arena_free(self.arena);
     return is_too_much;
