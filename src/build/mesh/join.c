@@ -1,5 +1,7 @@
 #include "build/mesh/join.h"
 
+#include <stdlib.h>
+
 #include "build/merge.h"
 #include "common/base/sort.h"
 #include "common/scene/mobility.h"
@@ -96,12 +98,13 @@ static void share_mappings(const bsp_scene *scene, bsp_arena *scratch, bsp_keyed
 /* The point as given for a corner of a joined polygon, which is a corner of one of its parts. */
 static bsp_vec3 given_point(const bsp_scene *scene, bsp_pieces parts, bsp_vec3 corner)
 {
-    for (const bsp_piece *part = parts.first;; part = part->next) {
+    for (const bsp_piece *part = parts.first; part; part = part->next) {
         const bsp_range points = scene->surfaces.items[part->surface].points;
         for (uint32_t i = 0; i < points.count; i++)
             if (bsp_vec3_length(bsp_vec3_sub(part->polygon->corners[i].at, corner)) < 0.5)
                 return scene->points.items[points.first + i];
     }
+    abort();
 }
 
 static void record_union(const joiner *self, bsp_arena *keep, const bsp_merged *joined)

@@ -62,14 +62,15 @@ bsp_regions bsp_find_regions(bsp_arena *arena, const bsp_scene *scene, const boo
             link_at_corners(scratch, scene, i, &corners, links);
     }
 
-    bsp_regions regions = {.of_surface = bsp_alloc_nones(arena, count)};
+    bsp_regions regions = {
+        .of_surface = bsp_alloc_nones(arena, count),
+        .areas = {.items = BSP_NEW_ZEROED(arena, double, count), .capacity = count}};
     for (uint32_t i = 0; i < count; i++) {
         if (!wanted[i])
             continue;
         const uint32_t first = first_of_region(links, i);
         regions.of_surface[i] = first == i ? regions.areas.count : regions.of_surface[first];
-        if (first == i)
-            BSP_PUSH(arena, regions.areas, 0);
+        regions.areas.count += first == i;
         regions.areas.items[regions.of_surface[i]] +=
             bsp_surface_area(scene, &scene->surfaces.items[i]);
     }

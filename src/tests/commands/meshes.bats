@@ -114,6 +114,10 @@ counts() {
     [ "$(bsp-stat --json a.bspz | jq '.visible_pairs < .clusters * .clusters')" = true ]
     bsp-vis -q --fast --portable -j1 a.bspz -o b.bspz
     cmp a.bspz b.bspz
+
+    bsp-build -q --auto-detail=none --two-way a.obj
+    bsp-vis -q --fast a.bspz
+    bsp-verify -q a.bspz
 }
 
 @test "--auto-detail=all takes a map's posts, but not the peg in its wall" {
@@ -146,6 +150,19 @@ counts() {
     ln -s '../my files' inner
     run -1 bsp-build inner/c.gltf
     [[ $output == *"buffers[0].uri: "*"is outside the folder"* ]]
+}
+
+@test "decimals in an OBJ give the same faces as the floats that glTF would hold" {
+    "$SOURCE_DIR/scripts/make-mesh" 1 | sed -n '/^o mound/,$p' | head -200 >a.obj
+    bsp-build -q a.obj
+    python3 -c 'import struct, sys
+for line in sys.stdin:
+    kind, *words = line.split()
+    if kind == "v":
+        words = struct.unpack("3f", struct.pack("3f", *map(float, words)))
+    print(kind, *words)' <a.obj >b.obj
+    bsp-build -q b.obj
+    [ "$(bsp-dump --format=json a.bspz | jq -c .faces)" = "$(bsp-dump --format=json b.bspz | jq -c .faces)" ]
 }
 
 @test "a map comes back closed from both formats, with Y up in glTF" {
