@@ -137,7 +137,7 @@ static bool cuts_a_berth(const span_set *set, const columns *table, bsp_arena *s
         const uint32_t span = table->berthed.items[i];
         const uint32_t berth = set->chooser->line_berths[set->spans[span].seg.line];
         for (uint32_t side = 0; side < 2; side++) {
-            if (!(table->places[span] & (BSP_SIDE_FRONT << side)))
+            if (!(table->places[span] & ((unsigned)BSP_SIDE_FRONT << side)))
                 continue;
             bsp_hash_probe opposite = bsp_hash_find(&seen[side ^ 1], berth);
             cuts |= bsp_hash_next(&opposite) != BSP_NONE;

@@ -25,7 +25,7 @@ static const struct setting {
     {"_lightcolorscale", "lightcolorscale", REAL, 1, false},
     {"_lightignore", "light_ignore", SWITCH, 0, false},
     {"_maxlight", "maxlight", REAL, 510, false},
-    {"_minlight", "minlight", REAL, FLT_MAX, false},
+    {"_minlight", "minlight", REAL, (double)FLT_MAX, false},
     {"_minlight", "no_minlight", OFF_IF_NEGATIVE, 0, false},
     {"_minlight_color", "minlight_color", COLOUR, 0, false},
     {"_mincolor", "minlight_color", COLOUR, 0, false},
@@ -35,14 +35,14 @@ static const struct setting {
     {"_phong_angle_concave", "phong_angle_concave", REAL, 360, false},
     {"_phong_group", "phong_group", WHOLE, 0, false},
     {"_shadow", "no_shadow", OFF_IF_NEGATIVE, 0, false},
-    {"_surflight_atten", "surflight_atten", REAL, FLT_MAX, true},
+    {"_surflight_atten", "surflight_atten", REAL, (double)FLT_MAX, true},
     {"_surflight_color", "surflight_color", COLOUR, 0, false},
     {"_surflight_group", "surflight_group", WHOLE, 0, false},
-    {"_surflight_minlight_scale", "surflight_minlight_scale", REAL, FLT_MAX, true},
+    {"_surflight_minlight_scale", "surflight_minlight_scale", REAL, (double)FLT_MAX, true},
     {"_surflight_rescale", "surflight_rescale", SWITCH, 0, false},
     {"_surflight_style", "surflight_style", WHOLE, 0, false},
     {"_surflight_targetname", "surflight_targetname", NAME, 0, false},
-    {"_world_units_per_luxel", "world_units_per_luxel", REAL, FLT_MAX, false},
+    {"_world_units_per_luxel", "world_units_per_luxel", REAL, (double)FLT_MAX, false},
 };
 
 static const char *value_of(const bsp_scene *scene, uint32_t entity, const char *key)
