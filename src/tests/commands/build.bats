@@ -67,7 +67,7 @@ build_earlier_output() {
 }
 
 @test "make rebuilds a map when its prefab changes, whatever the names" {
-    local prefab='odd #1 $crate.map'
+    local prefab="odd #1 \$crate.map"
     box 0 0 0 8 8 8 crate | entity worldspawn >"$prefab"
     point misc_external_map '0 0 0' _external_map "$prefab" >>a.map
     # shellcheck disable=SC2016 # The dollars are for make.

@@ -152,13 +152,13 @@ def read_geometry(lumps: dict[str, bytes]) -> Level:
         numbers = [[int(n) for n in w[3:10:2]] for w in words if w[0] == "linedef"]
         return Level(vertices, [(vertices[a], vertices[b], r, l) for a, b, r, l in numbers])
     thing, line = ("<2xhh14x", "<HH8xHH") if "BEHAVIOR" in lumps else ("<hh6x", "<HH6xHH")
-    vertices = list(struct.iter_unpack("<hh", lumps["VERTEXES"]))
+    vertices = [(x, y) for x, y in struct.iter_unpack("<hh", lumps["VERTEXES"])]
     sector = {i: s for i, (s,) in enumerate(struct.iter_unpack("<28xH", lumps["SIDEDEFS"]))}
     lines = [
         (vertices[a], vertices[b], sector.get(r, -1), sector.get(l, -1))
         for a, b, r, l in struct.iter_unpack(line, lumps["LINEDEFS"])
     ]
-    return Level(vertices, lines, list(struct.iter_unpack(thing, lumps["THINGS"])))
+    return Level(vertices, lines, [(x, y) for x, y in struct.iter_unpack(thing, lumps["THINGS"])])
 
 
 def read_extended(level: Level, lump: bytes) -> None:

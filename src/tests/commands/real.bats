@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Real maps and meshes, which are not part of the package.
 # shellcheck disable=SC2016 # The dollars are for jq.
+# shellcheck disable=SC2030,SC2031 # check_case reads the status of its own run.
 load scenes
 
 seal_and_verify() {
