@@ -1,8 +1,9 @@
 #include "common/base/parallel.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <unistd.h>
+
+#include "common/base/thread.h"
 
 /* Workers claim iterations in batches: enough of them to even out the load, and no more. */
 enum { BATCHES_PER_WORKER = 128 };
@@ -80,7 +81,7 @@ void bsp_parallel_for(bsp_arena *arena, uint32_t workers, uint32_t count, bsp_ta
     /* A thread that cannot start is no failure: the others take its share. */
     uint32_t started = 1;
     while (started < workers &&
-           pthread_create(&runners[started].thread, NULL, run_guarded, &runners[started]) == 0)
+           bsp_thread_start(&runners[started].thread, run_guarded, &runners[started]))
         started++;
     run_guarded(&runners[0]);
     for (uint32_t i = 1; i < started; i++)
