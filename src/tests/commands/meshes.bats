@@ -54,6 +54,15 @@ counts() {
     [ "$(sees '2 2 2' '15 2 2') $(sees '15 2 2' '2 2 2')" = "false false" ]
 }
 
+@test "no sight line slips between two planes that doubles cannot tell apart" {
+    # The fourth corner is 2^-48 off the plane of the others.
+    printf 'v %s\n' '0 0 0' '16000000 0 1' '16000001 15999998 2' '0 15999999 1' >a.obj
+    printf 'f %s\n' '1 2 3' '1 3 4' >>a.obj
+    box_mesh '4e6 4e6 -4e6' '12e6 12e6 4e6' inward >>a.obj
+    proven a.obj
+    [ "$(sees '7e6 8e6 1e6' '7e6 8e6 -1e6') $(sees '7e6 8e6 -1e6' '7e6 8e6 1e6')" = "false true" ]
+}
+
 @test "names overrule the choice, the last one winning, and bsp-stat tells of it" {
     hall >a.obj
     proven a.obj --detail='c*' --structure=crate
