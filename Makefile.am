@@ -20,6 +20,9 @@ EXTRA_DIST = scripts testdata
 TESTS =
 CLEANFILES =
 
+dist-hook:
+	rm -rf $(distdir)/scripts/benchmarks/__pycache__
+
 include src/common/module.am
 include src/import/module.am
 include src/build/module.am
