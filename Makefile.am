@@ -20,9 +20,6 @@ EXTRA_DIST = scripts testdata
 TESTS =
 CLEANFILES =
 
-dist-hook:
-	rm -rf $(distdir)/scripts/benchmarks/__pycache__
-
 include src/common/module.am
 include src/import/module.am
 include src/build/module.am
