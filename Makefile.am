@@ -7,31 +7,32 @@ if WERROR
 WARNINGS += -Werror
 endif
 
-AM_CPPFLAGS = -I$(top_srcdir)/src -D_XOPEN_SOURCE=700 $(CORE_CFLAGS)
+AM_CPPFLAGS = -I$(top_srcdir)/src -D_XOPEN_SOURCE=700 $(CORE_CFLAGS) $(PNG_CFLAGS)
 # Fused multiply-adds would make the output depend on the compiler and the processor.
 AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off -fno-math-errno $(WARNINGS)
 
 bin_PROGRAMS =
-check_PROGRAMS =
-EXTRA_PROGRAMS =
 noinst_LTLIBRARIES =
-dist_man_MANS =
 EXTRA_DIST = scripts testdata
-TESTS =
 CLEANFILES =
 
+# Each library comes before those that it uses. A program takes only the objects that it needs.
+INTERNAL_LIBS = libpipeline.la librender.la libinspect.la libverify.la libtargets.la libquery.la \
+	libvis.la libdynamic.la libtree.la libformats.la libcommon.la
+LDADD = libtools.la $(INTERNAL_LIBS)
+
 include src/common/module.am
-include src/import/module.am
-include src/build/module.am
-include src/doom/module.am
-include src/compile/module.am
+include src/formats/module.am
+include src/tree/module.am
+include src/dynamic/module.am
 include src/vis/module.am
-include src/export/module.am
 include src/query/module.am
-include src/edit/module.am
-include src/render/module.am
-include src/inspect/module.am
+include src/targets/module.am
 include src/verify/module.am
+include src/inspect/module.am
+include src/render/module.am
+include src/pipeline/module.am
 include src/api/module.am
 include src/tools/module.am
 include src/tests/module.am
+include man/module.am

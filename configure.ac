@@ -16,8 +16,7 @@ AC_CHECK_TYPE([__int128], [], [AC_MSG_ERROR([exact geometry needs a compiler wit
 AC_SEARCH_LIBS([sqrt], [m])
 PKG_CHECK_MODULES([CORE], [jansson >= 2.11 zlib >= 1.2.11])
 PKG_CHECK_MODULES([PNG], [libpng >= 1.6.29])
-PKG_CHECK_MODULES([CHECK], [cmocka gmp], [have_check=yes], [have_check=no])
-AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+PKG_CHECK_MODULES([CHECK], [cmocka gmp], [], [AC_MSG_NOTICE([make check needs cmocka and GMP])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])

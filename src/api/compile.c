@@ -1,4 +1,4 @@
-#include "compile/compile.h"
+#include "pipeline/compile.h"
 #include "api/handle.h"
 #include "common/base/file.h"
 #include "common/level/storage.h"

@@ -3,7 +3,7 @@
 #include "api/handle.h"
 #include "common/base/file.h"
 #include "common/level/storage.h"
-#include "edit/editor.h"
+#include "pipeline/edit/editor.h"
 
 _Static_assert((int)BSPZ_MOVE == (int)BSP_CHANGE_MOVE &&
                    (int)BSPZ_ROTATE == (int)BSP_CHANGE_ROTATE &&
@@ -132,8 +132,8 @@ bspz_status bspz_get_object(const bspz_level *level, uint32_t index, bspz_object
         return BSPZ_BAD_CALL;
     const bsp_scene *const scene = &level->stored.scene;
     const bsp_object *const stored = &scene->objects.items[index];
-    const bool is_gone =
-        level->editing && bsp_stock_is_vacant(bsp_editor_stock(level->editing->editor), index);
+    const bool is_gone = level->editing && bsp_source_objects_is_vacant(
+                                               bsp_editor_objects(level->editing->editor), index);
     *object = (bspz_object){.name = is_gone ? NULL : bsp_scene_string(scene, stored->name),
                             .parent = stored->parent,
                             .model = stored->model,

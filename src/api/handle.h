@@ -1,6 +1,6 @@
 /* What lies behind the public handle, and the way between public types and the library's own. */
-#ifndef BSP_HANDLE_H
-#define BSP_HANDLE_H
+#ifndef BSP_API_HANDLE_H
+#define BSP_API_HANDLE_H
 
 #include "include/bspz.h"
 #include "query/index.h"

@@ -12,7 +12,7 @@ void bsp_sector_lists_extend(bsp_arena *arena, const bsp_index *index, bsp_secto
 }
 
 /* As the cluster on one side sees it. */
-static bspz_portal portal_from(bsp_arena *arena, const bsp_portal *portal, bsp_facet facet,
+static bspz_portal portal_from(bsp_arena *arena, const bsp_portal *portal, bsp_trace_face facet,
                                uint32_t side)
 {
     bspz_vec3 *const points = BSP_NEW(arena, bspz_vec3, facet.count);
@@ -38,7 +38,7 @@ static void list_portals(bsp_arena *arena, const bsp_level *level, bsp_sector_li
     bsp_arena *const scratch = bsp_arena_child(arena);
     for (uint32_t i = level->portals.count; i-- > 0;) {
         const bsp_portal *const portal = &level->portals.items[i];
-        const bsp_facet facet = bsp_portal_facet(scratch, level, i);
+        const bsp_trace_face facet = bsp_portal_facet(scratch, level, i);
         for (uint32_t side = 0; side < 2; side++)
             portals[--before[portal->clusters[side]]] = portal_from(arena, portal, facet, side);
     }

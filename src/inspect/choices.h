@@ -1,6 +1,6 @@
 /* What is structure and what is detail, among the world's brushes and polygons. */
-#ifndef BSP_CHOICES_H
-#define BSP_CHOICES_H
+#ifndef BSP_INSPECT_CHOICES_H
+#define BSP_INSPECT_CHOICES_H
 
 #include "common/base/array.h"
 #include "common/base/json.h"

@@ -2,8 +2,8 @@
  *
  * A node is charged to the first face that lies in its plane and its cell. One without such a face,
  * a hint for example, is charged to nothing. */
-#ifndef BSP_COSTS_H
-#define BSP_COSTS_H
+#ifndef BSP_INSPECT_COSTS_H
+#define BSP_INSPECT_COSTS_H
 
 #include "common/level/level.h"
 

@@ -1,6 +1,6 @@
 /* What bsp-stat and bsp-dump say alike about the parts of a level. */
-#ifndef BSP_DESCRIBE_H
-#define BSP_DESCRIBE_H
+#ifndef BSP_INSPECT_DESCRIBE_H
+#define BSP_INSPECT_DESCRIBE_H
 
 #include "common/base/json.h"
 #include "common/level/level.h"

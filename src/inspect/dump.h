@@ -1,6 +1,6 @@
 /* A level written out for people and for other programs. */
-#ifndef BSP_DUMP_H
-#define BSP_DUMP_H
+#ifndef BSP_INSPECT_DUMP_H
+#define BSP_INSPECT_DUMP_H
 
 #include "inspect/subtree.h"
 

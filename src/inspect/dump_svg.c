@@ -80,8 +80,8 @@ static void write_name(const painter *page, const char *name)
 static bsp_contents liquid_of(const bsp_scene *scene, const bsp_face *face)
 {
     const uint32_t brush = scene->surfaces.items[face->surface].brush;
-    return brush != BSP_NONE && bsp_matter_is_liquid(scene->brushes.items[brush].matter)
-               ? bsp_matter_contents(scene->brushes.items[brush].matter)
+    return brush != BSP_NONE && bsp_brush_type_is_liquid(scene->brushes.items[brush].matter)
+               ? bsp_brush_type_contents(scene->brushes.items[brush].matter)
                : BSP_CONTENTS_EMPTY;
 }
 

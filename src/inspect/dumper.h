@@ -1,6 +1,6 @@
 /* What the writers of the dump formats share. */
-#ifndef BSP_DUMPER_H
-#define BSP_DUMPER_H
+#ifndef BSP_INSPECT_DUMPER_H
+#define BSP_INSPECT_DUMPER_H
 
 #include "inspect/dump.h"
 

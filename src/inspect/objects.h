@@ -1,6 +1,6 @@
 /* What each object of a level comes to in its trees. */
-#ifndef BSP_OBJECTS_H
-#define BSP_OBJECTS_H
+#ifndef BSP_INSPECT_OBJECTS_H
+#define BSP_INSPECT_OBJECTS_H
 
 #include "common/base/json.h"
 #include "common/level/level.h"

@@ -1,7 +1,7 @@
 /* A floor plan: what a level cut at one height shows from above. The cut runs half a grid step
  * above that height, so that a plan at the height of a floor shows the room. */
-#ifndef BSP_PLAN_H
-#define BSP_PLAN_H
+#ifndef BSP_INSPECT_PLAN_H
+#define BSP_INSPECT_PLAN_H
 
 #include "inspect/dump.h"
 

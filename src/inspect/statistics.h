@@ -1,6 +1,6 @@
 /* The figures that bsp-stat reports. */
-#ifndef BSP_STATISTICS_H
-#define BSP_STATISTICS_H
+#ifndef BSP_INSPECT_STATISTICS_H
+#define BSP_INSPECT_STATISTICS_H
 
 #include "inspect/costs.h"
 #include "inspect/objects.h"

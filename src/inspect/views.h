@@ -1,6 +1,6 @@
 /* How much the PVS leaves to draw, and where it leaves the most. */
-#ifndef BSP_VIEWS_H
-#define BSP_VIEWS_H
+#ifndef BSP_INSPECT_VIEWS_H
+#define BSP_INSPECT_VIEWS_H
 
 #include "common/base/json.h"
 #include "common/level/level.h"

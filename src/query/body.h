@@ -1,6 +1,6 @@
 /* What a trace moves. */
-#ifndef BSP_BODY_H
-#define BSP_BODY_H
+#ifndef BSP_QUERY_BODY_H
+#define BSP_QUERY_BODY_H
 
 #include "query/halfspace.h"
 

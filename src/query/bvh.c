@@ -10,8 +10,8 @@
 
 /* How a part best fills 1, 2, ... places of a node. */
 typedef struct layout {
-    float visits[BSP_FAN];       /* To the nodes below those places, by a ray through the whole. */
-    uint8_t first_half[BSP_FAN]; /* How many of them go to its first half. */
+    float visits[BSP_BVH_WIDTH]; /* To the nodes below those places, by a ray through the whole. */
+    uint8_t first_half[BSP_BVH_WIDTH]; /* How many of them go to its first half. */
 } layout;
 
 typedef struct share {
@@ -20,7 +20,7 @@ typedef struct share {
 
 static uint32_t most_places(const bsp_part *part)
 {
-    return BSP_MIN(part->count, BSP_FAN);
+    return BSP_MIN(part->count, BSP_BVH_WIDTH);
 }
 
 /* From the layouts of its halves. */
@@ -31,7 +31,8 @@ static layout lay_out(const bsp_part *parts, const layout *layouts, const bsp_pa
         return best;
     const layout *const halves = &layouts[part->first];
     for (uint32_t i = 0; i < most_places(&parts[part->first]); i++) {
-        for (uint32_t j = 0; j < most_places(&parts[part->first + 1]) && i + j + 1 < BSP_FAN; j++) {
+        for (uint32_t j = 0; j < most_places(&parts[part->first + 1]) && i + j + 1 < BSP_BVH_WIDTH;
+             j++) {
             const float visits = halves[0].visits[i] + halves[1].visits[j];
             if (best.first_half[i + j + 1] == 0 || visits < best.visits[i + j + 1]) {
                 best.visits[i + j + 1] = visits;
@@ -41,14 +42,14 @@ static layout lay_out(const bsp_part *parts, const layout *layouts, const bsp_pa
     }
     /* With one place it needs a node of its own. */
     const double chance =
-        bsp_bounds_exposure(&part->bounds) / (bsp_bounds_exposure(&parts[0].bounds) + DBL_MIN);
+        bsp_bounds_half_area(&part->bounds) / (bsp_bounds_half_area(&parts[0].bounds) + DBL_MIN);
     best.visits[0] = (float)chance + best.visits[most_places(part) - 1];
     return best;
 }
 
 /* Sets the parts that the node for the whole holds, and counts them. */
 static uint32_t gather(const bsp_part *parts, const layout *layouts, uint32_t whole,
-                       share shares[BSP_FAN])
+                       share shares[BSP_BVH_WIDTH])
 {
     uint32_t count = 1;
     shares[0] = (share){whole, most_places(&parts[whole])};
@@ -77,7 +78,7 @@ static bsp_bvh_node empty_node(void)
     const bsp_box empty = bsp_box_empty();
     const bsp_bounds nowhere = bsp_bounds_around(&empty);
     bsp_bvh_node node;
-    for (uint32_t place = 0; place < BSP_FAN; place++)
+    for (uint32_t place = 0; place < BSP_BVH_WIDTH; place++)
         set_place(&node, place, &nowhere, 0);
     return node;
 }
@@ -95,7 +96,7 @@ static node_list widen(bsp_arena *arena, const bsp_part *parts)
     bsp_indices wholes = {0}; /* The part that each node stands for. */
     BSP_PUSH(arena, wholes, 0);
     do {
-        share shares[BSP_FAN];
+        share shares[BSP_BVH_WIDTH];
         const uint32_t count = gather(parts, layouts, wholes.items[nodes.count], shares);
         BSP_PUSH(arena, nodes, empty_node());
         for (uint32_t place = 0; place < count; place++) {

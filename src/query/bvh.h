@@ -2,17 +2,17 @@
  *
  * A tree with few splits is deep, and its planes run on through open space. This is shallow, since
  * the boxes of a node are tested side by side, and it keeps close to the faces. */
-#ifndef BSP_BVH_H
-#define BSP_BVH_H
+#ifndef BSP_QUERY_BVH_H
+#define BSP_QUERY_BVH_H
 
-#include "query/bisect.h"
+#include "query/bvh_sah.h"
 
-enum { BSP_FAN = 16 };
+enum { BSP_BVH_WIDTH = 16 };
 
 /* A place that is not in use has a box with min > max. */
 typedef struct bsp_bvh_node {
-    float sides[3][2][BSP_FAN];  /* By axis: the boxes' minima, then their maxima. */
-    bsp_child children[BSP_FAN]; /* A leaf is a face. */
+    float sides[3][2][BSP_BVH_WIDTH];  /* By axis: the boxes' minima, then their maxima. */
+    bsp_child children[BSP_BVH_WIDTH]; /* A leaf is a face. */
 } bsp_bvh_node;
 
 typedef struct bsp_bvh {

@@ -1,11 +1,11 @@
 /* Part of the kernel: the faces along a body's way. Boxes are tested in floats, and the body is
  * grown by more than their rounding, so no face is lost. */
-#ifndef BSP_BVH_SEARCH_H
-#define BSP_BVH_SEARCH_H
+#ifndef BSP_QUERY_BVH_SEARCH_H
+#define BSP_QUERY_BVH_SEARCH_H
 
 #include <string.h>
 
-#include "query/amend.h"
+#include "query/index_update.h"
 #include "query/lanes.h"
 
 /* As a share of the largest coordinate, several times what floats can misplace a body by. */
@@ -31,9 +31,9 @@ KERNEL_INLINE void set_course(course way[3], const bsp_bvh *bvh, const bsp_body 
     const quad tail = (from - reach) * slowness;
     const uint32_t falls = quad_signs(sign);
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const size_t near = (size_t)BSP_FAN * (2 * axis + (falls >> axis & 1));
+        const size_t near = (size_t)BSP_BVH_WIDTH * (2 * axis + (falls >> axis & 1));
         way[axis] = (course){lanes_of(slowness[axis]), lanes_of(lead[axis]), lanes_of(tail[axis]),
-                             near, near ^ BSP_FAN};
+                             near, near ^ BSP_BVH_WIDTH};
     }
 }
 
@@ -49,10 +49,10 @@ KERNEL_INLINE lanes leaves(const float *sides, const course *way)
 
 /* Bit i is set if the body touches box i by the end, and starts[i] then says when. */
 KERNEL_INLINE uint32_t boxes_touched(const bsp_bvh_node *node, const course way[3], float end,
-                                     float starts[BSP_FAN])
+                                     float starts[BSP_BVH_WIDTH])
 {
     uint32_t misses = 0;
-    for (int i = 0; i < BSP_FAN; i += LANES) {
+    for (int i = 0; i < BSP_BVH_WIDTH; i += LANES) {
         const float *const sides = (const float *)node + i;
         const lanes first =
             lanes_later(lanes_later(enters(sides, &way[0]), lanes_of(0)),
@@ -63,7 +63,7 @@ KERNEL_INLINE uint32_t boxes_touched(const bsp_bvh_node *node, const course way[
         memcpy(starts + i, &first, sizeof first);
         misses |= lanes_signs((lane_ints)first > (lane_ints)last) << i;
     }
-    return misses ^ ((1 << BSP_FAN) - 1);
+    return misses ^ ((1 << BSP_BVH_WIDTH) - 1);
 }
 
 /* Both searches return the last end that they were given. */
@@ -74,7 +74,7 @@ KERNEL_INLINE double search_in_place(const bsp_bvh *bvh, const course way[3], bs
         uint32_t boxes;
     } pending[BSP_MOST_BISECTIONS];
     uint32_t count = 0;
-    float starts[BSP_FAN];
+    float starts[BSP_BVH_WIDTH];
     struct branch at = {bvh->nodes, boxes_touched(bvh->nodes, way, (float)search.end, starts)};
     while (at.boxes || count > 0) {
         if (!at.boxes)
@@ -105,7 +105,7 @@ KERNEL_INLINE uint64_t ticket_for(float start, bsp_child child)
 
 KERNEL_INLINE double search_in_order(const bsp_bvh *bvh, const course way[3], bsp_search search)
 {
-    uint64_t pending[BSP_MOST_BISECTIONS * BSP_FAN];
+    uint64_t pending[BSP_MOST_BISECTIONS * BSP_BVH_WIDTH];
     uint32_t count = 0;
     float end = fabsf((float)search.end);
     for (uint64_t next = 0;;) {
@@ -117,7 +117,7 @@ KERNEL_INLINE double search_in_order(const bsp_bvh *bvh, const course way[3], bs
             end = fabsf((float)search.end);
         } else {
             const bsp_bvh_node *const node = &bvh->nodes[child];
-            float starts[BSP_FAN];
+            float starts[BSP_BVH_WIDTH];
             uint32_t boxes = boxes_touched(node, way, end, starts);
             if (boxes) {
                 int place = __builtin_ctz(boxes);

@@ -1,6 +1,6 @@
 /* An eye, the way it is turned, and the pyramid that it sees. */
-#ifndef BSP_CAMERA_H
-#define BSP_CAMERA_H
+#ifndef BSP_QUERY_CAMERA_H
+#define BSP_QUERY_CAMERA_H
 
 #include "query/index.h"
 

@@ -13,7 +13,7 @@ typedef struct search {
 } search;
 
 /* The floor of a pool is no way out of the water if solid blocks too. */
-static bool leads_out(const search *self, const bsp_facet *facet, const bsp_gap *gap)
+static bool leads_out(const search *self, const bsp_trace_face *facet, const bsp_gap *gap)
 {
     const bsp_vec3 foot = bsp_vec3_sub(*self->point, bsp_vec3_scale(gap->normal, gap->distance));
     const bsp_vec3 onward =
@@ -22,12 +22,12 @@ static bool leads_out(const search *self, const bsp_facet *facet, const bsp_gap 
     return !(bsp_contents_at(self->index, self->model, &beyond) & self->mask);
 }
 
-static void consider(search *self, const bsp_facet *facet)
+static void consider(search *self, const bsp_trace_face *facet)
 {
     if (!(facet->contents & self->mask) ||
         fabs(bsp_height(&facet->plane, *self->point)) > self->reach)
         return;
-    const bsp_gap gap = bsp_facet_gap(facet, *self->point);
+    const bsp_gap gap = bsp_trace_face_gap(facet, *self->point);
     if (gap.distance > self->reach || (self->from_inside && !leads_out(self, facet, &gap)))
         return;
     const double rounding = self->index->rounding;

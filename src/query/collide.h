@@ -1,11 +1,11 @@
 /* A sphere at rest. */
-#ifndef BSP_COLLIDE_H
-#define BSP_COLLIDE_H
+#ifndef BSP_QUERY_COLLIDE_H
+#define BSP_QUERY_COLLIDE_H
 
 #include "query/contact.h"
 
 typedef struct bsp_nearest {
-    const bsp_facet *facet; /* NULL if there is none. */
+    const bsp_trace_face *facet; /* NULL if there is none. */
     bsp_gap gap;
 } bsp_nearest;
 

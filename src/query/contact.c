@@ -4,13 +4,13 @@
 
 #define NEVER HUGE_VAL
 
-static bsp_vec3 normal_toward(const bsp_facet *facet, double height)
+static bsp_vec3 normal_toward(const bsp_trace_face *facet, double height)
 {
     return height < 0 ? bsp_vec3_negate(facet->plane.normal) : facet->plane.normal;
 }
 
 /* Whether the foot of the point on the plane lies within the face, by counting crossings. */
-static bool lies_over(const bsp_facet *facet, bsp_vec3 point)
+static bool lies_over(const bsp_trace_face *facet, bsp_vec3 point)
 {
     const bsp_vec3 normal = facet->plane.normal;
     const bsp_vec3 foot =
@@ -28,7 +28,7 @@ static bool lies_over(const bsp_facet *facet, bsp_vec3 point)
     return inside;
 }
 
-bsp_gap bsp_facet_gap(const bsp_facet *facet, bsp_vec3 point)
+bsp_gap bsp_trace_face_gap(const bsp_trace_face *facet, bsp_vec3 point)
 {
     const double height = bsp_height(&facet->plane, point);
     if (lies_over(facet, point))
@@ -52,7 +52,7 @@ bsp_gap bsp_facet_gap(const bsp_facet *facet, bsp_vec3 point)
     return (bsp_gap){sqrt(least), least > 0 ? bsp_vec3_unit(shortest) : facet->plane.normal};
 }
 
-bool bsp_ray_meets(const bsp_index *index, const bsp_facet *facet, const bsp_body *body,
+bool bsp_ray_meets(const bsp_index *index, const bsp_trace_face *facet, const bsp_body *body,
                    bsp_contact *contact)
 {
     const double height = bsp_height(&facet->plane, body->from);
@@ -61,7 +61,7 @@ bool bsp_ray_meets(const bsp_index *index, const bsp_facet *facet, const bsp_bod
         return false;
     const double fraction = fmin(fmax(0, -height / climb), 1);
     *contact = (bsp_contact){fraction, normal_toward(facet, -climb), false};
-    return bsp_facet_gap(facet, bsp_body_at(body, fraction)).distance <= index->skin;
+    return bsp_trace_face_gap(facet, bsp_body_at(body, fraction)).distance <= index->skin;
 }
 
 /* When offset + fraction * move, drawing nearer to the origin, is first within the radius of it.
@@ -94,7 +94,7 @@ static double sphere_reaches_edge(const bsp_body *body, double radius, bsp_vec3 
 
 /* The face, grown by the radius, is a slab with a cylinder on each edge and a ball on each corner.
  */
-static double sphere_reaches(const bsp_facet *facet, const bsp_body *body, double radius)
+static double sphere_reaches(const bsp_trace_face *facet, const bsp_body *body, double radius)
 {
     const double height = bsp_height(&facet->plane, body->from);
     const double closing = -bsp_vec3_dot(normal_toward(facet, height), body->move);
@@ -116,12 +116,12 @@ static double sphere_reaches(const bsp_facet *facet, const bsp_body *body, doubl
     return first;
 }
 
-bool bsp_sphere_meets(const bsp_index *index, const bsp_facet *facet, const bsp_body *body,
+bool bsp_sphere_meets(const bsp_index *index, const bsp_trace_face *facet, const bsp_body *body,
                       bsp_contact *contact)
 {
     const double core = body->radius - index->skin;
     if (fabs(bsp_height(&facet->plane, body->from)) < core) {
-        const bsp_gap gap = bsp_facet_gap(facet, body->from);
+        const bsp_gap gap = bsp_trace_face_gap(facet, body->from);
         *contact = (bsp_contact){0, gap.normal, true};
         if (gap.distance < core)
             return true;
@@ -130,8 +130,8 @@ bool bsp_sphere_meets(const bsp_index *index, const bsp_facet *facet, const bsp_
     if (sinks > 1)
         return false;
     const double fraction = fmin(sphere_reaches(facet, body, body->radius), sinks);
-    *contact =
-        (bsp_contact){fraction, bsp_facet_gap(facet, bsp_body_at(body, fraction)).normal, false};
+    *contact = (bsp_contact){fraction,
+                             bsp_trace_face_gap(facet, bsp_body_at(body, fraction)).normal, false};
     return true;
 }
 
@@ -143,7 +143,7 @@ typedef struct overlap {
 } overlap;
 
 /* Narrows the span by one more axis, and says whether any of it is left. */
-static bool overlaps_along(overlap *span, const bsp_facet *facet, const bsp_body *body,
+static bool overlaps_along(overlap *span, const bsp_trace_face *facet, const bsp_body *body,
                            bsp_vec3 direction, double skin)
 {
     bsp_vec3 axis = bsp_vec3_unit(direction);
@@ -172,7 +172,7 @@ static bool overlaps_along(overlap *span, const bsp_facet *facet, const bsp_body
     return span->sinks < fmin(span->leaves, 1) && span->leaves > 0;
 }
 
-bool bsp_box_meets(const bsp_index *index, const bsp_facet *facet, const bsp_body *body,
+bool bsp_box_meets(const bsp_index *index, const bsp_trace_face *facet, const bsp_body *body,
                    bsp_contact *contact)
 {
     overlap span = {-HUGE_VAL, HUGE_VAL, -HUGE_VAL, facet->plane.normal};

@@ -1,11 +1,11 @@
 /* Part of the kernel: the quick way with a ray. Open air ends only at faces, so the faces that a
  * ray crosses settle it, once some point before them is known to be in the air. */
-#ifndef BSP_CROSSING_H
-#define BSP_CROSSING_H
+#ifndef BSP_QUERY_CROSSING_H
+#define BSP_QUERY_CROSSING_H
 
 #include "query/bvh_search.h"
 #include "query/contact.h"
-#include "query/glance.h"
+#include "query/early_out.h"
 #include "query/locate.h"
 
 /* As a share of the ray's coordinates, more than doubles can misplace a point of it by. */
@@ -37,7 +37,7 @@ KERNEL_INLINE bool precedes(const bsp_crossing *a, const bsp_crossing *b)
 
 KERNEL_INLINE void try_crossing(ray_search *self, bsp_crossing crossing)
 {
-    const bsp_facet *const facet = crossing.facet;
+    const bsp_trace_face *const facet = crossing.facet;
     const bsp_vec3 point = bsp_body_at(self->ray, crossing.fraction);
     const double margin =
         self->index->skin + bsp_box_reach(bsp_vec3_of(DRIFT, DRIFT, DRIFT), self->ray->from);
@@ -45,14 +45,14 @@ KERNEL_INLINE void try_crossing(ray_search *self, bsp_crossing crossing)
     if (place == WELL_INSIDE && (facet->contents & self->mask)) {
         if (precedes(&crossing, &self->first))
             self->first = crossing;
-    } else if (place != WELL_OUTSIDE && bsp_facet_gap(facet, point).distance <= margin) {
+    } else if (place != WELL_OUTSIDE && bsp_trace_face_gap(facet, point).distance <= margin) {
         self->doubt = BSP_MIN(self->doubt, crossing.fraction);
     }
 }
 
 KERNEL_INLINE void try_face(ray_search *self, uint32_t face)
 {
-    const bsp_facet *const facet = &self->index->facets[face];
+    const bsp_trace_face *const facet = &self->index->facets[face];
     const double rounding = self->index->rounding;
     const double height = bsp_height(&facet->plane, self->ray->from);
     const double climb = bsp_vec3_dot(facet->plane.normal, self->ray->move);
@@ -104,7 +104,7 @@ static bsp_ray_verdict first_crossing(const bsp_index *index, uint32_t model, co
                                       bsp_mask mask, bsp_crossing *first)
 {
     const ray_search self = search_ray(index, model, ray, mask, true);
-    const bsp_facet *const facet = self.first.facet;
+    const bsp_trace_face *const facet = self.first.facet;
     *first = self.first;
     if (self.doubt <= first->fraction)
         return BSP_RAY_IN_DOUBT;

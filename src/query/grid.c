@@ -7,7 +7,7 @@ enum { CELLS_A_FACE = 3, MOST_CELLS = 1 << 21 };
 enum { MOST_COPIES = 12 };
 
 /* Parents come before their children. */
-typedef BSP_ARRAY(bsp_fork) forest;
+typedef BSP_ARRAY(bsp_grid_node) forest;
 
 typedef struct planter {
     bsp_arena *arena;
@@ -24,12 +24,12 @@ static bsp_child add_leaf(planter *self, const bsp_level *level, uint32_t number
         const bsp_wall wall = level->walls.items[i];
         if (wall.behind != leaf->contents)
             BSP_PUSH(self->arena, self->young,
-                     (bsp_fork){wall.plane,
-                                .children = {self->young.count + 1, bsp_tip(number, wall.behind)}});
+                     (bsp_grid_node){wall.plane, .children = {self->young.count + 1,
+                                                              bsp_grid_leaf(number, wall.behind)}});
     }
     if (self->young.count == first)
-        return bsp_tip(number, leaf->contents);
-    BSP_LAST(self->young).children[BSP_FRONT] = bsp_tip(number, leaf->contents);
+        return bsp_grid_leaf(number, leaf->contents);
+    BSP_LAST(self->young).children[BSP_FRONT] = bsp_grid_leaf(number, leaf->contents);
     return first;
 }
 
@@ -41,7 +41,7 @@ static bsp_child add_model(planter *self, const bsp_level *level, const bsp_mode
     self->young.count = model->nodes.count;
     for (uint32_t i = 0; i < model->nodes.count; i++) {
         const bsp_node *const node = &level->nodes.items[model->nodes.first + i];
-        bsp_fork fork = {.plane = node->plane};
+        bsp_grid_node fork = {.plane = node->plane};
         for (int side = 0; side < 2; side++) {
             const bsp_child child = node->children[side];
             fork.children[side] = bsp_is_leaf(child) ? add_leaf(self, level, bsp_leaf_index(child))
@@ -57,7 +57,7 @@ static bsp_child graft(planter *self, bsp_child child, const bsp_vec3 *centre,
                        const bsp_vec3 *half_size)
 {
     while (!bsp_is_leaf(child)) {
-        const bsp_fork *const fork = &self->old.items[child];
+        const bsp_grid_node *const fork = &self->old.items[child];
         const bsp_halfspace *const plane = &self->planes[fork->plane];
         const double height = bsp_height(plane, *centre);
         if (fabs(height) <= bsp_box_reach(*half_size, plane->normal)) {
@@ -135,14 +135,14 @@ typedef struct summary {
 
 static summary summary_of(const summary *summaries, bsp_child child)
 {
-    return bsp_is_leaf(child) ? (summary){0, (uint8_t)(1 << bsp_tip_contents(child))}
+    return bsp_is_leaf(child) ? (summary){0, (uint8_t)(1 << bsp_grid_leaf_contents(child))}
                               : summaries[child];
 }
 
 /* Moves the trees to their final arena, and notes what each holds. */
 static void harvest(bsp_arena *arena, const planter *self, bsp_grid *grid)
 {
-    bsp_fork *const forks = BSP_NEW(arena, bsp_fork, self->young.count);
+    bsp_grid_node *const forks = BSP_NEW(arena, bsp_grid_node, self->young.count);
     summary *const summaries = BSP_NEW(self->arena, summary, self->young.count);
     for (uint32_t i = self->young.count; i-- > 0;) {
         forks[i] = self->young.items[i];
@@ -185,7 +185,7 @@ bsp_grid bsp_grid_of(bsp_arena *arena, const bsp_level *level, uint32_t model,
     planter self = {.arena = bsp_arena_child(arena), .planes = planes};
     grid.root = add_model(&self, level, &level->models.items[model]);
     const uint32_t whole = self.young.count;
-    self.old = (forest){bsp_alloc_copy(self.arena, self.young.items, whole, sizeof(bsp_fork)),
+    self.old = (forest){bsp_alloc_copy(self.arena, self.young.items, whole, sizeof(bsp_grid_node)),
                         whole, whole};
     grid.roots = bsp_alloc_copy(self.arena, &grid.root, 1, sizeof grid.root);
     const uint64_t cells = BSP_MIN((uint64_t)CELLS_A_FACE * faces.count, MOST_CELLS);

@@ -3,34 +3,34 @@
  *
  * A tree with few splits is deep, and each level of it costs a query a wait for memory. Within a
  * cell only a few planes are left, and most cells have none. */
-#ifndef BSP_GRID_H
-#define BSP_GRID_H
+#ifndef BSP_QUERY_GRID_H
+#define BSP_QUERY_GRID_H
 
 #include "query/halfspace.h"
 
 /* A node or a wall. A child that is no fork is a tip: a leaf, and the contents found there. */
-typedef struct bsp_fork {
+typedef struct bsp_grid_node {
     bsp_plane_ref plane;
     bsp_child children[2];
     uint8_t contents[2];  /* For each child, bit c is set if a tip below it has contents c. */
     uint8_t smaller_side; /* Whose child has fewer forks. */
-} bsp_fork;
+} bsp_grid_node;
 
-enum { BSP_TIP_BITS = 3 };
+enum { BSP_GRID_LEAF_BITS = 3 };
 
-static inline bsp_child bsp_tip(uint32_t leaf, bsp_contents contents)
+static inline bsp_child bsp_grid_leaf(uint32_t leaf, bsp_contents contents)
 {
-    return BSP_LEAF_BIT | leaf << BSP_TIP_BITS | contents;
+    return BSP_LEAF_BIT | leaf << BSP_GRID_LEAF_BITS | contents;
 }
 
-static inline uint32_t bsp_tip_leaf(bsp_child tip)
+static inline uint32_t bsp_grid_leaf_index(bsp_child tip)
 {
-    return bsp_leaf_index(tip) >> BSP_TIP_BITS;
+    return bsp_leaf_index(tip) >> BSP_GRID_LEAF_BITS;
 }
 
-static inline bsp_contents bsp_tip_contents(bsp_child tip)
+static inline bsp_contents bsp_grid_leaf_contents(bsp_child tip)
 {
-    return tip & ((1 << BSP_TIP_BITS) - 1);
+    return tip & ((1 << BSP_GRID_LEAF_BITS) - 1);
 }
 
 /* As a share of a cell's size, how far around it its tree still holds. It absorbs the
@@ -44,7 +44,7 @@ typedef struct bsp_grid {
     bsp_vec3 scale;   /* Cells a unit. */
     uint32_t size[3]; /* Powers of two. */
 
-    const bsp_fork *forks; /* The whole tree's, then each cell's in turn; parents first. */
+    const bsp_grid_node *forks; /* The whole tree's, then each cell's in turn; parents first. */
     uint32_t fork_count;
     bsp_child root;         /* Of the whole tree, which serves outside the box. */
     const bsp_child *roots; /* By cell. */

@@ -1,6 +1,6 @@
 /* Planes in doubles and in the source's units. */
-#ifndef BSP_HALFSPACE_H
-#define BSP_HALFSPACE_H
+#ifndef BSP_QUERY_HALFSPACE_H
+#define BSP_QUERY_HALFSPACE_H
 
 #include "common/level/level.h"
 

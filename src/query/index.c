@@ -46,16 +46,16 @@ static void index_nodes(bsp_arena *arena, bsp_index *index)
     index->node_parents = bsp_level_view(arena, level).node_parents;
 }
 
-static void set_contents(const bsp_scene *scene, const bsp_face *face, bsp_facet *facet)
+static void set_contents(const bsp_scene *scene, const bsp_face *face, bsp_trace_face *facet)
 {
     const bsp_surface *const surface =
         face->surface == BSP_NONE ? NULL : &scene->surfaces.items[face->surface];
     bsp_contents contents = BSP_CONTENTS_SOLID;
     facet->hides = face->flags & BSP_SURFACE_OCCLUDES;
     if (surface && surface->brush != BSP_NONE) {
-        const bsp_matter matter = scene->brushes.items[surface->brush].matter;
-        contents = bsp_matter_contents(matter);
-        facet->hides |= bsp_matter_is_opaque(matter);
+        const bsp_brush_type matter = scene->brushes.items[surface->brush].matter;
+        contents = bsp_brush_type_contents(matter);
+        facet->hides |= bsp_brush_type_is_opaque(matter);
     } else if (surface && !(face->flags & BSP_SURFACE_CLOSED)) {
         facet->is_sheet = face->flags & BSP_SURFACE_COLLIDES;
         contents = facet->is_sheet ? BSP_CONTENTS_SOLID : BSP_CONTENTS_EMPTY;
@@ -63,28 +63,29 @@ static void set_contents(const bsp_scene *scene, const bsp_face *face, bsp_facet
     facet->contents = (uint8_t)BSP_MASK_OF(contents);
 }
 
-bsp_facet bsp_facet_of(const bsp_level *level, const bsp_face *face, const bsp_vec3 *points)
+bsp_trace_face bsp_trace_face_of(const bsp_level *level, const bsp_face *face,
+                                 const bsp_vec3 *points)
 {
-    bsp_facet facet = {.plane = bsp_halfspace_of(level, face->plane),
-                       .points = points,
-                       .count = face->corners.count,
-                       .number = BSP_NONE};
-    facet.rim = bsp_rim_of(points, facet.count, facet.plane.normal);
+    bsp_trace_face facet = {.plane = bsp_halfspace_of(level, face->plane),
+                            .points = points,
+                            .count = face->corners.count,
+                            .number = BSP_NONE};
+    facet.rim = bsp_outline_2d_of(points, facet.count, facet.plane.normal);
     set_contents(&level->scene, face, &facet);
     return facet;
 }
 
-static bsp_facet *index_faces(bsp_arena *arena, bsp_index *index)
+static bsp_trace_face *index_faces(bsp_arena *arena, bsp_index *index)
 {
     const bsp_level *const level = index->level;
     bsp_vec3 *const points = BSP_NEW(arena, bsp_vec3, level->face_corners.count);
     for (uint32_t i = 0; i < level->face_corners.count; i++)
         points[i] = level->vertices.items[level->face_corners.items[i]].at;
 
-    bsp_facet *const facets = bsp_alloc_lines(arena, level->faces.count, sizeof *facets);
+    bsp_trace_face *const facets = bsp_alloc_lines(arena, level->faces.count, sizeof *facets);
     for (uint32_t i = 0; i < level->faces.count; i++) {
         const bsp_face *const face = &level->faces.items[i];
-        facets[i] = bsp_facet_of(level, face, points + face->corners.first);
+        facets[i] = bsp_trace_face_of(level, face, points + face->corners.first);
     }
     for (uint32_t i = 0; i < level->leaves.count; i++) {
         const bsp_leaf *const leaf = &level->leaves.items[i];
@@ -95,7 +96,7 @@ static bsp_facet *index_faces(bsp_arena *arena, bsp_index *index)
     return facets;
 }
 
-static const bsp_bounds *bound_faces(bsp_arena *arena, const bsp_facet *facets, uint32_t count)
+static const bsp_bounds *bound_faces(bsp_arena *arena, const bsp_trace_face *facets, uint32_t count)
 {
     bsp_bounds *const bounds = BSP_NEW(arena, bsp_bounds, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -117,7 +118,7 @@ static bsp_box frame_box(const bsp_level *level, const bsp_frame *frame)
     return box;
 }
 
-static bsp_indices faces_of(bsp_arena *arena, const bsp_facet *facets, bsp_range among,
+static bsp_indices faces_of(bsp_arena *arena, const bsp_trace_face *facets, bsp_range among,
                             bsp_mask mask)
 {
     bsp_indices faces = {0};
@@ -128,7 +129,7 @@ static bsp_indices faces_of(bsp_arena *arena, const bsp_facet *facets, bsp_range
 }
 
 /* Also numbers the facets. */
-static void index_models(bsp_arena *arena, bsp_index *index, bsp_facet *facets)
+static void index_models(bsp_arena *arena, bsp_index *index, bsp_trace_face *facets)
 {
     const bsp_level *const level = index->level;
     bsp_index_model *const models = BSP_NEW(arena, bsp_index_model, level->models.count);
@@ -222,11 +223,11 @@ bsp_status bsp_check_model(const bsp_level *level, uint32_t model, bsp_error *er
                     level->models.count - 1);
 }
 
-bsp_facet bsp_portal_facet(bsp_arena *arena, const bsp_level *level, uint32_t portal)
+bsp_trace_face bsp_portal_facet(bsp_arena *arena, const bsp_level *level, uint32_t portal)
 {
     const bsp_ring *const ring = &level->portals.items[portal].ring;
     bsp_vec3 *const points = BSP_NEW(arena, bsp_vec3, ring->edges.count);
-    bsp_facet facet = {
+    bsp_trace_face facet = {
         .plane = bsp_halfspace_of(level, ring->plane), .points = points, .number = BSP_NONE};
     const bsp_arena_mark mark = bsp_arena_here(arena);
     const bsp_polygon *const polygon = bsp_ring_polygon(arena, level, ring);

@@ -3,12 +3,12 @@
  * An index borrows its level and is made in one quick pass, so after a change to the level make a
  * new one, or see amend.h. Queries only read it. None of them allocates, recurses or checks its
  * arguments: every index must be in range and every number must pass bsp_is_usable. */
-#ifndef BSP_INDEX_H
-#define BSP_INDEX_H
+#ifndef BSP_QUERY_INDEX_H
+#define BSP_QUERY_INDEX_H
 
 #include "query/bvh.h"
 #include "query/kernel.h"
-#include "query/rim.h"
+#include "query/outline_2d.h"
 #include "query/voxels.h"
 
 /* Past this, the products that queries form could overflow. */
@@ -31,7 +31,7 @@ enum {
 };
 
 /* A face, in two cache lines. */
-struct bsp_facet {
+struct bsp_trace_face {
     bsp_halfspace plane;
     const bsp_vec3 *points;
     uint32_t count;
@@ -40,7 +40,7 @@ struct bsp_facet {
     uint8_t looks_into; /* The mask of all that lies just in front of it. */
     bool is_sheet;      /* It counts as solid, though it encloses nothing. */
     bool hides;         /* The PVS may count on it to hide what is behind, drawn or not. */
-    bsp_rim rim;
+    bsp_outline_2d rim;
 };
 
 /* The least and the greatest cluster that some faces look into. The greatest is BSP_NONE if one
@@ -49,7 +49,7 @@ typedef struct bsp_cluster_span {
     uint32_t least, greatest;
 } bsp_cluster_span;
 
-typedef struct bsp_amender bsp_amender;
+typedef struct bsp_index_updater bsp_index_updater;
 
 typedef struct bsp_index_model {
     bsp_bvh closed, liquid; /* The faces of solid and sky, and those that few queries want. */
@@ -58,7 +58,7 @@ typedef struct bsp_index_model {
 
     /* NULL unless the model has changed since; then the hierarchies lack the faces that were added,
      * only the grid's whole tree holds, and a face may look into more than it says. */
-    const bsp_amender *amender;
+    const bsp_index_updater *amender;
 
     bsp_range drawn; /* In drawn_faces. */
     bsp_box frame;
@@ -76,7 +76,7 @@ struct bsp_index {
     const bsp_halfspace *planes;  /* By reference. */
     const uint32_t *node_parents; /* As in bsp_tree_view. */
     const bsp_cluster_span *node_clusters;
-    const bsp_facet *facets;
+    const bsp_trace_face *facets;
     const uint32_t *leaf_regions; /* Of a plan, else NULL; see regions.h. */
 
     const uint32_t *drawn_faces;
@@ -88,7 +88,8 @@ struct bsp_index {
 bsp_index bsp_index_of(bsp_arena *arena, const bsp_level *level);
 
 /* It has no number yet, and borrows the points. */
-bsp_facet bsp_facet_of(const bsp_level *level, const bsp_face *face, const bsp_vec3 *points);
+bsp_trace_face bsp_trace_face_of(const bsp_level *level, const bsp_face *face,
+                                 const bsp_vec3 *points);
 
 /* From the spans of the node's children. */
 bsp_cluster_span bsp_clusters_below(const bsp_level *level, const bsp_cluster_span *spans,
@@ -98,19 +99,20 @@ bsp_cluster_span bsp_clusters_below(const bsp_level *level, const bsp_cluster_sp
 bsp_status bsp_check_model(const bsp_level *level, uint32_t model, bsp_error *err);
 
 /* The face that users know by this number. */
-static inline const bsp_facet *bsp_drawn_facet(const bsp_index *index, uint32_t model,
-                                               uint32_t number)
+static inline const bsp_trace_face *bsp_drawn_facet(const bsp_index *index, uint32_t model,
+                                                    uint32_t number)
 {
     return &index->facets[index->drawn_faces[index->models[model].drawn.first + number]];
 }
 
-static inline const bsp_surface *bsp_drawn_surface(const bsp_index *index, const bsp_facet *facet)
+static inline const bsp_surface *bsp_drawn_surface(const bsp_index *index,
+                                                   const bsp_trace_face *facet)
 {
     const bsp_level *const level = index->level;
     return &level->scene.surfaces.items[level->faces.items[facet - index->facets].surface];
 }
 
 /* A portal's outline, with no points if a damaged file describes none. */
-bsp_facet bsp_portal_facet(bsp_arena *arena, const bsp_level *level, uint32_t portal);
+bsp_trace_face bsp_portal_facet(bsp_arena *arena, const bsp_level *level, uint32_t portal);
 
 #endif

@@ -6,7 +6,7 @@
 #include "query/body.h"
 
 typedef struct bsp_index bsp_index;
-typedef struct bsp_facet bsp_facet;
+typedef struct bsp_trace_face bsp_trace_face;
 
 /* Returns the fraction of the move at which the search is now to end; below 0 to end it at once. */
 typedef double bsp_face_visitor(void *context, uint32_t face);
@@ -27,7 +27,7 @@ typedef enum bsp_ray_verdict { BSP_RAY_CLEAR, BSP_RAY_BLOCKED, BSP_RAY_IN_DOUBT 
 
 typedef struct bsp_crossing {
     double fraction;
-    const bsp_facet *facet;
+    const bsp_trace_face *facet;
     bool from_behind;
 } bsp_crossing;
 

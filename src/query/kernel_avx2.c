@@ -1,6 +1,6 @@
 /* The kernel for x86-64 processors with AVX2 and FMA. */
-#include "query/amend.h"
 #include "query/contact.h"
+#include "query/index_update.h"
 #include "query/locate.h"
 
 #ifdef __x86_64__

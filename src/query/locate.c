@@ -11,7 +11,7 @@ static bsp_child tip_at(const bsp_index *index, uint32_t model, const bsp_vec3 *
         child = grid->roots[bsp_grid_cell(grid, layers[0], layers[1], layers[2])];
     }
     while (!bsp_is_leaf(child)) {
-        const bsp_fork *const fork = &grid->forks[child];
+        const bsp_grid_node *const fork = &grid->forks[child];
         child = fork->children[bsp_height(&index->planes[fork->plane], *point) < -index->rounding];
     }
     return child;
@@ -19,17 +19,17 @@ static bsp_child tip_at(const bsp_index *index, uint32_t model, const bsp_vec3 *
 
 bsp_mask bsp_contents_at(const bsp_index *index, uint32_t model, const bsp_vec3 *point)
 {
-    return BSP_MASK_OF(bsp_tip_contents(tip_at(index, model, point)));
+    return BSP_MASK_OF(bsp_grid_leaf_contents(tip_at(index, model, point)));
 }
 
 bsp_location bsp_locate(const bsp_index *index, uint32_t model, bsp_vec3 point)
 {
     const bsp_child tip = tip_at(index, model, &point);
-    const bsp_leaf *const leaf = &index->level->leaves.items[bsp_tip_leaf(tip)];
-    const bsp_contents contents = bsp_tip_contents(tip);
+    const bsp_leaf *const leaf = &index->level->leaves.items[bsp_grid_leaf_index(tip)];
+    const bsp_contents contents = bsp_grid_leaf_contents(tip);
     const bool in_wall = contents != leaf->contents && !bsp_contents_is_open(contents);
     const bool in_frame = bsp_box_holds(&index->models[model].frame, point);
-    return (bsp_location){bsp_tip_leaf(tip), in_frame && !in_wall ? leaf->cluster : BSP_NONE,
+    return (bsp_location){bsp_grid_leaf_index(tip), in_frame && !in_wall ? leaf->cluster : BSP_NONE,
                           contents};
 }
 

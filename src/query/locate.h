@@ -1,6 +1,6 @@
 /* Where a point is, and what the PVS lets it see. */
-#ifndef BSP_LOCATE_H
-#define BSP_LOCATE_H
+#ifndef BSP_QUERY_LOCATE_H
+#define BSP_QUERY_LOCATE_H
 
 #include "query/index.h"
 

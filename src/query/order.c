@@ -42,7 +42,7 @@ static bool box_in_view(const walk *self, const bsp_bounds *bounds)
     return inside;
 }
 
-static bool facet_reaches(const bsp_facet *facet, const bsp_halfspace *plane)
+static bool facet_reaches(const bsp_trace_face *facet, const bsp_halfspace *plane)
 {
     for (uint32_t i = 0; i < facet->count; i++)
         if (bsp_height(plane, facet->points[i]) >= 0)
@@ -50,7 +50,7 @@ static bool facet_reaches(const bsp_facet *facet, const bsp_halfspace *plane)
     return false;
 }
 
-static bool facet_in_view(const walk *self, const bsp_facet *facet)
+static bool facet_in_view(const walk *self, const bsp_trace_face *facet)
 {
     if (!self->has_planes)
         return true;
@@ -90,7 +90,7 @@ static bool node_in_pvs(const walk *self, uint32_t node)
 
 static void offer(walk *self, uint32_t face)
 {
-    const bsp_facet *const facet = &self->index->facets[face];
+    const bsp_trace_face *const facet = &self->index->facets[face];
     const bool wanted = facet->number != BSP_NONE || (self->view->raw && facet->hides);
     if (wanted && self->count < self->room && face_in_pvs(self, face) && facet_in_view(self, facet))
         self->faces[self->count++] = self->view->raw ? face : facet->number;

@@ -1,6 +1,6 @@
 /* Faces in the order of their depth, less those that cannot be seen. */
-#ifndef BSP_ORDER_H
-#define BSP_ORDER_H
+#ifndef BSP_QUERY_ORDER_H
+#define BSP_QUERY_ORDER_H
 
 #include "query/index.h"
 

@@ -13,10 +13,11 @@ typedef struct stretch {
 } stretch;
 
 /* A subtree in which nothing blocks might as well be an empty leaf. */
-static bsp_child child_of(const bsp_fork *fork, uint32_t side, uint32_t blocking)
+static bsp_child child_of(const bsp_grid_node *fork, uint32_t side, uint32_t blocking)
 {
     const uint32_t is_clear = !(fork->contents[side] & blocking);
-    return (fork->children[side] & (is_clear - 1)) | is_clear * bsp_tip(0, BSP_CONTENTS_EMPTY);
+    return (fork->children[side] & (is_clear - 1)) |
+           is_clear * bsp_grid_leaf(0, BSP_CONTENTS_EMPTY);
 }
 
 bool bsp_ray_enters(const bsp_index *index, uint32_t model, const bsp_body *body, bsp_mask mask,
@@ -30,7 +31,7 @@ bool bsp_ray_enters(const bsp_index *index, uint32_t model, const bsp_body *body
     uint32_t count = 0;
     for (stretch part = {0, 1, BSP_NONE, grid->root};; part = pending[--count]) {
         while (!bsp_is_leaf(part.child) && part.start < first) {
-            const bsp_fork *const fork = &grid->forks[part.child];
+            const bsp_grid_node *const fork = &grid->forks[part.child];
             const bsp_halfspace *const plane = &index->planes[fork->plane];
             const double height = bsp_height(plane, body->from);
             const double climb = bsp_vec3_dot(plane->normal, body->move);
@@ -51,9 +52,9 @@ bool bsp_ray_enters(const bsp_index *index, uint32_t model, const bsp_body *body
             pending[count++] = in_order ? far : near;
             part = in_order ? near : far;
         }
-        if (part.start < first && (blocking >> bsp_tip_contents(part.child) & 1)) {
+        if (part.start < first && (blocking >> bsp_grid_leaf_contents(part.child) & 1)) {
             first = part.start;
-            *entry = (bsp_ray_entry){first, part.entered_by, bsp_tip_contents(part.child)};
+            *entry = (bsp_ray_entry){first, part.entered_by, bsp_grid_leaf_contents(part.child)};
         }
         if (count == 0)
             return first < HUGE_VAL;

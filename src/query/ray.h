@@ -1,7 +1,7 @@
 /* The sure way with a ray: through the cells of the tree, where no seam can let it slip. It sees
  * contents, not faces, so it passes through sheets. */
-#ifndef BSP_RAY_H
-#define BSP_RAY_H
+#ifndef BSP_QUERY_RAY_H
+#define BSP_QUERY_RAY_H
 
 #include "query/contact.h"
 

@@ -15,9 +15,9 @@ static void claim_faced_leaves(bsp_arena *scratch, const bsp_level *level, uint3
             line->brush == BSP_NONE ? bsp_surface_polygon(scratch, scene, i) : NULL;
         if (!polygon)
             continue;
-        bsp_sieve sieve =
-            bsp_sieve_start(scratch, &tree, level->models.items[0].root, polygon, BSP_FRONT);
-        for (bsp_landing part; bsp_sieve_next(&sieve, &part);)
+        bsp_tree_filter sieve =
+            bsp_tree_filter_start(scratch, &tree, level->models.items[0].root, polygon, BSP_FRONT);
+        for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);)
             regions[bsp_leaf_index(part.child)] = line->object;
     }
 }

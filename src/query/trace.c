@@ -13,12 +13,12 @@ typedef struct sweep {
     bsp_mask mask;
     bsp_contact_test *meets;
     bsp_contact first;
-    const bsp_facet *facet; /* Of the first contact. */
+    const bsp_trace_face *facet; /* Of the first contact. */
 } sweep;
 
 /* Faces that share an edge are touched together. The one that is met most squarely wins, and then
  * the earliest, so that the order of the search does not show. */
-static bool comes_first(const sweep *self, const bsp_facet *facet, const bsp_contact *contact)
+static bool comes_first(const sweep *self, const bsp_trace_face *facet, const bsp_contact *contact)
 {
     if (contact->stuck != self->first.stuck)
         return contact->stuck;
@@ -31,7 +31,7 @@ static bool comes_first(const sweep *self, const bsp_facet *facet, const bsp_con
 
 /* By the plane alone. Of the faces that meet at an edge or a corner of a solid, a body that runs
  * into it is closing on at least one, so it can ignore the others unless it starts within reach. */
-static bool may_meet(const sweep *self, const bsp_facet *facet)
+static bool may_meet(const sweep *self, const bsp_trace_face *facet)
 {
     const double reach = bsp_body_reach(self->body, facet->plane.normal) + self->index->skin;
     const double height = bsp_height(&facet->plane, self->body->from);
@@ -44,7 +44,7 @@ static bool may_meet(const sweep *self, const bsp_facet *facet)
 static double try_face(void *context, uint32_t face)
 {
     sweep *const self = context;
-    const bsp_facet *const facet = &self->index->facets[face];
+    const bsp_trace_face *const facet = &self->index->facets[face];
     bsp_contact contact;
     if ((facet->contents & self->mask) && may_meet(self, facet) &&
         self->meets(self->index, facet, self->body, &contact) &&
@@ -91,7 +91,7 @@ static void describe_entry(const bsp_index *index, uint32_t model, const bsp_bod
 {
     const bsp_vec3 point = bsp_body_at(ray, entry->fraction);
     const bsp_vec3 viewer = bsp_vec3_sub(point, ray->move);
-    const bsp_facet *const facet =
+    const bsp_trace_face *const facet =
         bsp_nearest_face(index, model, &point, index->skin, mask, &viewer).facet;
     bsp_vec3 normal = facet                      ? facet->plane.normal
                       : entry->plane != BSP_NONE ? index->planes[entry->plane].normal

@@ -1,6 +1,6 @@
 /* Moving rays, spheres and boxes. */
-#ifndef BSP_TRACE_H
-#define BSP_TRACE_H
+#ifndef BSP_QUERY_TRACE_H
+#define BSP_QUERY_TRACE_H
 
 #include "query/contact.h"
 

@@ -43,7 +43,7 @@ static marks marks_of(const marks *by_fork, bsp_child child)
 {
     if (!bsp_is_leaf(child))
         return by_fork[child];
-    const bsp_contents contents = bsp_tip_contents(child);
+    const bsp_contents contents = bsp_grid_leaf_contents(child);
     return (marks){contents == BSP_CONTENTS_SOLID ? UINT64_MAX : 0,
                    bsp_contents_is_open(contents) ? UINT64_MAX : 0};
 }
@@ -56,7 +56,7 @@ static void judge_forks(const bsp_grid *grid, const bsp_halfspace *planes, uint3
     const bsp_vec3 centre =
         bsp_grid_centre(grid, cell % grid->size[0], row % grid->size[1], row / grid->size[1]);
     for (uint32_t i = bsp_range_end(forks); i-- > forks.first;) {
-        const bsp_fork *const fork = &grid->forks[i];
+        const bsp_grid_node *const fork = &grid->forks[i];
         const marks front = marks_of(by_fork, fork->children[BSP_FRONT]);
         const marks back = marks_of(by_fork, fork->children[BSP_BACK]);
         uint64_t sides[2] = {0, 0};

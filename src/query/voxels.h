@@ -1,7 +1,7 @@
 /* A grid's cells in finer parts, 4 x 4 x 4 to a cell, each marked if it is all solid or all open.
  * Most of a sealed level is solid, so a few looks at these show most long rays to be blocked. */
-#ifndef BSP_VOXELS_H
-#define BSP_VOXELS_H
+#ifndef BSP_QUERY_VOXELS_H
+#define BSP_QUERY_VOXELS_H
 
 #include "query/grid.h"
 

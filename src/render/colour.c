@@ -35,14 +35,14 @@ static bsp_colour arbitrary(uint64_t hash, unsigned darkest)
 }
 
 /* A lamp above and off every axis, so that walls which meet differ. */
-static double light_on(const bsp_level *level, const bsp_facet *facet)
+static double light_on(const bsp_level *level, const bsp_trace_face *facet)
 {
     const bsp_vec3 lamp =
         level->scene.up == BSP_UP_Z ? bsp_vec3_of(0.3, 0.55, 0.75) : bsp_vec3_of(0.3, 0.75, 0.55);
     return 0.7 + 0.3 * bsp_vec3_dot(lamp, facet->plane.normal);
 }
 
-static bsp_colour material_colour(const bsp_index *index, const bsp_facet *facet)
+static bsp_colour material_colour(const bsp_index *index, const bsp_trace_face *facet)
 {
     switch (facet->contents) {
     case BSP_MASK_OF(BSP_CONTENTS_SKY):
@@ -76,7 +76,7 @@ static double nearness_at(const palette *self, uint32_t column, uint32_t row)
 }
 
 /* By the leaf just in front of the face: one face may look into several. */
-static bsp_colour sector_colour(const palette *self, const bsp_facet *facet, uint32_t column,
+static bsp_colour sector_colour(const palette *self, const bsp_trace_face *facet, uint32_t column,
                                 uint32_t row)
 {
     const bsp_shot *const shot = self->shot;
@@ -105,7 +105,8 @@ static bsp_colour pixel_colour(const palette *self, const bsp_style *style, uint
     const bsp_pixel *const pixel = &self->pixels[(size_t)row * width + column];
     if (pixel->face == BSP_NONE)
         return background;
-    const bsp_facet *const facet = bsp_drawn_facet(self->index, self->shot->model, pixel->face);
+    const bsp_trace_face *const facet =
+        bsp_drawn_facet(self->index, self->shot->model, pixel->face);
     const bsp_colour colour =
         style->colouring == BSP_BY_MATERIAL ? material_colour(self->index, facet)
         : style->colouring == BSP_BY_SECTOR ? sector_colour(self, facet, column, row)
@@ -138,9 +139,9 @@ static void draw_portals(bsp_arena *arena, const palette *self)
     const bsp_level *const level = self->index->level;
     const bsp_arena_mark mark = bsp_arena_here(arena);
     for (uint32_t i = 0; i < level->portals.count; i++) {
-        const bsp_facet portal = bsp_portal_facet(arena, level, i);
-        const bsp_figure figure =
-            bsp_figure_of(arena, &self->shot->camera, &portal, self->index->skin);
+        const bsp_trace_face portal = bsp_portal_facet(arena, level, i);
+        const bsp_view_polygon figure =
+            bsp_view_polygon_of(arena, &self->shot->camera, &portal, self->index->skin);
         for (uint32_t j = 0; j < figure.count; j++)
             draw_line(self, bsp_project(figure.points[j]),
                       bsp_project(figure.points[bsp_ring_next(j, figure.count)]));

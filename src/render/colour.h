@@ -1,6 +1,6 @@
 /* From the face in each pixel to its colour. */
-#ifndef BSP_COLOUR_H
-#define BSP_COLOUR_H
+#ifndef BSP_RENDER_COLOUR_H
+#define BSP_RENDER_COLOUR_H
 
 #include "render/render.h"
 

@@ -6,7 +6,7 @@
 #define LEAST_OVERLAP 1e-9
 
 typedef struct entry {
-    bsp_figure figure;
+    bsp_view_polygon figure;
     const bsp_vec3 *projected;
     bsp_box extent; /* In the picture for x and y, and in depth for z. */
     bool waiting;
@@ -23,7 +23,7 @@ typedef struct list {
     bsp_priority_counts counts;
 } list;
 
-static entry *entry_of(bsp_arena *arena, bsp_figure figure)
+static entry *entry_of(bsp_arena *arena, bsp_view_polygon figure)
 {
     bsp_vec3 *const projected = BSP_NEW(arena, bsp_vec3, figure.count);
     entry *const made = BSP_NEW(arena, entry, 1);
@@ -127,8 +127,9 @@ static bool split(list *self, const entry *p, const entry *divider)
         return false;
     const bsp_halfspace front = divider->figure.plane;
     const bsp_halfspace back = bsp_opposite(front);
-    entry *const near = entry_of(self->arena, bsp_figure_clip(self->arena, p->figure, &front));
-    entry *const far = entry_of(self->arena, bsp_figure_clip(self->arena, p->figure, &back));
+    entry *const near =
+        entry_of(self->arena, bsp_view_polygon_clip(self->arena, p->figure, &front));
+    entry *const far = entry_of(self->arena, bsp_view_polygon_clip(self->arena, p->figure, &back));
     /* Far enough from the eye, rounding passes the tolerance, and splitting would never end. */
     if (side_of(self, near, divider) == BSP_SIDE_ACROSS ||
         side_of(self, far, divider) == BSP_SIDE_ACROSS)
@@ -168,7 +169,7 @@ static void put_first(list *self, entry *p)
     BSP_PUSH(self->arena, self->waiting, p);
 }
 
-static void sort_by_depth(list *self, bsp_figures figures)
+static void sort_by_depth(list *self, bsp_view_polygons figures)
 {
     entry **const entries = BSP_NEW(self->arena, entry *, figures.count);
     bsp_keyed *const keys = BSP_NEW(self->arena, bsp_keyed, figures.count);
@@ -181,12 +182,12 @@ static void sort_by_depth(list *self, bsp_figures figures)
         insert(&self->farthest, entries[keys[i].item]);
 }
 
-bsp_figures bsp_priority_order(bsp_arena *arena, bsp_figures figures, double tolerance,
-                               bsp_priority_counts *counts)
+bsp_view_polygons bsp_priority_order(bsp_arena *arena, bsp_view_polygons figures, double tolerance,
+                                     bsp_priority_counts *counts)
 {
     list self = {.arena = arena, .tolerance = tolerance};
     sort_by_depth(&self, figures);
-    bsp_figures ordered = {0};
+    bsp_view_polygons ordered = {0};
     while (self.farthest) {
         if (self.waiting.count == 0)
             put_first(&self, self.farthest);

@@ -1,8 +1,8 @@
 /* The priority list of Newell, Newell and Sancha (1972): an order for painting, with no tree. */
-#ifndef BSP_PRIORITY_H
-#define BSP_PRIORITY_H
+#ifndef BSP_RENDER_PRIORITY_H
+#define BSP_RENDER_PRIORITY_H
 
-#include "render/figure.h"
+#include "render/view_polygon.h"
 
 typedef struct bsp_priority_counts {
     uint64_t tests, swaps, splits;
@@ -10,7 +10,7 @@ typedef struct bsp_priority_counts {
 
 /* Returns figures that face the eye far to near, split where no order would do. A corner within
  * the tolerance of a plane is on it. Of two that overlap in one plane, the later face shows. */
-bsp_figures bsp_priority_order(bsp_arena *arena, bsp_figures figures, double tolerance,
-                               bsp_priority_counts *counts);
+bsp_view_polygons bsp_priority_order(bsp_arena *arena, bsp_view_polygons figures, double tolerance,
+                                     bsp_priority_counts *counts);
 
 #endif

@@ -51,7 +51,7 @@ static void select_by_tree(selection *self, bsp_render_counts *counts)
 static void select_without_tree(selection *self, bsp_range faces, bsp_render_counts *counts)
 {
     for (uint32_t i = faces.first; i < bsp_range_end(faces); i++) {
-        const bsp_facet *const facet = &self->index->facets[i];
+        const bsp_trace_face *const facet = &self->index->facets[i];
         if ((facet->number != BSP_NONE || facet->hides) &&
             bsp_height(&facet->plane, self->shot->camera.eye) > self->index->rounding)
             self->faces.items[self->faces.count++] = i;
@@ -59,8 +59,8 @@ static void select_without_tree(selection *self, bsp_range faces, bsp_render_cou
     counts->back_facing = recount(self);
 }
 
-bsp_figures bsp_render_list(bsp_arena *arena, const bsp_index *index, const bsp_shot *shot,
-                            bsp_render_counts *counts)
+bsp_view_polygons bsp_render_list(bsp_arena *arena, const bsp_index *index, const bsp_shot *shot,
+                                  bsp_render_counts *counts)
 {
     const bsp_range faces = index->level->models.items[shot->model].faces;
     *counts = (bsp_render_counts){.faces = index->models[shot->model].drawn.count};
@@ -71,10 +71,11 @@ bsp_figures bsp_render_list(bsp_arena *arena, const bsp_index *index, const bsp_
     else
         select_without_tree(&chosen, faces, counts);
 
-    bsp_figures figures = {0};
+    bsp_view_polygons figures = {0};
     for (uint32_t i = 0; i < chosen.faces.count; i++) {
-        const bsp_facet *const facet = &index->facets[chosen.faces.items[i]];
-        const bsp_figure figure = bsp_figure_of(arena, &shot->camera, facet, index->skin);
+        const bsp_trace_face *const facet = &index->facets[chosen.faces.items[i]];
+        const bsp_view_polygon figure =
+            bsp_view_polygon_of(arena, &shot->camera, facet, index->skin);
         if (figure.count > 0) {
             BSP_PUSH(arena, figures, figure);
             counts->painted += facet->number != BSP_NONE;
@@ -95,7 +96,7 @@ typedef struct canvas {
 
 /* Sets the ends of the figure in each row, and returns the rows that it spans. An edge is always
  * followed downward, so two figures that share it share no pixel and leave none out. */
-static bsp_range scan(const canvas *self, const bsp_figure *figure)
+static bsp_range scan(const canvas *self, const bsp_view_polygon *figure)
 {
     uint32_t top = self->height;
     uint32_t bottom = 0;
@@ -124,7 +125,7 @@ static void forget_row(const canvas *self, uint32_t row)
     self->right[row] = -HUGE_VAL;
 }
 
-static void paint(const canvas *self, const bsp_figure *figure)
+static void paint(const canvas *self, const bsp_view_polygon *figure)
 {
     const bsp_range rows = scan(self, figure);
     for (uint32_t row = rows.first; row < bsp_range_end(rows); row++) {
@@ -164,7 +165,7 @@ bsp_picture bsp_render(bsp_arena *arena, const bsp_index *index, const bsp_shot 
                          BSP_NEW(arena, double, shot->height)};
     for (uint32_t row = 0; row < shot->height; row++)
         forget_row(&self, row);
-    const bsp_figures figures = bsp_render_list(arena, index, shot, &picture.counts);
+    const bsp_view_polygons figures = bsp_render_list(arena, index, shot, &picture.counts);
     for (uint32_t i = 0; i < figures.count; i++)
         paint(&self, &figures.items[i]);
     bsp_arena_rewind(arena, mark);

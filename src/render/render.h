@@ -1,6 +1,6 @@
 /* Which face shows in each pixel, by three ways of removing hidden surfaces. */
-#ifndef BSP_RENDER_H
-#define BSP_RENDER_H
+#ifndef BSP_RENDER_RENDER_H
+#define BSP_RENDER_RENDER_H
 
 #include "render/priority.h"
 
@@ -34,8 +34,8 @@ typedef struct bsp_picture {
 bsp_picture bsp_render(bsp_arena *arena, const bsp_index *index, const bsp_shot *shot);
 
 /* What the shot's method would paint, in its order. */
-bsp_figures bsp_render_list(bsp_arena *arena, const bsp_index *index, const bsp_shot *shot,
-                            bsp_render_counts *counts);
+bsp_view_polygons bsp_render_list(bsp_arena *arena, const bsp_index *index, const bsp_shot *shot,
+                                  bsp_render_counts *counts);
 
 /* Between a pixel's number in a row or column of `size`, and its centre in the picture. */
 static inline double bsp_pixel_centre(uint32_t pixel, uint32_t size)

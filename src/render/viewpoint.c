@@ -61,7 +61,7 @@ static bool stand_inside(const bsp_index *index, uint32_t model, double size,
     const uint32_t count = index->models[model].drawn.count;
     double longest = 0;
     for (uint32_t i = 0; i < count; i += 1 + count / MOST_TRIES) {
-        const bsp_facet *const facet = bsp_drawn_facet(index, model, i);
+        const bsp_trace_face *const facet = bsp_drawn_facet(index, model, i);
         bsp_body ray = {.move = bsp_vec3_scale(facet->plane.normal, size)};
         for (uint32_t corner = 0; corner < facet->count; corner++)
             ray.from = bsp_vec3_lerp(ray.from, facet->points[corner], 1.0 / (corner + 1));

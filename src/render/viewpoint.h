@@ -1,6 +1,6 @@
 /* Where to stand when the user does not say. */
-#ifndef BSP_VIEWPOINT_H
-#define BSP_VIEWPOINT_H
+#ifndef BSP_RENDER_VIEWPOINT_H
+#define BSP_RENDER_VIEWPOINT_H
 
 #include "query/camera.h"
 

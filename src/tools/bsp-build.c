@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "common/scene/mobility.h"
-#include "tools/build/batch.h"
-#include "tools/build/meshes.h"
 #include "tools/cli/export.h"
+#include "tools/compile/batch.h"
+#include "tools/compile/meshes.h"
 
 enum {
     TREE = TOOL_FIRST_CODE,

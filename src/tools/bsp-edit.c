@@ -4,12 +4,12 @@
 
 #include "common/base/json.h"
 #include "common/level/storage.h"
-#include "edit/editor.h"
-#include "edit/lines.h"
-#include "tools/build/pointfile.h"
+#include "pipeline/edit/editor.h"
 #include "tools/cli/save.h"
 #include "tools/cli/tool.h"
 #include "tools/cli/warnings.h"
+#include "tools/compile/pointfile.h"
+#include "tools/edit/commands.h"
 
 static const tool_spec spec = {
     .name = "bsp-edit",
@@ -70,7 +70,7 @@ static bsp_status follow_line(run *self, bsp_arena *arena, const char *line, siz
             tool_report(self->output, "error", &unsaved);
         return BSP_BAD_INPUT;
     }
-    print_report(arena, &bsp_editor_stock(self->editor)->tables, &report);
+    print_report(arena, &bsp_editor_objects(self->editor)->tables, &report);
     self->changed = true;
     self->rebuilt_still |= report.rebuilt_still;
     self->dropped_pvs |= report.dropped_pvs;

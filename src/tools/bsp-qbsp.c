@@ -1,14 +1,14 @@
 /* bsp-qbsp: the command line of Quake's qbsp. */
 #include <unistd.h>
 
-#include "build/build.h"
 #include "common/base/file.h"
-#include "export/quake/entities.h"
-#include "export/quake/file.h"
-#include "import/import.h"
-#include "tools/build/pointfile.h"
+#include "dynamic/build.h"
+#include "formats/bsp/file.h"
+#include "formats/source.h"
+#include "targets/quake/entities.h"
 #include "tools/cli/export.h"
 #include "tools/cli/save.h"
+#include "tools/compile/pointfile.h"
 #include "tools/quake/front.h"
 
 enum {
@@ -134,7 +134,7 @@ static bsp_status replace_entities(tool_front *front, const bsp_scene *scene, bs
     bsp_status status = bsp_quake_file_load(front->arena, front->bsp, &file, err);
     if (status != BSP_OK)
         return status;
-    if (bsp_quake_is_sequel(file.dialect) ||
+    if (bsp_quake_is_quake2(file.dialect) ||
         file.lumps[BSP_QUAKE_MODELS].size != (size_t)scene->model_count * MODEL_SIZE)
         return bsp_fail(err, BSP_BAD_INPUT, (bsp_place){front->bsp, 0},
                         "its models are not the map's %u; build it again without -onlyents",

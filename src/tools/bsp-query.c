@@ -5,8 +5,8 @@
 
 #include "common/base/json.h"
 #include "common/level/storage.h"
-#include "query/questions.h"
 #include "tools/cli/tool.h"
+#include "tools/query/commands.h"
 
 static void take_model(void *model, int code, const char *argument)
 {

@@ -1,6 +1,6 @@
 /* bsp-qvis: the command line of Quake's vis. */
 #include "common/level/pvs.h"
-#include "export/quake/visibility.h"
+#include "targets/quake/visibility.h"
 #include "tools/quake/front.h"
 #include "tools/quake/revis.h"
 

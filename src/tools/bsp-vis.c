@@ -6,7 +6,7 @@
 #include "common/base/text.h"
 #include "common/level/pvs.h"
 #include "common/level/storage.h"
-#include "import/prt.h"
+#include "formats/prt.h"
 #include "tools/cli/save.h"
 #include "tools/cli/tool.h"
 #include "tools/quake/revis.h"

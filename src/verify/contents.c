@@ -11,7 +11,7 @@ static void note_tested(const verify_partition *partition, bsp_child region)
     atomic_store_explicit(&partition->tested[bsp_leaf_index(region)], true, memory_order_relaxed);
 }
 
-static void compare_cluster(const verify_comparison *self, bsp_landing part)
+static void compare_cluster(const verify_comparison *self, bsp_filtered_polygon part)
 {
     const verify_proof *const proof = self->task->proof;
     const uint32_t cluster = verify_cluster_of(proof, part);
@@ -38,9 +38,10 @@ static void compare_leaves(const verify_comparison *self, const bsp_polygon *pol
     const verify_proof *const proof = self->task->proof;
     const bsp_level *const level = proof->level;
     const char *const noun = level->tree == BSP_TREE_SECTOR ? "sector" : "leaf";
-    bsp_sieve sieve = bsp_sieve_start(self->task->scratch, &proof->fine.tree,
-                                      verify_entry(proof, &proof->fine, cell), polygon, self->side);
-    for (bsp_landing part; bsp_sieve_next(&sieve, &part);) {
+    bsp_tree_filter sieve =
+        bsp_tree_filter_start(self->task->scratch, &proof->fine.tree,
+                              verify_entry(proof, &proof->fine, cell), polygon, self->side);
+    for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);) {
         note_tested(&proof->fine, part.child);
         const verify_region region = proof->fine.regions.items[bsp_leaf_index(part.child)];
         const uint32_t index = bsp_leaf_index(region.cell);
@@ -71,7 +72,7 @@ verify_comparison verify_comparison_start(const verify_task *task, verify_subjec
 bool verify_comparison_next(verify_comparison *self, const bsp_polygon **part, uint32_t *cluster)
 {
     const verify_proof *const proof = self->task->proof;
-    bsp_landing landing = self->sieve.next;
+    bsp_filtered_polygon landing = self->sieve.next;
     bsp_child cell = proof->level->models.items[self->subject.model].root;
     bsp_contents expected = self->ground.contents;
     *cluster = BSP_NONE;
@@ -79,7 +80,7 @@ bool verify_comparison_next(verify_comparison *self, const bsp_polygon **part, u
         return false;
 
     if (self->subject.model == 0) {
-        bsp_sieve_next(&self->sieve, &landing);
+        bsp_tree_filter_next(&self->sieve, &landing);
         compare_cluster(self, landing);
         cell = proof->coarse.regions.items[bsp_leaf_index(landing.child)].cell;
         *cluster = verify_cluster_of(proof, landing);

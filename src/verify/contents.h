@@ -1,6 +1,6 @@
 /* Compares what the tree says is beside a polygon with what the scene says. */
-#ifndef VERIFY_CONTENTS_H
-#define VERIFY_CONTENTS_H
+#ifndef BSP_VERIFY_CONTENTS_H
+#define BSP_VERIFY_CONTENTS_H
 
 #include "verify/survey.h"
 
@@ -11,7 +11,7 @@ typedef struct verify_comparison {
     verify_subject subject;
     verify_ground ground;
     uint32_t side;
-    bsp_sieve sieve;
+    bsp_tree_filter sieve;
 } verify_comparison;
 
 verify_comparison verify_comparison_start(const verify_task *task, verify_subject subject,

@@ -89,7 +89,7 @@ static bool in_or_on_sealing_brush(const verify_task *task, bsp_grid_point point
     for (uint32_t i = 0; i < found.count; i++) {
         const uint32_t brush = proof->brushes[0].items[found.items[i]];
         const verify_cover *const volume = &proof->volumes[brush];
-        bool inside = bsp_matter_seals(proof->level->scene.brushes.items[brush].matter);
+        bool inside = bsp_brush_type_seals(proof->level->scene.brushes.items[brush].matter);
         for (uint32_t side = 0; inside && side < volume->count; side++)
             inside = bsp_plane_side(proof->planes, volume->limits[side], point) <= 0;
         if (inside)
@@ -122,8 +122,8 @@ static void check_frame_wall(const verify_task *task, uint32_t wall)
         bsp_polygon_spanning(task->scratch, proof->planes, frame->walls[wall / 2][wall % 2], frame);
     if (!polygon)
         return;
-    bsp_sieve sieve = verify_sift_to_clusters(task, polygon, BSP_BACK);
-    for (bsp_landing part; bsp_sieve_next(&sieve, &part);)
+    bsp_tree_filter sieve = verify_sift_to_clusters(task, polygon, BSP_BACK);
+    for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);)
         if (verify_cluster_of(proof, part) != BSP_NONE)
             verify_fail(task, BSP_CHECK_FILL, verify_site_of(proof, BSP_NONE, part.polygon),
                         "the world is marked as filled, but cluster %u reaches the outside",

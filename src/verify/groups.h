@@ -1,6 +1,6 @@
 /* Records sorted into numbered groups. */
-#ifndef VERIFY_GROUPS_H
-#define VERIFY_GROUPS_H
+#ifndef BSP_VERIFY_GROUPS_H
+#define BSP_VERIFY_GROUPS_H
 
 #include "common/base/array.h"
 #include "common/base/sort.h"

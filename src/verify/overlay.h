@@ -4,8 +4,8 @@
  *     for (verify_patch patch; verify_overlay_next(&overlay, &patch);)
  *         use(patch.polygon, patch.marks);
  */
-#ifndef VERIFY_OVERLAY_H
-#define VERIFY_OVERLAY_H
+#ifndef BSP_VERIFY_OVERLAY_H
+#define BSP_VERIFY_OVERLAY_H
 
 #include "common/base/random.h"
 #include "common/geometry/polygon.h"

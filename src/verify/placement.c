@@ -53,8 +53,9 @@ static void check_face(const verify_task *task, uint32_t face)
     const bsp_range listers = verify_group_range(&self->listers, face);
     uint32_t next = listers.first;
     const bsp_child root = proof->level->models.items[proof->face_models[face]].root;
-    bsp_sieve sieve = bsp_sieve_start(task->scratch, &proof->tree, root, polygon, BSP_FRONT);
-    for (bsp_landing part; bsp_sieve_next(&sieve, &part);) {
+    bsp_tree_filter sieve =
+        bsp_tree_filter_start(task->scratch, &proof->tree, root, polygon, BSP_FRONT);
+    for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);) {
         const uint32_t leaf = bsp_leaf_index(part.child);
         const uint32_t lister =
             next < bsp_range_end(listers) ? self->listers.items[next] : BSP_NONE;

@@ -75,9 +75,9 @@ static void fail_opening(const verify_task *task, uint32_t cluster, const bsp_po
                          uint32_t side)
 {
     const verify_proof *const proof = task->proof;
-    bsp_sieve sieve = verify_sift_to_clusters(task, opening, side ^ 1);
-    bsp_landing beyond;
-    bsp_sieve_next(&sieve, &beyond);
+    bsp_tree_filter sieve = verify_sift_to_clusters(task, opening, side ^ 1);
+    bsp_filtered_polygon beyond;
+    bsp_tree_filter_next(&sieve, &beyond);
     const verify_site site = verify_site_of(proof, BSP_NONE, beyond.polygon);
     const double width =
         bsp_polygon_width(proof->planes, beyond.polygon) * proof->level->scene.precision.step;
@@ -130,8 +130,9 @@ static void check_node(const verify_task *task, uint32_t index)
     const bsp_polygon *const section = bsp_tree_section(task->scratch, tree, index, node->plane,
                                                         &proof->level->models.items[0].frame);
     for (uint32_t side = 0; section && side < 2; side++) {
-        bsp_sieve sieve = bsp_sieve_start(task->scratch, tree, node->children[side], section, side);
-        for (bsp_landing facet; bsp_sieve_next(&sieve, &facet);) {
+        bsp_tree_filter sieve =
+            bsp_tree_filter_start(task->scratch, tree, node->children[side], section, side);
+        for (bsp_filtered_polygon facet; bsp_tree_filter_next(&sieve, &facet);) {
             const bsp_arena_mark mark = bsp_arena_here(task->scratch);
             if (verify_cluster_of(proof, facet) != BSP_NONE)
                 check_facet(task, verify_cluster_of(proof, facet), facet.polygon, side);

@@ -1,6 +1,6 @@
 /* What the stages of bsp_verify share: what they have learnt, and the way to report a fault. */
-#ifndef VERIFY_PROOF_H
-#define VERIFY_PROOF_H
+#ifndef BSP_VERIFY_PROOF_H
+#define BSP_VERIFY_PROOF_H
 
 #include <stdatomic.h>
 
@@ -170,15 +170,15 @@ static inline bsp_child verify_entry(const verify_proof *proof, const verify_par
 }
 
 /* Sifts a polygon, of the world, to the regions of the coarse partition on one side of it. */
-static inline bsp_sieve verify_sift_to_clusters(const verify_task *task, const bsp_polygon *polygon,
-                                                uint32_t side)
+static inline bsp_tree_filter verify_sift_to_clusters(const verify_task *task,
+                                                      const bsp_polygon *polygon, uint32_t side)
 {
     const verify_proof *const proof = task->proof;
     const bsp_child root = verify_entry(proof, &proof->coarse, proof->level->models.items[0].root);
-    return bsp_sieve_start(task->scratch, &proof->coarse.tree, root, polygon, side);
+    return bsp_tree_filter_start(task->scratch, &proof->coarse.tree, root, polygon, side);
 }
 
-static inline uint32_t verify_cluster_of(const verify_proof *proof, bsp_landing part)
+static inline uint32_t verify_cluster_of(const verify_proof *proof, bsp_filtered_polygon part)
 {
     return proof->coarse.regions.items[bsp_leaf_index(part.child)].cluster;
 }

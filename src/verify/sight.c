@@ -112,7 +112,7 @@ static void follow(sight_line *line, uint32_t first, bool ahead)
     while (line->pending.count > 0) {
         const stretch part = next_stretch(line, direction);
         const uint32_t last = BSP_LAST(line->clusters);
-        const uint32_t next = verify_cluster_of(proof, (bsp_landing){NULL, part.cell});
+        const uint32_t next = verify_cluster_of(proof, (bsp_filtered_polygon){NULL, part.cell});
         if (next == last)
             continue;
         const bsp_vec3 point = bsp_vec3_add(line->origin, bsp_vec3_scale(direction, part.start));

@@ -67,7 +67,7 @@ static void shape_brush(const verify_task *task, uint32_t index)
     bsp_box box = bsp_box_empty();
     for (uint32_t side = brush->sides.first; side < bsp_range_end(brush->sides); side++) {
         check_side(task, side);
-        if (brush->matter < BSP_MATTER_ILLUSIONARY)
+        if (brush->matter < BSP_BRUSH_TYPE_ILLUSIONARY)
             proof->shapes[side] = NULL;
         if (!proof->shapes[side])
             continue;

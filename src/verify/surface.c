@@ -57,8 +57,8 @@ static void find_barriers(const inspection *self, const verify_sample *sample, u
     if (!bsp_contents_is_open(sample->sides[side ^ 1].structure) || seals) {
         add_barrier(self, cluster, part, side);
     } else if (plugs || occludes) {
-        bsp_sieve sieve = verify_sift_to_clusters(self->task, part, side ^ 1);
-        for (bsp_landing beyond; bsp_sieve_next(&sieve, &beyond);)
+        bsp_tree_filter sieve = verify_sift_to_clusters(self->task, part, side ^ 1);
+        for (bsp_filtered_polygon beyond; bsp_tree_filter_next(&sieve, &beyond);)
             if ((verify_cluster_of(proof, beyond) == BSP_NONE) == plugs)
                 add_barrier(self, cluster, beyond.polygon, side);
     }
@@ -112,7 +112,7 @@ static bool is_structure(const bsp_scene *scene, const bsp_surface *surface)
 {
     return surface->brush == BSP_NONE
                ? bsp_polygon_is_structure(surface->flags)
-               : bsp_matter_is_structure(scene->brushes.items[surface->brush].matter);
+               : bsp_brush_type_is_structure(scene->brushes.items[surface->brush].matter);
 }
 
 static void inspect_surface(const verify_task *task, uint32_t index)

@@ -4,10 +4,10 @@
 
 /* Each side of a patch has a bit for each matter that is there, and then these. */
 enum {
-    MAY_HIDE = 1 << BSP_MATTER_COUNT,
+    MAY_HIDE = 1 << BSP_BRUSH_TYPE_COUNT,
     HIDES = MAY_HIDE << 1,
     STRUCTURE_HIDES = HIDES << 1,
-    BITS_A_SIDE = BSP_MATTER_COUNT + 3
+    BITS_A_SIDE = BSP_BRUSH_TYPE_COUNT + 3
 };
 
 #define FRAGMENT(side) VERIFY_COUNTED(side)
@@ -19,11 +19,11 @@ static verify_marks on_side(uint32_t side, uint32_t bits)
 }
 
 /* Structure leaves no trace of what is weaker. Saying so keeps weaker brushes from cutting. */
-static uint32_t matter_bits(bsp_matter matter)
+static uint32_t matter_bits(bsp_brush_type matter)
 {
-    if (bsp_matter_contents(matter) == BSP_CONTENTS_EMPTY)
+    if (bsp_brush_type_contents(matter) == BSP_CONTENTS_EMPTY)
         return 0;
-    return bsp_matter_is_structure(matter) ? (2u << matter) - 1 : 1u << matter;
+    return bsp_brush_type_is_structure(matter) ? (2u << matter) - 1 : 1u << matter;
 }
 
 static uint32_t hiding_bits(bool certainly, bool structure)
@@ -40,19 +40,19 @@ static bool is_polygon(const bsp_scene *scene, uint32_t surface)
 static uint32_t side_hiding(const bsp_scene *scene, uint32_t surface, uint32_t other, bool in_front)
 {
     const uint32_t index = surface == BSP_NONE ? 0 : scene->surfaces.items[surface].brush;
-    const bsp_brush own =
-        surface == BSP_NONE ? (bsp_brush){.matter = BSP_MATTER_SOLID} : scene->brushes.items[index];
-    const bsp_matter matter = scene->brushes.items[other].matter;
+    const bsp_brush own = surface == BSP_NONE ? (bsp_brush){.matter = BSP_BRUSH_TYPE_SOLID}
+                                              : scene->brushes.items[index];
+    const bsp_brush_type matter = scene->brushes.items[other].matter;
 
     const bool later = surface == BSP_NONE || other > index;
     const bool outranks = matter > own.matter || (matter == own.matter && later);
-    const bool drowns =
-        bsp_matter_is_liquid(matter) && bsp_matter_is_liquid(own.matter) && matter >= own.matter;
+    const bool drowns = bsp_brush_type_is_liquid(matter) && bsp_brush_type_is_liquid(own.matter) &&
+                        matter >= own.matter;
     const bool merges = matter == own.matter && !(own.flags & BSP_BRUSH_KEEPS_FACES);
-    if (!(in_front || outranks) || !(bsp_matter_is_opaque(matter) || drowns || merges))
+    if (!(in_front || outranks) || !(bsp_brush_type_is_opaque(matter) || drowns || merges))
         return 0;
-    return hiding_bits(matter != BSP_MATTER_DETAIL_WALL || own.matter <= matter,
-                       bsp_matter_is_structure(matter));
+    return hiding_bits(matter != BSP_BRUSH_TYPE_DETAIL_WALL || own.matter <= matter,
+                       bsp_brush_type_is_structure(matter));
 }
 
 /* What a brush means for the parts of the subject that lie in it or on it. */
@@ -60,7 +60,7 @@ static verify_marks brush_marks(const verify_proof *proof, verify_subject subjec
 {
     const bsp_scene *const scene = &proof->level->scene;
     const verify_cover *const volume = &proof->volumes[brush];
-    const bsp_matter matter = scene->brushes.items[brush].matter;
+    const bsp_brush_type matter = scene->brushes.items[brush].matter;
     bool fills[2] = {true, true};
     for (uint32_t i = 0; i < volume->count; i++)
         if (bsp_plane_same(volume->limits[i], subject.polygon->plane))
@@ -70,8 +70,9 @@ static verify_marks brush_marks(const verify_proof *proof, verify_subject subjec
     uint32_t both = 0;
     if (!is_polygon(scene, subject.surface))
         both = side_hiding(scene, subject.surface, brush, fills[BSP_FRONT]);
-    else if (bsp_matter_is_opaque(matter))
-        beside |= hiding_bits(matter != BSP_MATTER_DETAIL_WALL, bsp_matter_is_structure(matter));
+    else if (bsp_brush_type_is_opaque(matter))
+        beside |=
+            hiding_bits(matter != BSP_BRUSH_TYPE_DETAIL_WALL, bsp_brush_type_is_structure(matter));
 
     verify_marks marks = 0;
     for (uint32_t side = 0; side < 2; side++)
@@ -196,9 +197,9 @@ verify_survey verify_survey_start(const verify_task *task, verify_subject subjec
 
 static bsp_contents strongest(uint32_t bits, bool structure_only)
 {
-    for (bsp_matter matter = BSP_MATTER_SOLID; matter >= BSP_MATTER_WATER; matter--)
-        if (bits >> matter & 1 && (!structure_only || bsp_matter_is_structure(matter)))
-            return bsp_matter_contents(matter);
+    for (bsp_brush_type matter = BSP_BRUSH_TYPE_SOLID; matter >= BSP_BRUSH_TYPE_WATER; matter--)
+        if (bits >> matter & 1 && (!structure_only || bsp_brush_type_is_structure(matter)))
+            return bsp_brush_type_contents(matter);
     return BSP_CONTENTS_EMPTY;
 }
 

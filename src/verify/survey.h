@@ -1,6 +1,6 @@
 /* What the scene has on each side of a polygon, worked out from the brushes and shells alone. */
-#ifndef VERIFY_SURVEY_H
-#define VERIFY_SURVEY_H
+#ifndef BSP_VERIFY_SURVEY_H
+#define BSP_VERIFY_SURVEY_H
 
 #include "verify/proof.h"
 

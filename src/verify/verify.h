@@ -1,7 +1,7 @@
 /* Proves a level right against its own scene, with no tolerance but those the file records.
  * The promises are in the MEANING section of bspz(5); the method is in bsp-verify(1). */
-#ifndef BSP_VERIFY_H
-#define BSP_VERIFY_H
+#ifndef BSP_VERIFY_VERIFY_H
+#define BSP_VERIFY_VERIFY_H
 
 #include "common/level/level.h"
 

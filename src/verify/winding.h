@@ -1,6 +1,6 @@
 /* Winding numbers of a layer's closed polygons. */
-#ifndef VERIFY_WINDING_H
-#define VERIFY_WINDING_H
+#ifndef BSP_VERIFY_WINDING_H
+#define BSP_VERIFY_WINDING_H
 
 #include "verify/proof.h"
 

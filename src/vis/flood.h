@@ -12,7 +12,7 @@ typedef struct shaft {
     plane along; /* Its normal points from the source to the target. */
 } shaft;
 
-KERNEL_INLINE lanes farthest_along(const planes *walls, const bsp_flock *flock)
+KERNEL_INLINE lanes farthest_along(const planes *walls, const bsp_cluster_group *flock)
 {
     lanes high = lanes_of(-FLT_MAX);
     for (uint32_t i = 0; i < flock->hull_count; i++)
@@ -21,7 +21,7 @@ KERNEL_INLINE lanes farthest_along(const planes *walls, const bsp_flock *flock)
 }
 
 /* Any planes are safe that have both hulls behind them. These nearly touch both, all around. */
-static void dig_shaft(shaft *made, const bsp_flock *source, const bsp_flock *target)
+static void dig_shaft(shaft *made, const bsp_cluster_group *source, const bsp_cluster_group *target)
 {
     const lanes cosines = {1, 0.7f, 0, -0.7f, -1, -0.7f, 0, 0.7f};
     const lanes sines = {0, 0.7f, 1, 0.7f, 0, -0.7f, -1, -0.7f};
@@ -49,8 +49,8 @@ static void dig_shaft(shaft *made, const bsp_flock *source, const bsp_flock *tar
 }
 
 /* A bit for each open door with some of the source behind it, and some of the target in front. */
-KERNEL_INLINE uint32_t doors_between(const door_block *block, const bsp_flock *source,
-                                     const bsp_flock *target)
+KERNEL_INLINE uint32_t doors_between(const door_block *block, const bsp_cluster_group *source,
+                                     const bsp_cluster_group *target)
 {
     const planes *const walls = &block->planes;
     const bsp_bounds *const from = &source->bounds;

@@ -3,7 +3,7 @@
 #ifndef BSP_VIS_KERNEL_H
 #define BSP_VIS_KERNEL_H
 
-#include "vis/flocks.h"
+#include "vis/cluster_tree.h"
 
 /* Bit b of row a is set once a is known to see b. */
 typedef struct sight_matrix {
@@ -44,7 +44,7 @@ typedef struct vis_effort {
 
 /* What all rows read during a round. Nothing in it changes while they run. */
 typedef struct round_state {
-    bsp_maze maze;
+    bsp_vis_layout maze;
     sight_matrix known;
     uint32_t round; /* Of its stage, from 0. */
     vis_effort effort;
@@ -68,9 +68,9 @@ typedef struct row_job {
 
 /* Floods from one flock toward another, one pair after the next. */
 typedef struct flood_job {
-    const bsp_maze *maze;
+    const bsp_vis_layout *maze;
     const uint32_t *beyond; /* By door: where it leads, which is quicker read here. */
-    const bsp_flock *source, *target;
+    const bsp_cluster_group *source, *target;
     const uint32_t *sources;       /* The order of the sources' flocks. */
     const uint32_t *target_places; /* By room: where it is in that of the targets'. */
     uint32_t *visits;              /* By room: the last flood to reach it. */

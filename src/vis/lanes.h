@@ -7,7 +7,7 @@
 #include <immintrin.h>
 #endif
 
-#include "vis/maze.h"
+#include "vis/graph.h"
 
 typedef int32_t lane_ints __attribute__((vector_size(sizeof(lanes))));
 

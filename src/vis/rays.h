@@ -68,8 +68,8 @@ KERNEL_INLINE bool ray_leaves_by(const ray *line, const door *way)
 }
 
 /* Lists the rooms from `start` on, and returns how many there are. */
-KERNEL_INLINE uint32_t walk(const bsp_maze *maze, const ray *line, heading going, uint32_t start,
-                            uint32_t rooms[LONGEST_WALK])
+KERNEL_INLINE uint32_t walk(const bsp_vis_layout *maze, const ray *line, heading going,
+                            uint32_t start, uint32_t rooms[LONGEST_WALK])
 {
     uint32_t count = 0;
     for (uint32_t at = start; at != BSP_NONE && count < LONGEST_WALK;) {
@@ -90,7 +90,7 @@ KERNEL_INLINE uint32_t walk(const bsp_maze *maze, const ray *line, heading going
 
 static void cast_ray(row_job *job, const door *out, point from, point to)
 {
-    const bsp_maze *const maze = &job->state->maze;
+    const bsp_vis_layout *const maze = &job->state->maze;
     const ray onward = ray_through(from, to);
     const ray back = {onward.up, onward.across};
     if (!ray_leaves_by(&onward, out))
@@ -122,7 +122,7 @@ static void cast_ray(row_job *job, const door *out, point from, point to)
 /* Casts a ray from a door to one that leads into the target from a room in sight. */
 static void aim_at(row_job *job, const door *out, uint32_t target, bsp_random *random)
 {
-    const bsp_maze *const maze = &job->state->maze;
+    const bsp_vis_layout *const maze = &job->state->maze;
     const uint64_t *const seen = matrix_row(&job->state->known, job->row);
     const bsp_range blocks = maze->rooms[target].blocks;
     const door_block *const block =
@@ -175,7 +175,7 @@ static void cast_through(row_job *job, const door *out, bsp_random *random)
 
 static void cast_rays(row_job *job)
 {
-    const bsp_maze *const maze = &job->state->maze;
+    const bsp_vis_layout *const maze = &job->state->maze;
     const room *const here = &maze->rooms[job->row];
     bsp_random random = {bsp_hash_mix(bsp_hash_mix(0, job->state->round), job->row)};
     for (uint32_t i = here->doors.first; i < bsp_range_end(here->doors); i++)

@@ -33,7 +33,7 @@ typedef struct frame {
 
 typedef struct search {
     row_job *job;
-    const bsp_maze *maze;
+    const bsp_vis_layout *maze;
     uint32_t target;
     tip roots[2];
     frame first;

@@ -36,8 +36,8 @@ typedef BSP_ARRAY(pair) pairs;
 typedef struct shafts {
     bsp_arena *arena;
     const bsp_vis *vis;
-    const bsp_maze *maze;
-    bsp_flocks flocks[2];
+    const bsp_vis_layout *maze;
+    bsp_cluster_tree flocks[2];
     uint32_t *beyond;        /* By door. */
     uint32_t *target_places; /* By cluster: where it is in the targets' order. */
     pairs open;              /* Not ruled out, and still to be divided. */
@@ -47,7 +47,7 @@ typedef struct shafts {
 } shafts;
 
 /* Six times that of the pyramids from one of its corners to each of its doors. */
-static double rough_volume(const bsp_maze *maze, bsp_range doors)
+static double rough_volume(const bsp_vis_layout *maze, bsp_range doors)
 {
     double volume = 0;
     for (uint32_t i = doors.first; i < bsp_range_end(doors); i++) {
@@ -65,7 +65,8 @@ static double rough_volume(const bsp_maze *maze, bsp_range doors)
 /* A source's weight stands for how often an eye is there, which goes with something between its
  * floor and its volume. Most clusters are crevices, from where one would often see through a seam,
  * and they must not spoil the flocks of the roomy ones. */
-static bsp_flocks gather_sources(bsp_arena *arena, const bsp_maze *maze, const bool *sees_all)
+static bsp_cluster_tree gather_sources(bsp_arena *arena, const bsp_vis_layout *maze,
+                                       const bool *sees_all)
 {
     double *const weights = BSP_NEW_ZEROED(arena, double, maze->room_count);
     BSP_ARRAY(bsp_keyed) order = {0};
@@ -79,12 +80,12 @@ static bsp_flocks gather_sources(bsp_arena *arena, const bsp_maze *maze, const b
     bsp_sort(arena, order.items, order.count);
     const double light =
         order.count > 0 ? weights[order.items[order.count / CLUSTERS_TO_A_ROOMY_ONE].item] : 0;
-    return bsp_flocks_of(arena, maze, OUTWARD, weights, light);
+    return bsp_cluster_tree_of(arena, maze, OUTWARD, weights, light);
 }
 
 static shafts prepare(const bsp_vis *vis, const bool *sees_all)
 {
-    const bsp_maze *const maze = &vis->state.maze;
+    const bsp_vis_layout *const maze = &vis->state.maze;
     bsp_arena *const arena = bsp_arena_child(vis->arena);
     double *const weights = BSP_NEW(arena, double, maze->room_count);
     for (uint32_t i = 0; i < maze->room_count; i++)
@@ -93,7 +94,7 @@ static shafts prepare(const bsp_vis *vis, const bool *sees_all)
                    .vis = vis,
                    .maze = maze,
                    .flocks = {gather_sources(arena, maze, sees_all),
-                              bsp_flocks_of(arena, maze, INWARD, weights, 1)},
+                              bsp_cluster_tree_of(arena, maze, INWARD, weights, 1)},
                    .beyond = BSP_NEW(arena, uint32_t, maze->door_count),
                    .target_places = bsp_alloc_nones(arena, maze->room_count)};
     for (uint32_t i = 0; i < maze->door_count; i++)
@@ -105,13 +106,13 @@ static shafts prepare(const bsp_vis *vis, const bool *sees_all)
     return self;
 }
 
-static const bsp_flock *flock_at(const shafts *self, pair both, int end)
+static const bsp_cluster_group *flock_at(const shafts *self, pair both, int end)
 {
     return &self->flocks[end].list.items[both.flocks[end]];
 }
 
 /* Less than zero if it cannot be halved. */
-static double size_to_halve(const bsp_flock *flock)
+static double size_to_halve(const bsp_cluster_group *flock)
 {
     return flock->halves ? bsp_box_girth(&flock->box) : -1;
 }
@@ -258,7 +259,7 @@ static uint64_t count_cluster_pairs(const shafts *self)
 
 static void write_rows(shafts *self, sight_matrix *rows)
 {
-    const bsp_flocks *const sources = &self->flocks[SOURCE];
+    const bsp_cluster_tree *const sources = &self->flocks[SOURCE];
     const uint32_t width = rows->row_words;
     uint64_t *const seen =
         BSP_NEW_ZEROED(self->arena, uint64_t, (size_t)sources->list.count * width);
@@ -273,7 +274,7 @@ static void write_rows(shafts *self, sight_matrix *rows)
     }
     /* Each flock hands down what it sees. */
     for (uint32_t i = 0; i < sources->list.count; i++) {
-        const bsp_flock *const flock = &sources->list.items[i];
+        const bsp_cluster_group *const flock = &sources->list.items[i];
         uint64_t *const heirs =
             flock->halves
                 ? seen + (size_t)flock->halves * width

@@ -52,7 +52,7 @@ bool bsp_vis_learn(bsp_vis *vis, sighting pair)
 
 static void learn_neighbours(bsp_vis *vis)
 {
-    const bsp_maze *const maze = &vis->state.maze;
+    const bsp_vis_layout *const maze = &vis->state.maze;
     for (uint32_t i = 0; i < maze->room_count; i++)
         vis->state.known.spans[i] = (bsp_range){i / WORD_BITS, 1};
     for (uint32_t i = 0; i < maze->room_count; i++) {
@@ -65,7 +65,7 @@ static void learn_neighbours(bsp_vis *vis)
 }
 
 /* Apart, so that no two workers write to one cache line. */
-static size_t marks_size(const bsp_maze *maze)
+static size_t marks_size(const bsp_vis_layout *maze)
 {
     return (size_t)maze->room_count + BSP_CACHE_LINE;
 }
@@ -95,7 +95,7 @@ bsp_vis *bsp_vis_start(bsp_arena *arena, const bsp_portal_graph *graph,
     *vis = (bsp_vis){.arena = arena,
                      .kernel = choose_kernel(options->portable),
                      .workers = bsp_worker_count(options->workers),
-                     .state = {.maze = bsp_maze_of(arena, graph),
+                     .state = {.maze = bsp_vis_layout_of(arena, graph),
                                .known = {BSP_NEW_ZEROED(arena, uint64_t, (size_t)rows * row_words),
                                          row_words, BSP_NEW(arena, bsp_range, rows)},
                                .effort = options->fast ? fast_effort : full_effort}};
@@ -139,7 +139,7 @@ static void index_news(bsp_arena *arena, const sightings *found, round_state *st
 
 static void index_waiting(bsp_arena *arena, const postponements *waiting, round_state *state)
 {
-    const bsp_maze *const maze = &state->maze;
+    const bsp_vis_layout *const maze = &state->maze;
     bsp_range *const rows = BSP_NEW(arena, bsp_range, maze->room_count);
     uint32_t next = 0;
     for (uint32_t row = 0; row < maze->room_count; row++) {

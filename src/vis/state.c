@@ -29,7 +29,7 @@ typedef struct records {
 /* A hash of all that the result depends on. */
 static uint64_t identity_of(const round_state *state)
 {
-    const bsp_maze *const maze = &state->maze;
+    const bsp_vis_layout *const maze = &state->maze;
     uint64_t hash = bsp_hash_bytes(PACKAGE_VERSION, strlen(PACKAGE_VERSION));
     hash = bsp_hash_mix(bsp_hash_mix(hash, state->effort.step_limit), maze->room_count);
     hash = bsp_hash_mix(hash, bsp_hash_bytes(maze->doors, maze->door_count * sizeof(door)));
@@ -90,7 +90,7 @@ static bool unpack_parts(bsp_arena *scratch, bsp_bytes saved, records parts[PART
     return true;
 }
 
-static bool ledger_fits(const bsp_maze *maze, records found, records waiting)
+static bool ledger_fits(const bsp_vis_layout *maze, records found, records waiting)
 {
     bool fits = true;
     const sighting *const pairs = found.items;

@@ -3,8 +3,8 @@
  * The result holds every pair joined by a line through open portals. Only a line that grazes the
  * edge of a wide portal, by 32 grid steps at the very most, may not count. The result is symmetric
  * if all portals are two-way, and depends only on the graph and on `fast`. */
-#ifndef BSP_VIS_H
-#define BSP_VIS_H
+#ifndef BSP_VIS_VIS_H
+#define BSP_VIS_VIS_H
 
 #include "common/level/portal_graph.h"
 

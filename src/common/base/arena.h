@@ -4,8 +4,8 @@
  * bsp_arena_guard on the arena or one of its ancestors, which returns the failure. Nothing leaks
  * on the way as long as the arenas own everything: hand them other resources with
  * bsp_arena_defer. An arena belongs to one thread at a time. */
-#ifndef BSP_ARENA_H
-#define BSP_ARENA_H
+#ifndef BSP_BASE_ARENA_H
+#define BSP_BASE_ARENA_H
 
 #include <setjmp.h>
 

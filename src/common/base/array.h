@@ -1,7 +1,7 @@
 /* Growable arrays in an arena. A zeroed array is empty. An array stays with one arena, and
  * growing it moves its items. The macros evaluate `array` more than once. */
-#ifndef BSP_ARRAY_H
-#define BSP_ARRAY_H
+#ifndef BSP_BASE_ARRAY_H
+#define BSP_BASE_ARRAY_H
 
 #include "common/base/arena.h"
 

@@ -1,6 +1,6 @@
 /* Small definitions that every module uses. */
-#ifndef BSP_BASICS_H
-#define BSP_BASICS_H
+#ifndef BSP_BASE_BASICS_H
+#define BSP_BASE_BASICS_H
 
 #include <stdbool.h>
 #include <stddef.h>

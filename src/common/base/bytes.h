@@ -1,6 +1,6 @@
 /* Little-endian numbers in byte strings, at any alignment. */
-#ifndef BSP_BYTES_H
-#define BSP_BYTES_H
+#ifndef BSP_BASE_BYTES_H
+#define BSP_BASE_BYTES_H
 
 #include "common/base/array.h"
 

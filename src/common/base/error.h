@@ -1,6 +1,6 @@
 /* Failures and warnings. The library describes them; only the tools print. */
-#ifndef BSP_ERROR_H
-#define BSP_ERROR_H
+#ifndef BSP_BASE_ERROR_H
+#define BSP_BASE_ERROR_H
 
 #include <stdarg.h>
 

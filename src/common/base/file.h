@@ -1,6 +1,6 @@
 /* Whole files in and out, and their names. */
-#ifndef BSP_FILE_H
-#define BSP_FILE_H
+#ifndef BSP_BASE_FILE_H
+#define BSP_BASE_FILE_H
 
 #include "common/base/arena.h"
 

@@ -6,8 +6,8 @@
  *         if (equal(items[i], wanted))
  *             return i;
  */
-#ifndef BSP_HASH_H
-#define BSP_HASH_H
+#ifndef BSP_BASE_HASH_H
+#define BSP_BASE_HASH_H
 
 #include "common/base/array.h"
 

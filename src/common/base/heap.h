@@ -1,6 +1,6 @@
 /* A priority queue of indices. Zeroed, it is empty. */
-#ifndef BSP_HEAP_H
-#define BSP_HEAP_H
+#ifndef BSP_BASE_HEAP_H
+#define BSP_BASE_HEAP_H
 
 #include "common/base/array.h"
 

@@ -1,6 +1,6 @@
 /* jansson values that an arena owns. */
-#ifndef BSP_JSON_H
-#define BSP_JSON_H
+#ifndef BSP_BASE_JSON_H
+#define BSP_BASE_JSON_H
 
 #include <jansson.h>
 

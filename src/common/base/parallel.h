@@ -2,8 +2,8 @@
  *
  * Which worker runs which iteration varies from run to run. For repeatable output, let each
  * iteration write to a slot of its own, and gather the slots in order afterwards. */
-#ifndef BSP_PARALLEL_H
-#define BSP_PARALLEL_H
+#ifndef BSP_BASE_PARALLEL_H
+#define BSP_BASE_PARALLEL_H
 
 #include "common/base/arena.h"
 

@@ -1,6 +1,6 @@
 /* Seeded random numbers (SplitMix64), the same on every system. */
-#ifndef BSP_RANDOM_H
-#define BSP_RANDOM_H
+#ifndef BSP_BASE_RANDOM_H
+#define BSP_BASE_RANDOM_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 /* A stable sort by integer key. Unlike qsort's, its order is the same on every system. */
-#ifndef BSP_SORT_H
-#define BSP_SORT_H
+#ifndef BSP_BASE_SORT_H
+#define BSP_BASE_SORT_H
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Names and numbers as they stand in input files. Nothing here depends on the locale. */
-#ifndef BSP_TEXT_H
-#define BSP_TEXT_H
+#ifndef BSP_BASE_TEXT_H
+#define BSP_BASE_TEXT_H
 
 #include "common/base/arena.h"
 

@@ -1,6 +1,6 @@
 /* Starting a thread that gets to work at once. */
-#ifndef BSP_THREAD_H
-#define BSP_THREAD_H
+#ifndef BSP_BASE_THREAD_H
+#define BSP_BASE_THREAD_H
 
 #include <pthread.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 /* Turns in degrees that give the same bits on every system, which libm's sin and cos do not. */
-#ifndef BSP_ANGLE_H
-#define BSP_ANGLE_H
+#ifndef BSP_GEOMETRY_ANGLE_H
+#define BSP_GEOMETRY_ANGLE_H
 
 typedef struct bsp_turn {
     double cosine, sine;

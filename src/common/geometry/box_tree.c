@@ -15,7 +15,7 @@ typedef int32_t lane_mask __attribute__((vector_size(LANES * sizeof(int32_t))));
 
 #define ITEM_FLAG (UINT32_C(1) << 31)
 
-struct bsp_box_fan {
+struct bsp_box_branch {
     float min[3][FAN], max[3][FAN];
     uint32_t members[FAN]; /* A fan's number, or an item's with ITEM_FLAG. */
 };
@@ -85,10 +85,10 @@ static void order_by_place(entry *entries, uint32_t count)
     }
 }
 
-static void set_member(bsp_box_fan *fans, uint32_t position, uint32_t member,
+static void set_member(bsp_box_branch *fans, uint32_t position, uint32_t member,
                        const bsp_bounds *bounds)
 {
-    bsp_box_fan *const fan = &fans[position / FAN];
+    bsp_box_branch *const fan = &fans[position / FAN];
     fan->members[position % FAN] = member;
     for (int axis = 0; axis < 3; axis++) {
         fan->min[axis][position % FAN] = bounds->min[axis];
@@ -99,7 +99,7 @@ static void set_member(bsp_box_fan *fans, uint32_t position, uint32_t member,
 static const bsp_bounds nowhere = {{HUGE_VALF, HUGE_VALF, HUGE_VALF},
                                    {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF}};
 
-static bsp_bounds fan_bounds(const bsp_box_fan *fan)
+static bsp_bounds fan_bounds(const bsp_box_branch *fan)
 {
     bsp_bounds bounds = nowhere;
     for (int axis = 0; axis < 3; axis++) {
@@ -113,7 +113,7 @@ static bsp_bounds fan_bounds(const bsp_box_fan *fan)
 
 bsp_box_tree bsp_box_tree_build(bsp_arena *arena, const bsp_bounds *bounds, uint32_t count)
 {
-    bsp_box_fan *const fans = BSP_NEW(arena, bsp_box_fan, count / (FAN - 1) + DEEPEST);
+    bsp_box_branch *const fans = BSP_NEW(arena, bsp_box_branch, count / (FAN - 1) + DEEPEST);
     const bsp_arena_mark mark = bsp_arena_here(arena);
     entry *const entries = BSP_NEW(arena, entry, count);
     uint32_t used = 0;
@@ -142,14 +142,14 @@ bsp_box_tree bsp_box_tree_build(bsp_arena *arena, const bsp_bounds *bounds, uint
 }
 
 /* Sets each of touches to 0 or 1. */
-typedef void fan_test(const void *shape, const bsp_box_fan *fan, uint32_t touches[FAN]);
+typedef void fan_test(const void *shape, const bsp_box_branch *fan, uint32_t touches[FAN]);
 
 static inline void search(bsp_arena *arena, const bsp_box_tree *tree, fan_test *test,
                           const void *shape, bsp_indices *found)
 {
     uint32_t pending[DEEPEST * FAN] = {tree->count - 1};
     for (uint32_t depth = tree->count ? 1 : 0; depth > 0;) {
-        const bsp_box_fan *const fan = &tree->fans[pending[--depth]];
+        const bsp_box_branch *const fan = &tree->fans[pending[--depth]];
         uint32_t touches[FAN];
         test(shape, fan, touches);
         if (fan->members[0] & ITEM_FLAG) {
@@ -165,7 +165,7 @@ static inline void search(bsp_arena *arena, const bsp_box_tree *tree, fan_test *
     }
 }
 
-static inline void test_bounds(const void *shape, const bsp_box_fan *fan, uint32_t touches[FAN])
+static inline void test_bounds(const void *shape, const bsp_box_branch *fan, uint32_t touches[FAN])
 {
     const float *const min = ((const bsp_bounds *)shape)->min;
     const float *const max = ((const bsp_bounds *)shape)->max;
@@ -198,7 +198,7 @@ typedef struct segment {
     double margin;
 } segment;
 
-static inline void test_segment(const void *shape, const bsp_box_fan *fan, uint32_t touches[FAN])
+static inline void test_segment(const void *shape, const bsp_box_branch *fan, uint32_t touches[FAN])
 {
     const segment *const line = shape;
     for (int i = 0; i < FAN; i++) {

@@ -1,14 +1,14 @@
 /* A hierarchy of bounding boxes, to find which of many items lie near a place. */
-#ifndef BSP_BOX_TREE_H
-#define BSP_BOX_TREE_H
+#ifndef BSP_GEOMETRY_BOX_TREE_H
+#define BSP_GEOMETRY_BOX_TREE_H
 
 #include "common/base/array.h"
 #include "common/geometry/vec3.h"
 
-typedef struct bsp_box_fan bsp_box_fan;
+typedef struct bsp_box_branch bsp_box_branch;
 
 typedef struct bsp_box_tree {
-    const bsp_box_fan *fans;
+    const bsp_box_branch *fans;
     uint32_t count;
 } bsp_box_tree;
 

@@ -2,8 +2,8 @@
  *
  * Doubles decide nearly every test. The rest, mostly true zeros, go to integers, in the manner of
  * Bernstein and Fussell (2009) and Nehring-Wirxel et al. (2021). */
-#ifndef BSP_CORNER_H
-#define BSP_CORNER_H
+#ifndef BSP_GEOMETRY_CORNER_H
+#define BSP_GEOMETRY_CORNER_H
 
 #include "common/geometry/plane.h"
 

@@ -2,8 +2,8 @@
  *
  * Exact geometry is measured in grid steps, not in the source's units. Once the planes are made,
  * nothing else is rounded: every point is where three of them meet. */
-#ifndef BSP_PLANE_H
-#define BSP_PLANE_H
+#ifndef BSP_GEOMETRY_PLANE_H
+#define BSP_GEOMETRY_PLANE_H
 
 #include "common/base/array.h"
 #include "common/base/hash.h"

@@ -1,6 +1,6 @@
 /* Numbering exact points, so that equal points get one number whichever planes define them. */
-#ifndef BSP_POINT_SET_H
-#define BSP_POINT_SET_H
+#ifndef BSP_GEOMETRY_POINT_SET_H
+#define BSP_GEOMETRY_POINT_SET_H
 
 #include "common/base/sort.h"
 #include "common/geometry/box_tree.h"

@@ -2,8 +2,8 @@
  *
  * A polygon has area and no three corners in line. It never changes once made, so a function here
  * may return its argument; what is new comes from the arena. NULL is the empty polygon. */
-#ifndef BSP_POLYGON_H
-#define BSP_POLYGON_H
+#ifndef BSP_GEOMETRY_POLYGON_H
+#define BSP_GEOMETRY_POLYGON_H
 
 #include "common/geometry/corner.h"
 

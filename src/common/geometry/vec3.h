@@ -1,6 +1,6 @@
 /* Vectors and boxes in doubles, for everything that need not be exact. */
-#ifndef BSP_VEC3_H
-#define BSP_VEC3_H
+#ifndef BSP_GEOMETRY_VEC3_H
+#define BSP_GEOMETRY_VEC3_H
 
 #include <math.h>
 

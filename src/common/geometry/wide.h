@@ -1,7 +1,7 @@
 /* Integers of 128 and 256 bits. Arithmetic wraps, so a result is right whenever the result itself
  * fits, however large the terms were. */
-#ifndef BSP_WIDE_H
-#define BSP_WIDE_H
+#ifndef BSP_GEOMETRY_WIDE_H
+#define BSP_GEOMETRY_WIDE_H
 
 #include "common/base/basics.h"
 

@@ -1,6 +1,6 @@
 /* The .bspz container: a directory of compressed chunks. It knows nothing of what they hold. */
-#ifndef BSP_CONTAINER_H
-#define BSP_CONTAINER_H
+#ifndef BSP_LEVEL_CONTAINER_H
+#define BSP_LEVEL_CONTAINER_H
 
 #include "common/base/array.h"
 

@@ -1,7 +1,7 @@
 /* A compiled level: the scene and the trees built from it. Records link by index and are stored
  * in a .bspz as they stand, so they have no padding; bspz(5) says what each one promises. */
-#ifndef BSP_LEVEL_H
-#define BSP_LEVEL_H
+#ifndef BSP_LEVEL_LEVEL_H
+#define BSP_LEVEL_LEVEL_H
 
 #include "common/geometry/polygon.h"
 #include "common/level/container.h"

@@ -1,6 +1,6 @@
 /* The level's metadata, a JSON object. */
-#ifndef BSP_META_H
-#define BSP_META_H
+#ifndef BSP_LEVEL_META_H
+#define BSP_LEVEL_META_H
 
 #include "common/base/json.h"
 #include "common/level/level.h"

@@ -1,6 +1,6 @@
 #include "common/level/portal_graph.h"
 
-#include "common/level/backstage.h"
+#include "common/level/backfacing_clusters.h"
 
 static bool divides_contents(const bsp_level *level, const bsp_portal *portal)
 {
@@ -38,6 +38,6 @@ bsp_status bsp_portal_graph_of_level(bsp_arena *arena, const bsp_level *level, b
     }
     bsp_arena_free(scratch);
     if (bsp_scene_is_mesh(&level->scene))
-        graph->sees_all = bsp_find_backstage(arena, level, graph);
+        graph->sees_all = bsp_find_backfacing_clusters(arena, level, graph);
     return status;
 }

@@ -1,7 +1,7 @@
 /* A portal graph: convex clusters and the openings between them. It is all that a PVS depends on,
  * whether it comes from a compiled level, a portal file or elsewhere. */
-#ifndef BSP_PORTAL_GRAPH_H
-#define BSP_PORTAL_GRAPH_H
+#ifndef BSP_LEVEL_PORTAL_GRAPH_H
+#define BSP_LEVEL_PORTAL_GRAPH_H
 
 #include "common/level/level.h"
 

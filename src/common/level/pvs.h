@@ -1,6 +1,6 @@
 /* Counting the bits of a PVS. The spare bits that end a row do not count. */
-#ifndef BSP_PVS_H
-#define BSP_PVS_H
+#ifndef BSP_LEVEL_PVS_H
+#define BSP_LEVEL_PVS_H
 
 #include "common/level/level.h"
 

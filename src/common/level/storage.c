@@ -5,7 +5,7 @@
 #include "common/base/file.h"
 #include "common/base/parallel.h"
 #include "common/base/sort.h"
-#include "common/level/soundness.h"
+#include "common/level/validate.h"
 
 /* The level's single values. */
 typedef struct head_record {
@@ -240,7 +240,7 @@ static bsp_status restore_level(bsp_arena *arena, image *file, bsp_level *level,
     level->scene.outside = head->outside;
     level->scene.is_plan = head->is_plan;
     level->scene.model_count = level->models.count;
-    return bsp_level_check_soundness(level, err);
+    return bsp_level_validate(level, err);
 }
 
 bsp_status bsp_level_decode(bsp_arena *arena, bsp_bytes file, uint32_t workers, bsp_level *level,

@@ -1,6 +1,6 @@
 /* A level to and from the bytes of a .bspz file. */
-#ifndef BSP_STORAGE_H
-#define BSP_STORAGE_H
+#ifndef BSP_LEVEL_STORAGE_H
+#define BSP_LEVEL_STORAGE_H
 
 #include "common/level/level.h"
 

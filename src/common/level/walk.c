@@ -58,11 +58,11 @@ uint32_t bsp_tree_leaf_near(const bsp_tree_view *tree, bsp_child root, bsp_vec3 
     return bsp_leaf_index(root);
 }
 
-bool bsp_sieve_next(bsp_sieve *sieve, bsp_landing *landing)
+bool bsp_tree_filter_next(bsp_tree_filter *sieve, bsp_filtered_polygon *landing)
 {
     if (!sieve->next.polygon)
         return false;
-    bsp_landing at = sieve->next;
+    bsp_filtered_polygon at = sieve->next;
     while (!bsp_is_leaf(at.child)) {
         const bsp_node *const node = &sieve->tree->nodes[at.child];
         const bsp_polygon *parts[2];
@@ -72,15 +72,15 @@ bool bsp_sieve_next(bsp_sieve *sieve, bsp_landing *landing)
             break;
         if (side == BSP_SIDE_ACROSS) {
             BSP_PUSH(sieve->arena, sieve->pending,
-                     (bsp_landing){parts[BSP_BACK], node->children[BSP_BACK]});
-            at = (bsp_landing){parts[BSP_FRONT], node->children[BSP_FRONT]};
+                     (bsp_filtered_polygon){parts[BSP_BACK], node->children[BSP_BACK]});
+            at = (bsp_filtered_polygon){parts[BSP_FRONT], node->children[BSP_FRONT]};
         } else {
             const bool back =
                 side == BSP_SIDE_ON ? node->plane != sieve->toward : side == BSP_SIDE_BACK;
             at.child = node->children[back];
         }
     }
-    sieve->next = sieve->pending.count > 0 ? BSP_POP(sieve->pending) : (bsp_landing){0};
+    sieve->next = sieve->pending.count > 0 ? BSP_POP(sieve->pending) : (bsp_filtered_polygon){0};
     *landing = at;
     return true;
 }

@@ -1,6 +1,6 @@
 /* Exact walks over an array of nodes. None recurses, so a tree may be as deep as it is large. */
-#ifndef BSP_WALK_H
-#define BSP_WALK_H
+#ifndef BSP_LEVEL_WALK_H
+#define BSP_LEVEL_WALK_H
 
 #include "common/level/level.h"
 
@@ -45,33 +45,34 @@ uint32_t bsp_tree_leaf_at(const bsp_tree_view *tree, bsp_child root, bsp_grid_po
 /* The same in doubles, for a point, in steps, that is well clear of where the contents change. */
 uint32_t bsp_tree_leaf_near(const bsp_tree_view *tree, bsp_child root, bsp_vec3 point);
 
-typedef struct bsp_landing {
+typedef struct bsp_filtered_polygon {
     const bsp_polygon *polygon;
     bsp_child child;
-} bsp_landing;
+} bsp_filtered_polygon;
 
 /* Cuts a polygon into the parts that reach each leaf, and yields them one by one:
  *
- *     bsp_sieve sieve = bsp_sieve_start(arena, tree, root, polygon, BSP_FRONT);
- *     for (bsp_landing part; bsp_sieve_next(&sieve, &part);)
+ *     bsp_tree_filter sieve = bsp_tree_filter_start(arena, tree, root, polygon, BSP_FRONT);
+ *     for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);)
  *         use(part.polygon, bsp_leaf_index(part.child));
  */
-typedef struct bsp_sieve {
+typedef struct bsp_tree_filter {
     bsp_arena *arena;
     const bsp_tree_view *tree;
     bsp_plane_ref toward;
     bool settles; /* If set, a part that lies in a node's plane lands at that node instead. */
-    bsp_landing next;
-    BSP_ARRAY(bsp_landing) pending;
-} bsp_sieve;
+    bsp_filtered_polygon next;
+    BSP_ARRAY(bsp_filtered_polygon) pending;
+} bsp_tree_filter;
 
 /* Where the polygon lies in a node's plane, it goes to the leaves on the given side of itself. */
-static inline bsp_sieve bsp_sieve_start(bsp_arena *arena, const bsp_tree_view *tree, bsp_child root,
-                                        const bsp_polygon *polygon, uint32_t side)
+static inline bsp_tree_filter bsp_tree_filter_start(bsp_arena *arena, const bsp_tree_view *tree,
+                                                    bsp_child root, const bsp_polygon *polygon,
+                                                    uint32_t side)
 {
-    return (bsp_sieve){arena, tree, polygon->plane ^ side, false, {polygon, root}, {0}};
+    return (bsp_tree_filter){arena, tree, polygon->plane ^ side, false, {polygon, root}, {0}};
 }
 
-bool bsp_sieve_next(bsp_sieve *sieve, bsp_landing *landing);
+bool bsp_tree_filter_next(bsp_tree_filter *sieve, bsp_filtered_polygon *landing);
 
 #endif

@@ -1,6 +1,6 @@
 /* From points as given to exact planes. This is the only place where geometry is rounded. */
-#ifndef BSP_FINISH_H
-#define BSP_FINISH_H
+#ifndef BSP_SCENE_FINISH_H
+#define BSP_SCENE_FINISH_H
 
 #include "common/scene/scene.h"
 

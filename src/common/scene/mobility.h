@@ -1,6 +1,6 @@
 /* How readily each object moves. */
-#ifndef BSP_MOBILITY_H
-#define BSP_MOBILITY_H
+#ifndef BSP_SCENE_MOBILITY_H
+#define BSP_SCENE_MOBILITY_H
 
 #include "common/scene/scene.h"
 

@@ -1,6 +1,6 @@
 /* Outlines into exact convex polygons. */
-#ifndef BSP_OUTLINES_H
-#define BSP_OUTLINES_H
+#ifndef BSP_SCENE_OUTLINES_H
+#define BSP_SCENE_OUTLINES_H
 
 #include "common/scene/scene.h"
 

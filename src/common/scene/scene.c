@@ -9,13 +9,17 @@ const char *bsp_contents_name(bsp_contents contents)
     return names[contents];
 }
 
-bsp_contents bsp_matter_contents(bsp_matter matter)
+bsp_contents bsp_brush_type_contents(bsp_brush_type matter)
 {
-    static const bsp_contents contents[BSP_MATTER_COUNT] = {
-        [BSP_MATTER_WATER] = BSP_CONTENTS_WATER,       [BSP_MATTER_SLIME] = BSP_CONTENTS_SLIME,
-        [BSP_MATTER_LAVA] = BSP_CONTENTS_LAVA,         [BSP_MATTER_FENCE] = BSP_CONTENTS_SOLID,
-        [BSP_MATTER_DETAIL_WALL] = BSP_CONTENTS_SOLID, [BSP_MATTER_DETAIL] = BSP_CONTENTS_SOLID,
-        [BSP_MATTER_SKY] = BSP_CONTENTS_SKY,           [BSP_MATTER_SOLID] = BSP_CONTENTS_SOLID,
+    static const bsp_contents contents[BSP_BRUSH_TYPE_COUNT] = {
+        [BSP_BRUSH_TYPE_WATER] = BSP_CONTENTS_WATER,
+        [BSP_BRUSH_TYPE_SLIME] = BSP_CONTENTS_SLIME,
+        [BSP_BRUSH_TYPE_LAVA] = BSP_CONTENTS_LAVA,
+        [BSP_BRUSH_TYPE_FENCE] = BSP_CONTENTS_SOLID,
+        [BSP_BRUSH_TYPE_DETAIL_WALL] = BSP_CONTENTS_SOLID,
+        [BSP_BRUSH_TYPE_DETAIL] = BSP_CONTENTS_SOLID,
+        [BSP_BRUSH_TYPE_SKY] = BSP_CONTENTS_SKY,
+        [BSP_BRUSH_TYPE_SOLID] = BSP_CONTENTS_SOLID,
     };
     return contents[matter];
 }
@@ -249,10 +253,10 @@ bool bsp_surface_makes_faces(const bsp_scene *scene, const bsp_surface *surface)
 {
     const uint32_t purposes = BSP_SURFACE_DRAWN | BSP_SURFACE_COLLIDES | BSP_SURFACE_OCCLUDES;
     if (surface->brush != BSP_NONE) {
-        const bsp_matter matter = scene->brushes.items[surface->brush].matter;
-        if (matter < BSP_MATTER_ILLUSIONARY)
+        const bsp_brush_type matter = scene->brushes.items[surface->brush].matter;
+        if (matter < BSP_BRUSH_TYPE_ILLUSIONARY)
             return false;
-        if (bsp_matter_contents(matter) != BSP_CONTENTS_EMPTY)
+        if (bsp_brush_type_contents(matter) != BSP_CONTENTS_EMPTY)
             return true;
     }
     return (surface->flags & purposes) && !(surface->flags & BSP_SURFACE_HELPER);

@@ -3,8 +3,8 @@
  * A reader adds entities, objects, brushes and polygons with their points as given, then calls
  * bsp_scene_finish, which chooses the grid and makes the exact planes. Records link by index and
  * are stored in a .bspz as they stand, so they have no padding; see bspz(5). */
-#ifndef BSP_SCENE_H
-#define BSP_SCENE_H
+#ifndef BSP_SCENE_SCENE_H
+#define BSP_SCENE_SCENE_H
 
 #include "common/geometry/plane.h"
 
@@ -35,44 +35,45 @@ static inline bsp_contents bsp_stronger_contents(bsp_contents a, bsp_contents b)
 }
 
 /* What a brush is made of, weakest first. Where brushes overlap the strongest fills the place. */
-typedef enum bsp_matter {
-    BSP_MATTER_CLIP,        /* Only for collision hulls; no part of the tree. */
-    BSP_MATTER_HINT,        /* Empty; its helper faces force splits. */
-    BSP_MATTER_ILLUSIONARY, /* Empty, but drawn. */
-    BSP_MATTER_VISBLOCKER,  /* Empty, but its faces block sight. */
-    BSP_MATTER_WATER,
-    BSP_MATTER_SLIME,
-    BSP_MATTER_LAVA,
-    BSP_MATTER_FENCE,       /* Solid detail that hides no other kind of face. */
-    BSP_MATTER_DETAIL_WALL, /* Solid detail that hides a stronger face only by covering it all. */
-    BSP_MATTER_DETAIL,
-    BSP_MATTER_SKY,
-    BSP_MATTER_SOLID,
-    BSP_MATTER_COUNT
-} bsp_matter;
+typedef enum bsp_brush_type {
+    BSP_BRUSH_TYPE_CLIP,        /* Only for collision hulls; no part of the tree. */
+    BSP_BRUSH_TYPE_HINT,        /* Empty; its helper faces force splits. */
+    BSP_BRUSH_TYPE_ILLUSIONARY, /* Empty, but drawn. */
+    BSP_BRUSH_TYPE_VISBLOCKER,  /* Empty, but its faces block sight. */
+    BSP_BRUSH_TYPE_WATER,
+    BSP_BRUSH_TYPE_SLIME,
+    BSP_BRUSH_TYPE_LAVA,
+    BSP_BRUSH_TYPE_FENCE,       /* Solid detail that hides no other kind of face. */
+    BSP_BRUSH_TYPE_DETAIL_WALL, /* Solid detail that hides a stronger face only by covering it all.
+                                 */
+    BSP_BRUSH_TYPE_DETAIL,
+    BSP_BRUSH_TYPE_SKY,
+    BSP_BRUSH_TYPE_SOLID,
+    BSP_BRUSH_TYPE_COUNT
+} bsp_brush_type;
 
-bsp_contents bsp_matter_contents(bsp_matter matter);
+bsp_contents bsp_brush_type_contents(bsp_brush_type matter);
 
-static inline bool bsp_matter_is_liquid(bsp_matter matter)
+static inline bool bsp_brush_type_is_liquid(bsp_brush_type matter)
 {
-    return matter >= BSP_MATTER_WATER && matter <= BSP_MATTER_LAVA;
+    return matter >= BSP_BRUSH_TYPE_WATER && matter <= BSP_BRUSH_TYPE_LAVA;
 }
 
-static inline bool bsp_matter_is_opaque(bsp_matter matter)
+static inline bool bsp_brush_type_is_opaque(bsp_brush_type matter)
 {
-    return matter >= BSP_MATTER_DETAIL_WALL;
+    return matter >= BSP_BRUSH_TYPE_DETAIL_WALL;
 }
 
-static inline bool bsp_matter_seals(bsp_matter matter)
+static inline bool bsp_brush_type_seals(bsp_brush_type matter)
 {
-    return matter >= BSP_MATTER_SKY;
+    return matter >= BSP_BRUSH_TYPE_SKY;
 }
 
 /* Whether it shapes the clusters. */
-static inline bool bsp_matter_is_structure(bsp_matter matter)
+static inline bool bsp_brush_type_is_structure(bsp_brush_type matter)
 {
-    return bsp_matter_seals(matter) || bsp_matter_is_liquid(matter) || matter == BSP_MATTER_HINT ||
-           matter == BSP_MATTER_VISBLOCKER;
+    return bsp_brush_type_seals(matter) || bsp_brush_type_is_liquid(matter) ||
+           matter == BSP_BRUSH_TYPE_HINT || matter == BSP_BRUSH_TYPE_VISBLOCKER;
 }
 
 /* Where a string starts in the scene's text. Strings are raw bytes and end with a NUL. */

@@ -1,6 +1,6 @@
 /* The exact polygons of a finished scene. */
-#ifndef BSP_SHAPE_H
-#define BSP_SHAPE_H
+#ifndef BSP_SCENE_SHAPE_H
+#define BSP_SCENE_SHAPE_H
 
 #include "common/geometry/polygon.h"
 #include "common/scene/scene.h"

@@ -1,6 +1,6 @@
 /* Which outlines make closed surfaces. */
-#ifndef BSP_SHELLS_H
-#define BSP_SHELLS_H
+#ifndef BSP_SCENE_SHELLS_H
+#define BSP_SCENE_SHELLS_H
 
 #include "common/scene/scene.h"
 

@@ -1,6 +1,6 @@
 /* Rings of grid points into triangles, exactly. */
-#ifndef BSP_TRIANGULATE_H
-#define BSP_TRIANGULATE_H
+#ifndef BSP_SCENE_TRIANGULATE_H
+#define BSP_SCENE_TRIANGULATE_H
 
 #include "common/geometry/plane.h"
 

@@ -3,8 +3,8 @@
  * A side whose points lie on the grid gets the plane through them, which never moves. Any other
  * gets a rounded plane, and then adopts an earlier plane that it nearly lies in, so that brushes
  * which were flush before they were turned are flush again. */
-#ifndef BSP_WELD_H
-#define BSP_WELD_H
+#ifndef BSP_SCENE_WELD_H
+#define BSP_SCENE_WELD_H
 
 #include "common/scene/scene.h"
 

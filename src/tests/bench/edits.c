@@ -9,8 +9,9 @@
 
 #include "common/base/random.h"
 #include "common/base/sort.h"
-#include "compile/compile.h"
-#include "edit/editor.h"
+#include "dynamic/build.h"
+#include "pipeline/compile.h"
+#include "pipeline/edit/editor.h"
 #include "query/collide.h"
 #include "tools/cli/tool.h"
 

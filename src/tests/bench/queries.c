@@ -115,8 +115,8 @@ static uint32_t brute_collide(const bench *self, const segment *given)
     double least = RADIUS;
     for (uint32_t i = 0; i < index->level->models.items[0].faces.count; i++)
         if (index->facets[i].contents & MASK)
-            least =
-                fmin(least, bsp_facet_gap(&index->facets[i], bsp_vec3_in(given->from)).distance);
+            least = fmin(least,
+                         bsp_trace_face_gap(&index->facets[i], bsp_vec3_in(given->from)).distance);
     return least < RADIUS;
 }
 
@@ -127,9 +127,9 @@ static uint32_t shrewd_collide(const bench *self, const segment *given)
     const bsp_vec3 centre = bsp_vec3_in(given->from);
     double least = RADIUS;
     for (uint32_t i = 0; i < index->level->models.items[0].faces.count; i++) {
-        const bsp_facet *const facet = &index->facets[i];
+        const bsp_trace_face *const facet = &index->facets[i];
         if (fabs(bsp_height(&facet->plane, centre)) < least && (facet->contents & MASK))
-            least = fmin(least, bsp_facet_gap(facet, centre).distance);
+            least = fmin(least, bsp_trace_face_gap(facet, centre).distance);
     }
     return least < RADIUS;
 }
@@ -246,7 +246,7 @@ static RTCScene embree_scene(bsp_arena *arena, RTCDevice device, const bsp_index
     BSP_ARRAY(float) points = {0};
     bsp_indices triangles = {0};
     for (uint32_t i = 0; i < index->level->models.items[0].faces.count; i++) {
-        const bsp_facet *const facet = &index->facets[i];
+        const bsp_trace_face *const facet = &index->facets[i];
         const uint32_t first = points.count / 3;
         for (uint32_t j = 0; (facet->contents & MASK) && j < facet->count; j++) {
             const bsp_vec3 point = facet->points[j];

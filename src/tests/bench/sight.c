@@ -37,7 +37,7 @@ typedef struct bench {
     bool *marked; /* By face. */
 } bench;
 
-static const bsp_facet *face_of(const bench *self, uint32_t face)
+static const bsp_trace_face *face_of(const bench *self, uint32_t face)
 {
     return bsp_drawn_facet(&self->index, 0, face);
 }
@@ -52,7 +52,7 @@ static void pass_backs(const struct RTCFilterFunctionNArguments *call)
         call->valid[0] = 0;
 }
 
-static double fan_area(const bsp_facet *face, uint32_t last)
+static double fan_area(const bsp_trace_face *face, uint32_t last)
 {
     const bsp_vec3 *const at = face->points;
     const bsp_vec3 doubled =
@@ -60,7 +60,7 @@ static double fan_area(const bsp_facet *face, uint32_t last)
     return bsp_vec3_length(doubled) / 2;
 }
 
-static double area_of(const bsp_facet *face)
+static double area_of(const bsp_trace_face *face)
 {
     double area = 0;
     for (uint32_t i = 2; i < face->count; i++)
@@ -73,7 +73,7 @@ static void give_faces_to_embree(bench *self, RTCDevice device)
     BSP_ARRAY(float) points = {0};
     bsp_indices corners = {0};
     for (uint32_t i = 0; i < self->face_count; i++) {
-        const bsp_facet *const face = face_of(self, i);
+        const bsp_trace_face *const face = face_of(self, i);
         for (uint32_t last = 2; last < face->count; last++) {
             const uint32_t fan[3] = {0, last - 1, last};
             for (int j = 0; j < 3; j++) {
@@ -130,7 +130,7 @@ static hit cast_slowly(const bench *self, bsp_vec3 from, bsp_vec3 way)
 {
     hit first = {BSP_NONE, HUGE_VAL};
     for (uint32_t i = 0; i < self->face_count; i++) {
-        const bsp_facet *const face = face_of(self, i);
+        const bsp_trace_face *const face = face_of(self, i);
         const double height = bsp_height(&face->plane, from);
         const double distance = height / -bsp_vec3_dot(face->plane.normal, way);
         bool within = height > self->index.skin && distance > 0 && distance < first.distance;
@@ -168,7 +168,7 @@ static bool is_open(const bench *self, bsp_vec3 point)
     return bsp_contents_is_open(bsp_locate(&self->index, 0, point).contents);
 }
 
-static bsp_vec3 random_on_face(bench *self, const bsp_facet *face)
+static bsp_vec3 random_on_face(bench *self, const bsp_trace_face *face)
 {
     double area = bsp_random_between(&self->random, 0, area_of(face));
     uint32_t last = 2;
@@ -194,7 +194,8 @@ static bsp_vec3 way_of_ray(bench *self, bsp_vec3 eye, uint32_t number)
 {
     if (number % 2)
         return random_way(self);
-    const bsp_facet *const face = face_of(self, bsp_random_below(&self->random, self->face_count));
+    const bsp_trace_face *const face =
+        face_of(self, bsp_random_below(&self->random, self->face_count));
     return bsp_vec3_unit(bsp_vec3_sub(random_on_face(self, face), eye));
 }
 
@@ -345,7 +346,7 @@ static bsp_status measure(void *context, bsp_arena *arena, const char *input, bs
     self->floor_sums = BSP_NEW(arena, double, self->face_count);
     double sum = 0;
     for (uint32_t i = 0; i < self->face_count; i++) {
-        const bsp_facet *const face = face_of(self, i);
+        const bsp_trace_face *const face = face_of(self, i);
         sum += face->plane.normal.v[self->level.scene.up] > LEAST_UPRIGHTNESS ? area_of(face) : 0;
         self->floor_sums[i] = sum;
     }

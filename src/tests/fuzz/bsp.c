@@ -1,7 +1,7 @@
 /* Reads any bytes as a .bsp, and gives it a PVS as bsp-vis would. The result must read again. */
 #include <stdlib.h>
 
-#include "export/quake/visibility.h"
+#include "targets/quake/visibility.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

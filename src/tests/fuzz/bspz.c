@@ -7,7 +7,7 @@
 #include "common/base/random.h"
 #include "common/level/portal_graph.h"
 #include "common/level/storage.h"
-#include "edit/editor.h"
+#include "pipeline/edit/editor.h"
 #include "verify/verify.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

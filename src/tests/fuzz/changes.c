@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "build/build.h"
-#include "common/level/soundness.h"
-#include "edit/editor.h"
-#include "edit/lines.h"
+#include "common/level/validate.h"
+#include "dynamic/build.h"
+#include "pipeline/edit/editor.h"
+#include "tools/edit/commands.h"
 #include "verify/verify.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -71,7 +71,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bsp_level level;
     bsp_error err;
     if (bsp_editor_level(editor, arena, &level, &err) != BSP_OK ||
-        bsp_level_check_soundness(&level, &err) != BSP_OK || bsp_verify(arena, &level, 1).total > 0)
+        bsp_level_validate(&level, &err) != BSP_OK || bsp_verify(arena, &level, 1).total > 0)
         abort();
     bsp_arena_free(arena);
     return 0;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "import/prt.h"
+#include "formats/prt.h"
 #include "vis/vis.h"
 
 enum { MOST_SOLVED = 64 }; /* Clusters, and portals. */

@@ -1,13 +1,13 @@
 /* What the fuzz targets for source formats share. */
-#ifndef FUZZ_SOURCE_H
-#define FUZZ_SOURCE_H
+#ifndef BSP_TESTS_FUZZ_SOURCE_H
+#define BSP_TESTS_FUZZ_SOURCE_H
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "build/build.h"
 #include "common/scene/shape.h"
-#include "import/import.h"
+#include "dynamic/build.h"
+#include "formats/source.h"
 
 /* Larger scenes would spend the time on building, not reading. */
 enum { MOST_SURFACES_BUILT = 48 };

@@ -1,5 +1,5 @@
 /* Reads any bytes as a WAD, and copies out every pixel of the textures that it finds. */
-#include "export/quake/textures.h"
+#include "targets/quake/textures.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -1,8 +1,8 @@
 /* A .bsp as an engine sees it: decoded afresh, and walked in floats with the engine's epsilon. */
-#ifndef TEST_ENGINE_H
-#define TEST_ENGINE_H
+#ifndef BSP_TESTS_QUAKE_ENGINE_H
+#define BSP_TESTS_QUAKE_ENGINE_H
 
-#include "export/quake/tables.h"
+#include "targets/quake/tables.h"
 
 typedef struct engine_leaf {
     int32_t contents, visibility;

@@ -1,6 +1,6 @@
 /* Whether a box touches a model's brushes, by clipping their sides. It knows nothing of bevels. */
-#ifndef TEST_TOUCH_H
-#define TEST_TOUCH_H
+#ifndef BSP_TESTS_QUAKE_TOUCH_H
+#define BSP_TESTS_QUAKE_TOUCH_H
 
 #include "common/geometry/box_tree.h"
 #include "common/level/level.h"

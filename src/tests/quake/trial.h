@@ -1,6 +1,6 @@
 /* The checks that quake-play makes of a .bsp, against the level that it came from. */
-#ifndef TEST_TRIAL_H
-#define TEST_TRIAL_H
+#ifndef BSP_TESTS_QUAKE_TRIAL_H
+#define BSP_TESTS_QUAKE_TRIAL_H
 
 #include "common/base/random.h"
 #include "tests/quake/engine.h"

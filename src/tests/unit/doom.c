@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "doom/proof.h"
+#include "targets/doom/proof.h"
 
 /* An L-shaped room, which needs one node and one split. */
 static bsp_doom_tree build_room(bsp_arena *arena)

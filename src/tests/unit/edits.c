@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "build/build.h"
-#include "common/level/soundness.h"
-#include "edit/editor.h"
+#include "common/level/validate.h"
+#include "dynamic/build.h"
+#include "pipeline/edit/editor.h"
 #include "query/collide.h"
 #include "query/locate.h"
 #include "query/order.h"
@@ -78,25 +78,26 @@ static bsp_level furnished_mesh(bsp_arena *arena, bsp_tree_kind tree)
     return level;
 }
 
-static const char *random_object(bsp_arena *arena, bsp_random *random, const bsp_stock *stock,
-                                 uint32_t *object)
+static const char *random_object(bsp_arena *arena, bsp_random *random,
+                                 const bsp_source_objects *stock, uint32_t *object)
 {
     do
         *object = 1 + bsp_random_below(random, stock->originals.count - 1);
-    while (bsp_stock_is_vacant(stock, *object));
+    while (bsp_source_objects_is_vacant(stock, *object));
     return bsp_alloc_printf(arena, "#%u", *object);
 }
 
-static uint32_t count_objects(const bsp_stock *stock)
+static uint32_t count_objects(const bsp_source_objects *stock)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < stock->originals.count; i++)
-        count += !bsp_stock_is_vacant(stock, i);
+        count += !bsp_source_objects_is_vacant(stock, i);
     return count;
 }
 
 /* Most numbers are round, so that faces often lie in one another's planes. */
-static bsp_change random_change(bsp_arena *arena, bsp_random *random, const bsp_stock *stock)
+static bsp_change random_change(bsp_arena *arena, bsp_random *random,
+                                const bsp_source_objects *stock)
 {
     enum { FEWEST = 5, MOST = 8 };
     const char *const folder = getenv("SOURCE_DIR");
@@ -141,7 +142,8 @@ static void assert_near(double a, double b, double tolerance)
         fail_msg("%.12g is not %.12g", a, b);
 }
 
-static bool have_one_source(const bsp_index *const indices[2], const bsp_facet *const facets[2])
+static bool have_one_source(const bsp_index *const indices[2],
+                            const bsp_trace_face *const facets[2])
 {
     const char *materials[2];
     const bsp_object *objects[2];
@@ -159,7 +161,7 @@ static bool have_one_source(const bsp_index *const indices[2], const bsp_facet *
 static void compare_sources(const bsp_index *live, const bsp_index *fresh, const bsp_body *ray,
                             const bsp_hit *hit)
 {
-    const bsp_facet *facets[2] = {bsp_drawn_facet(live, 0, hit->face), NULL};
+    const bsp_trace_face *facets[2] = {bsp_drawn_facet(live, 0, hit->face), NULL};
     bool found = false;
     for (uint32_t i = 0; !found && i < fresh->models[0].drawn.count; i++) {
         facets[1] = bsp_drawn_facet(fresh, 0, i);
@@ -197,7 +199,7 @@ static void compare_answers(const bsp_index *live, const bsp_index *fresh, bsp_r
         assert_near(sunk[0].depth, sunk[1].depth, TOLERANCE);
 }
 
-static double area_of(const bsp_facet *facet)
+static double area_of(const bsp_trace_face *facet)
 {
     double twice = 0;
     for (uint32_t i = 0; i < facet->count; i++)
@@ -246,12 +248,12 @@ static void check_order(bsp_arena *arena, const bsp_index *index, bsp_random *ra
         double nearest = HUGE_VAL;
         uint32_t unlisted = 0;
         for (uint32_t number = 0; number < room; number++) {
-            const bsp_facet *const facet = bsp_drawn_facet(index, 0, number);
+            const bsp_trace_face *const facet = bsp_drawn_facet(index, 0, number);
             unlisted += facet->count > 0 && bsp_height(&facet->plane, view.eye) > 0 &&
                         brute_crossing(facet, view.eye, sight) < HUGE_VAL;
         }
         for (uint32_t j = 0; j < count; j++) {
-            const bsp_facet *const facet = bsp_drawn_facet(index, 0, faces[j]);
+            const bsp_trace_face *const facet = bsp_drawn_facet(index, 0, faces[j]);
             assert_int_not_equal(facet->count, 0);
             const double fraction = brute_crossing(facet, view.eye, sight);
             if (fraction < HUGE_VAL) {
@@ -270,7 +272,7 @@ static bsp_level check_against_a_fresh_build(bsp_arena *arena, const bsp_editor 
     bsp_error err;
     bsp_level saved;
     assert_int_equal(bsp_editor_level(editor, arena, &saved, &err), BSP_OK);
-    assert_int_equal(bsp_level_check_soundness(&saved, &err), BSP_OK);
+    assert_int_equal(bsp_level_validate(&saved, &err), BSP_OK);
     assert_true(sketch_verifies(arena, &saved));
 
     bsp_build_options options = bsp_build_defaults();
@@ -315,8 +317,8 @@ static void edit_at_random(bsp_arena *arena, bsp_level level, uint64_t seed)
     uint32_t grafted = 0;
     for (uint32_t done = 0; done < wanted;) {
         bsp_arena *const scratch = bsp_arena_child(arena);
-        const bsp_change changes[] = {random_change(scratch, &random, bsp_editor_stock(editor)),
-                                      random_change(scratch, &random, bsp_editor_stock(editor))};
+        const bsp_change changes[] = {random_change(scratch, &random, bsp_editor_objects(editor)),
+                                      random_change(scratch, &random, bsp_editor_objects(editor))};
         const bool both = changes[0].kind != BSP_CHANGE_REMOVE && bsp_random_below(&random, 4) == 0;
         bsp_edit_report report;
         const bool applied =

@@ -61,8 +61,8 @@ static void each_dialect_gives_its_shape_and_mapping(void **state)
     assert_brush_spans(*state, scene, 1, zero, bsp_vec3_of(32, 32, 32));
     assert_brush_spans(*state, scene, 2, zero, bsp_vec3_of(16, 16, 16));
     assert_brush_spans(*state, scene, 3, bsp_vec3_of(-8, 0, 0), bsp_vec3_of(16, 24, 24));
-    assert_int_equal(scene->brushes.items[0].matter, BSP_MATTER_DETAIL);
-    assert_int_equal(scene->brushes.items[1].matter, BSP_MATTER_SOLID);
+    assert_int_equal(scene->brushes.items[0].matter, BSP_BRUSH_TYPE_DETAIL);
+    assert_int_equal(scene->brushes.items[1].matter, BSP_BRUSH_TYPE_SOLID);
     assert_string_equal(material_of(scene, 7), "old brick");
     assert_int_equal(scene->surfaces.items[7].line, 15);
 
@@ -103,46 +103,48 @@ static void textures_and_classes_give_matter_and_flags(void **state)
 {
     static const struct {
         const char *class, *first, *others;
-        bsp_matter matter;
+        bsp_brush_type matter;
         uint32_t first_flags, other_flags;
     } cases[] = {
-        {"func_group", "{fence", "666", BSP_MATTER_SOLID, DRAWN | SEALS, DRAWN | SEALS},
-        {"func_group", "SKIP", "null", BSP_MATTER_SOLID, SEALS, SEALS},
-        {"func_group", "Sky4", "wall", BSP_MATTER_SKY, DRAWN | SEALS, DRAWN | SEALS},
-        {"func_group", "*LAVA1", "*lavaskip", BSP_MATTER_LAVA, DRAWN | BOTH_WAYS, BOTH_WAYS},
-        {"func_group", "*slime0", "skip", BSP_MATTER_SLIME, DRAWN | BOTH_WAYS, BOTH_WAYS},
-        {"func_detail", "*04water", "skip", BSP_MATTER_WATER, DRAWN | BOTH_WAYS, BOTH_WAYS},
-        {"func_group", "clip", "clip", BSP_MATTER_CLIP, 0, 0},
-        {"func_group", "hintskip", "hint", BSP_MATTER_HINT, 0, BSP_SURFACE_HELPER},
-        {"func_group", "skip", "hint", BSP_MATTER_HINT, 0, BSP_SURFACE_HELPER},
-        {"func_group", "hint", "wall", BSP_MATTER_SOLID, SEALS, DRAWN | SEALS},
-        {"FUNC_DETAIL", "a", "skip", BSP_MATTER_DETAIL, DRAWN | COLLIDES, COLLIDES},
-        {"func_detail_wall", "a", "skip", BSP_MATTER_DETAIL_WALL, DRAWN | COLLIDES, COLLIDES},
-        {"func_detail_fence", "a", "skip", BSP_MATTER_FENCE, DRAWN | COLLIDES, COLLIDES},
-        {"func_detail_illusionary", "a", "skip", BSP_MATTER_ILLUSIONARY, DRAWN, 0},
-        {"func_detail_illusionary\" \"_mirrorinside\" \"1", "a", "skip", BSP_MATTER_ILLUSIONARY,
+        {"func_group", "{fence", "666", BSP_BRUSH_TYPE_SOLID, DRAWN | SEALS, DRAWN | SEALS},
+        {"func_group", "SKIP", "null", BSP_BRUSH_TYPE_SOLID, SEALS, SEALS},
+        {"func_group", "Sky4", "wall", BSP_BRUSH_TYPE_SKY, DRAWN | SEALS, DRAWN | SEALS},
+        {"func_group", "*LAVA1", "*lavaskip", BSP_BRUSH_TYPE_LAVA, DRAWN | BOTH_WAYS, BOTH_WAYS},
+        {"func_group", "*slime0", "skip", BSP_BRUSH_TYPE_SLIME, DRAWN | BOTH_WAYS, BOTH_WAYS},
+        {"func_detail", "*04water", "skip", BSP_BRUSH_TYPE_WATER, DRAWN | BOTH_WAYS, BOTH_WAYS},
+        {"func_group", "clip", "clip", BSP_BRUSH_TYPE_CLIP, 0, 0},
+        {"func_group", "hintskip", "hint", BSP_BRUSH_TYPE_HINT, 0, BSP_SURFACE_HELPER},
+        {"func_group", "skip", "hint", BSP_BRUSH_TYPE_HINT, 0, BSP_SURFACE_HELPER},
+        {"func_group", "hint", "wall", BSP_BRUSH_TYPE_SOLID, SEALS, DRAWN | SEALS},
+        {"FUNC_DETAIL", "a", "skip", BSP_BRUSH_TYPE_DETAIL, DRAWN | COLLIDES, COLLIDES},
+        {"func_detail_wall", "a", "skip", BSP_BRUSH_TYPE_DETAIL_WALL, DRAWN | COLLIDES, COLLIDES},
+        {"func_detail_fence", "a", "skip", BSP_BRUSH_TYPE_FENCE, DRAWN | COLLIDES, COLLIDES},
+        {"func_detail_illusionary", "a", "skip", BSP_BRUSH_TYPE_ILLUSIONARY, DRAWN, 0},
+        {"func_detail_illusionary\" \"_mirrorinside\" \"1", "a", "skip", BSP_BRUSH_TYPE_ILLUSIONARY,
          DRAWN | BOTH_WAYS, BOTH_WAYS},
-        {"func_detail\" \"_mirrorinside\" \"1", "a", "skip", BSP_MATTER_DETAIL, DRAWN | COLLIDES,
-         COLLIDES},
-        {"func_illusionary_visblocker", "a", "skip", BSP_MATTER_VISBLOCKER,
+        {"func_detail\" \"_mirrorinside\" \"1", "a", "skip", BSP_BRUSH_TYPE_DETAIL,
+         DRAWN | COLLIDES, COLLIDES},
+        {"func_illusionary_visblocker", "a", "skip", BSP_BRUSH_TYPE_VISBLOCKER,
          DRAWN | BSP_SURFACE_OCCLUDES, BSP_SURFACE_OCCLUDES},
-        {"func_door", "*water", "sky", BSP_MATTER_SOLID, DRAWN | SEALS, DRAWN | SEALS},
-        {"func_door", "clip", "clip", BSP_MATTER_CLIP, 0, 0},
-        {"func_group", "e/a 2 16 0", "e/b", BSP_MATTER_FENCE, DRAWN | COLLIDES, DRAWN | COLLIDES},
-        {"func_group", "e/a 64 0 0", "e/a 64 128 0", BSP_MATTER_ILLUSIONARY, DRAWN, 0},
-        {"func_group", "e/a 8 9 0", "e/skip", BSP_MATTER_LAVA, DRAWN | BOTH_WAYS, BOTH_WAYS},
-        {"func_group", "e/skip", "e/skip", BSP_MATTER_SOLID, SEALS, SEALS},
-        {"func_group", "e/skip 0 512 0", "e/skip 0 512 0", BSP_MATTER_HINT, 0, 0},
-        {"func_group", "common/skip", "common/skip", BSP_MATTER_HINT, 0, 0},
-        {"func_group", "e/a 0 133 0", "e/b", BSP_MATTER_SKY, DRAWN | SEALS, DRAWN | SEALS},
-        {"func_group", "e/a 196608 128 0", "e/clip", BSP_MATTER_CLIP, 0, 0},
-        {"func_group", "common/caulk 0 4 0", "b/a 0 4 0", BSP_MATTER_SOLID, SEALS, DRAWN | SEALS},
-        {"func_group", "common/caulk", "skies/night", BSP_MATTER_SKY, SEALS, DRAWN | SEALS},
-        {"func_group", "common/nodraw", "liquids/pool", BSP_MATTER_WATER, BOTH_WAYS,
+        {"func_door", "*water", "sky", BSP_BRUSH_TYPE_SOLID, DRAWN | SEALS, DRAWN | SEALS},
+        {"func_door", "clip", "clip", BSP_BRUSH_TYPE_CLIP, 0, 0},
+        {"func_group", "e/a 2 16 0", "e/b", BSP_BRUSH_TYPE_FENCE, DRAWN | COLLIDES,
+         DRAWN | COLLIDES},
+        {"func_group", "e/a 64 0 0", "e/a 64 128 0", BSP_BRUSH_TYPE_ILLUSIONARY, DRAWN, 0},
+        {"func_group", "e/a 8 9 0", "e/skip", BSP_BRUSH_TYPE_LAVA, DRAWN | BOTH_WAYS, BOTH_WAYS},
+        {"func_group", "e/skip", "e/skip", BSP_BRUSH_TYPE_SOLID, SEALS, SEALS},
+        {"func_group", "e/skip 0 512 0", "e/skip 0 512 0", BSP_BRUSH_TYPE_HINT, 0, 0},
+        {"func_group", "common/skip", "common/skip", BSP_BRUSH_TYPE_HINT, 0, 0},
+        {"func_group", "e/a 0 133 0", "e/b", BSP_BRUSH_TYPE_SKY, DRAWN | SEALS, DRAWN | SEALS},
+        {"func_group", "e/a 196608 128 0", "e/clip", BSP_BRUSH_TYPE_CLIP, 0, 0},
+        {"func_group", "common/caulk 0 4 0", "b/a 0 4 0", BSP_BRUSH_TYPE_SOLID, SEALS,
+         DRAWN | SEALS},
+        {"func_group", "common/caulk", "skies/night", BSP_BRUSH_TYPE_SKY, SEALS, DRAWN | SEALS},
+        {"func_group", "common/nodraw", "liquids/pool", BSP_BRUSH_TYPE_WATER, BOTH_WAYS,
          DRAWN | BOTH_WAYS},
-        {"func_group", "common/botclip", "common/botclip", BSP_MATTER_HINT, 0, 0},
-        {"func_group", "common/trigger", "common/trigger", BSP_MATTER_HINT, 0, 0},
-        {"trigger_push", "common/trigger", "common/trigger", BSP_MATTER_SOLID, SEALS, SEALS},
+        {"func_group", "common/botclip", "common/botclip", BSP_BRUSH_TYPE_HINT, 0, 0},
+        {"func_group", "common/trigger", "common/trigger", BSP_BRUSH_TYPE_HINT, 0, 0},
+        {"trigger_push", "common/trigger", "common/trigger", BSP_BRUSH_TYPE_SOLID, SEALS, SEALS},
     };
     for (size_t i = 0; i < BSP_COUNT_OF(cases); i++) {
         const bsp_scene *const scene =
@@ -160,13 +162,15 @@ static void half_life_liquids_need_valve_axes(void **state)
 {
     const char *const plain =
         bsp_alloc_printf(*state, WORLD "%s}", brush(*state, "!lava", "!lava"));
-    assert_int_equal(scene_of(*state, "a.map", plain)->brushes.items[0].matter, BSP_MATTER_SOLID);
+    assert_int_equal(scene_of(*state, "a.map", plain)->brushes.items[0].matter,
+                     BSP_BRUSH_TYPE_SOLID);
 #define PAINT " !lava [ 1 2 3 0 ] [ 3 1 1 0 ] 0 1 1\n"
     const char *const valve =
         WORLD "{\n( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 )" PAINT "( 0 0 0 ) ( 0 0 1 ) ( 1 0 0 )" PAINT
               "( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 )" PAINT "( 64 0 0 ) ( 0 0 64 ) ( 0 64 0 )" PAINT "}\n}";
 #undef PAINT
-    assert_int_equal(scene_of(*state, "a.map", valve)->brushes.items[0].matter, BSP_MATTER_LAVA);
+    assert_int_equal(scene_of(*state, "a.map", valve)->brushes.items[0].matter,
+                     BSP_BRUSH_TYPE_LAVA);
 }
 
 static void strings_keep_their_bytes(void **state)
@@ -272,7 +276,7 @@ static void prefabs_are_placed(void **state)
     assert_brush_spans(*state, scene, 0, bsp_vec3_of(-32, 0, 100), bsp_vec3_of(0, 32, 132));
     assert_brush_spans(*state, scene, 1, bsp_vec3_of(-16, 64, 100), bsp_vec3_of(0, 80, 116));
     assert_brush_spans(*state, scene, 2, bsp_vec3_of(0, 0, 0), bsp_vec3_of(16, 16, 32));
-    assert_int_equal(scene->brushes.items[2].matter, BSP_MATTER_DETAIL);
+    assert_int_equal(scene->brushes.items[2].matter, BSP_BRUSH_TYPE_DETAIL);
 
     const uint32_t post = scene->brushes.items[1].object;
     const char *const path = sample_path(*state, "prefabs/post.map");

@@ -1,6 +1,6 @@
 /* For tests of the readers: imports a text or a file, and keeps all that came of it. */
-#ifndef IMPORTED_H
-#define IMPORTED_H
+#ifndef BSP_TESTS_UNIT_IMPORTED_H
+#define BSP_TESTS_UNIT_IMPORTED_H
 
 #include "tests/unit/unit.h"
 
@@ -9,7 +9,7 @@
 
 #include "common/base/file.h"
 #include "common/scene/shape.h"
-#include "import/import.h"
+#include "formats/source.h"
 
 typedef struct imported {
     bsp_status status;

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "build/build.h"
 #include "common/base/json.h"
 #include "common/base/random.h"
-#include "common/level/soundness.h"
-#include "import/import.h"
+#include "common/level/validate.h"
+#include "dynamic/build.h"
+#include "formats/source.h"
 #include "inspect/costs.h"
 #include "inspect/dump.h"
 
@@ -58,7 +58,7 @@ static bool damage(bsp_random *random, bsp_level *level)
     const uint8_t bit = (uint8_t)(1u << bsp_random_below(random, 8));
     *byte ^= bit;
     bsp_error err;
-    if (bsp_level_check_soundness(level, &err) == BSP_OK)
+    if (bsp_level_validate(level, &err) == BSP_OK)
         return true;
     *byte ^= bit;
     return false;

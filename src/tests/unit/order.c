@@ -40,7 +40,7 @@ static void check_each_facing_once(bsp_arena *arena, const bsp_index *index, uin
     for (uint32_t i = 0; i < faces.count; i++)
         times[faces.items[i]]++;
     for (uint32_t i = 0; i < index->models[model].drawn.count; i++) {
-        const bsp_facet *const facet = bsp_drawn_facet(index, model, i);
+        const bsp_trace_face *const facet = bsp_drawn_facet(index, model, i);
         const bsp_vec3 sight =
             view->parallel ? view->forward : bsp_vec3_sub(facet->points[0], view->eye);
         assert_int_equal(times[i], bsp_vec3_dot(sight, facet->plane.normal) < 0);
@@ -89,7 +89,7 @@ static void check_reached(const bsp_index *index, uint32_t model, const bool *ke
     double blocked = HUGE_VAL;
     double lost = HUGE_VAL;
     for (uint32_t i = faces.first; i < bsp_range_end(faces); i++) {
-        const bsp_facet *const facet = &index->facets[i];
+        const bsp_trace_face *const facet = &index->facets[i];
         const double depth =
             bsp_height(&facet->plane, eye) > 0 ? brute_crossing(facet, eye, sight) : HUGE_VAL;
         if (facet->hides)
@@ -141,7 +141,7 @@ static void check_pixel(const bsp_index *index, uint32_t model, const bsp_camera
     const bsp_range faces = index->level->models.items[model].faces;
     double nearest = HUGE_VAL;
     uint32_t shown = BSP_NONE;
-    for (const bsp_facet *facet = index->facets + faces.first;
+    for (const bsp_trace_face *facet = index->facets + faces.first;
          facet < index->facets + bsp_range_end(faces); facet++) {
         if (bsp_height(&facet->plane, camera->eye) < 0 ||
             (facet->number == BSP_NONE && !facet->hides))
@@ -213,16 +213,16 @@ static void check_knot(bsp_arena *arena, const char *text)
 
         bsp_index whole = *index;
         bsp_index_model model = {.drawn = {0, source->surfaces.count}};
-        bsp_facet *const facets = BSP_NEW(arena, bsp_facet, source->surfaces.count);
+        bsp_trace_face *const facets = BSP_NEW(arena, bsp_trace_face, source->surfaces.count);
         for (uint32_t i = 0; i < source->surfaces.count; i++) {
             const bsp_surface *const surface = &source->surfaces.items[i];
             const bsp_vec3 *const points = source->points.items + surface->points.first;
             const bsp_vec3 normal =
                 bsp_plane_normal(bsp_level_planes(index->level), surface->plane);
-            facets[i] = (bsp_facet){.plane = {normal, bsp_vec3_dot(normal, points[0])},
-                                    .points = points,
-                                    .count = surface->points.count,
-                                    .number = i};
+            facets[i] = (bsp_trace_face){.plane = {normal, bsp_vec3_dot(normal, points[0])},
+                                         .points = points,
+                                         .count = surface->points.count,
+                                         .number = i};
         }
         whole.models = &model;
         whole.facets = facets;

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "build/build.h"
 #include "common/level/walk.h"
+#include "dynamic/build.h"
 
 /* A room with a sky, a pool, a ramp, a block that makes T-junctions, detail, and a door. With a
  * crack, the room is sealed by plugs. */
@@ -258,7 +258,7 @@ static void hidden_surface_kept(void **state)
     const uint32_t block = level.scene.surfaces.items[face_of(&level, "block")->surface].brush;
     level.scene.objects.items[BSP_LAST(level.scene.brushes).object].model = 0;
     expect(&level, BSP_CHECK_SURFACE, "though it is hidden");
-    level.scene.brushes.items[block].matter = BSP_MATTER_FENCE;
+    level.scene.brushes.items[block].matter = BSP_BRUSH_TYPE_FENCE;
     expect(&level, BSP_CHECK_FILL, "no surface or plug");
 }
 

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "build/build.h"
 #include "common/base/file.h"
 #include "common/base/text.h"
+#include "tree/build.h"
 
 /* So few places that sides often share planes, edges and corners. */
 enum { CELL = 16, CELLS = 8, ROOM = CELL * CELLS };

@@ -1,5 +1,5 @@
 /* Levels whose geometry is nonsense, though they are sound, must still get answers. */
-#include "common/level/soundness.h"
+#include "common/level/validate.h"
 #include "query/locate.h"
 #include "query/trace.h"
 #include "render/colour.h"
@@ -66,7 +66,7 @@ static void scrambled_levels_get_finite_answers(void **state)
         bsp_level level = *scene_compile(arena, &scene, i % 2)->level;
         scramble(&level, &random);
         bsp_error err;
-        assert_int_equal(bsp_level_check_soundness(&level, &err), BSP_OK);
+        assert_int_equal(bsp_level_validate(&level, &err), BSP_OK);
         const bsp_index index = bsp_index_of(arena, &level);
         ask(arena, &index, &random);
         bsp_arena_free(arena);

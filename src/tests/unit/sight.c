@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compile/compile.h"
+#include "pipeline/compile.h"
 #include "query/locate.h"
 #include "verify/verify.h"
 #include "vis/vis.h"

@@ -1,7 +1,7 @@
 #include "tests/unit/sketch.h"
 
-#include "build/build.h"
-#include "import/import.h"
+#include "dynamic/build.h"
+#include "formats/source.h"
 
 sketch sketch_start(bsp_arena *arena)
 {

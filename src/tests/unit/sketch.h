@@ -1,6 +1,6 @@
 /* Small sources, written as text and compiled, for tests. */
-#ifndef SKETCH_H
-#define SKETCH_H
+#ifndef BSP_TESTS_UNIT_SKETCH_H
+#define BSP_TESTS_UNIT_SKETCH_H
 
 #include "tests/unit/unit.h"
 

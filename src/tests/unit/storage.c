@@ -5,9 +5,9 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "build/build.h"
 #include "common/base/bytes.h"
 #include "common/base/file.h"
+#include "tree/build.h"
 
 /* From bspz(5). */
 enum { VERSION_AT = 8, COUNT_AT = 12, DIRECTORY_AT = 16, ENTRY_SIZE = 20 };

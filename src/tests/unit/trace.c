@@ -46,11 +46,11 @@ static bool starts_inside(const trial *self)
 }
 
 /* The next face that blocks, or NULL. */
-static const bsp_facet *next_blocker(const trial *self, uint32_t *cursor)
+static const bsp_trace_face *next_blocker(const trial *self, uint32_t *cursor)
 {
     const bsp_range faces = self->index->level->models.items[self->model].faces;
     while (*cursor < faces.count) {
-        const bsp_facet *const facet = &self->index->facets[faces.first + (*cursor)++];
+        const bsp_trace_face *const facet = &self->index->facets[faces.first + (*cursor)++];
         if (facet->contents & self->mask)
             return facet;
     }
@@ -59,7 +59,7 @@ static const bsp_facet *next_blocker(const trial *self, uint32_t *cursor)
 
 static bool touches_any(const trial *self, double margin, double start, double end)
 {
-    const bsp_facet *facet = NULL;
+    const bsp_trace_face *facet = NULL;
     for (uint32_t cursor = 0; (facet = next_blocker(self, &cursor));)
         if (brute_touches(self->arena, facet, &self->body, margin, start, end))
             return true;
@@ -69,7 +69,7 @@ static bool touches_any(const trial *self, double margin, double start, double e
 static double least_gap(const trial *self, bsp_vec3 point)
 {
     double least = HUGE_VAL;
-    const bsp_facet *facet = NULL;
+    const bsp_trace_face *facet = NULL;
     for (uint32_t cursor = 0; (facet = next_blocker(self, &cursor));)
         if (fabs(bsp_height(&facet->plane, point)) < least)
             least = fmin(least, brute_distance(facet, point));
@@ -81,7 +81,7 @@ static void check_rays(bsp_arena *arena, const bsp_index *index, uint32_t model,
     for (int i = 0; i < 3 * TRIALS; i++) {
         const trial self = random_trial(arena, index, model, random);
         double first = starts_inside(&self) ? 0 : HUGE_VAL;
-        const bsp_facet *facet = NULL;
+        const bsp_trace_face *facet = NULL;
         for (uint32_t cursor = 0; (facet = next_blocker(&self, &cursor));)
             first = fmin(first, brute_crossing(facet, self.body.from, self.body.move));
 
@@ -103,7 +103,7 @@ static void check_rays(bsp_arena *arena, const bsp_index *index, uint32_t model,
 static bsp_vec3 point_of_face(const trial *self, bsp_random *random)
 {
     const bsp_range faces = self->index->level->models.items[self->model].faces;
-    const bsp_facet *const facet =
+    const bsp_trace_face *const facet =
         &self->index->facets[faces.first + bsp_random_below(random, faces.count)];
     const uint32_t corner = bsp_random_below(random, facet->count);
     bsp_vec3 point = facet->points[corner];
@@ -184,7 +184,7 @@ static void check_sweep(const trial *self)
         return;
 
     /* The normal is right if the face ends at the plane that it gives. */
-    const bsp_facet *const facet = bsp_drawn_facet(self->index, self->model, hit.face);
+    const bsp_trace_face *const facet = bsp_drawn_facet(self->index, self->model, hit.face);
     const bsp_vec3 centre = bsp_body_at(&self->body, hit.fraction);
     assert_true(
         brute_touches(self->arena, facet, &self->body, self->margin, hit.fraction, hit.fraction));

@@ -1,6 +1,6 @@
 /* What every unit test includes first. */
-#ifndef UNIT_H
-#define UNIT_H
+#ifndef BSP_TESTS_UNIT_UNIT_H
+#define BSP_TESTS_UNIT_UNIT_H
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 /* Random sight lines through a portal graph, in doubles and with none of the solver's code. */
-#ifndef GRAPH_RAYS_H
-#define GRAPH_RAYS_H
+#ifndef BSP_TESTS_VIS_GRAPH_RAYS_H
+#define BSP_TESTS_VIS_GRAPH_RAYS_H
 
 #include "common/level/portal_graph.h"
 

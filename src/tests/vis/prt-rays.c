@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/base/file.h"
-#include "import/prt.h"
+#include "formats/prt.h"
 #include "tests/vis/graph_rays.h"
 #include "tools/cli/tool.h"
 

@@ -1,8 +1,8 @@
 /* Saving a level in the format that the file's name asks for. */
-#ifndef TOOL_EXPORT_H
-#define TOOL_EXPORT_H
+#ifndef BSP_TOOLS_CLI_EXPORT_H
+#define BSP_TOOLS_CLI_EXPORT_H
 
-#include "export/export.h"
+#include "targets/export.h"
 #include "tools/cli/tool.h"
 
 /* The options that bsp-build and bsp-export share. */

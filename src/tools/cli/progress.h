@@ -1,6 +1,6 @@
 /* A bar with the time left, drawn on the standard error if that is a terminal. */
-#ifndef TOOL_PROGRESS_H
-#define TOOL_PROGRESS_H
+#ifndef BSP_TOOLS_CLI_PROGRESS_H
+#define BSP_TOOLS_CLI_PROGRESS_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* Writing files so that no signal leaves half of one behind. */
-#ifndef TOOL_SAVE_H
-#define TOOL_SAVE_H
+#ifndef BSP_TOOLS_CLI_SAVE_H
+#define BSP_TOOLS_CLI_SAVE_H
 
 #include "common/level/storage.h"
 

@@ -1,6 +1,6 @@
 /* What every executable shares: options, messages and exit statuses. */
-#ifndef TOOL_H
-#define TOOL_H
+#ifndef BSP_TOOLS_CLI_TOOL_H
+#define BSP_TOOLS_CLI_TOOL_H
 
 #include <getopt.h>
 

@@ -1,6 +1,6 @@
 /* Prints the library's warnings about one input, counting repeats instead of flooding. */
-#ifndef TOOL_WARNINGS_H
-#define TOOL_WARNINGS_H
+#ifndef BSP_TOOLS_CLI_WARNINGS_H
+#define BSP_TOOLS_CLI_WARNINGS_H
 
 #include "common/base/array.h"
 

@@ -1,7 +1,7 @@
 /* What bsp-qbsp and bsp-qvis share: the manners of Quake's own tools. Flags have one dash,
  * warnings go to the standard output and to a log, and every failure exits with 1. */
-#ifndef TOOL_QUAKE_FRONT_H
-#define TOOL_QUAKE_FRONT_H
+#ifndef BSP_TOOLS_QUAKE_FRONT_H
+#define BSP_TOOLS_QUAKE_FRONT_H
 
 #include "tools/cli/tool.h"
 #include "tools/cli/warnings.h"

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "common/base/file.h"
-#include "export/quake/visibility.h"
+#include "targets/quake/visibility.h"
 #include "tools/cli/save.h"
 
 static bsp_status load_portals(bsp_arena *arena, const char *path, const bsp_quake_file *file,

@@ -1,6 +1,6 @@
 /* Giving a .bsp a PVS from the portal file beside it. */
-#ifndef TOOL_QUAKE_REVIS_H
-#define TOOL_QUAKE_REVIS_H
+#ifndef BSP_TOOLS_QUAKE_REVIS_H
+#define BSP_TOOLS_QUAKE_REVIS_H
 
 #include "tools/vis/run.h"
 

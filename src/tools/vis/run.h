@@ -1,6 +1,6 @@
 /* Running the solver as every tool does: with a progress bar, and a state file to resume from. */
-#ifndef TOOL_VIS_RUN_H
-#define TOOL_VIS_RUN_H
+#ifndef BSP_TOOLS_VIS_RUN_H
+#define BSP_TOOLS_VIS_RUN_H
 
 #include "vis/vis.h"
 

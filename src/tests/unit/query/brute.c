@@ -1,10 +1,10 @@
 #include "tests/unit/query/brute.h"
 
-#include "render/figure.h"
+#include "render/view_polygon.h"
 
 /* A point of the plane lies in a convex face if the triangles that join it to the edges all turn
  * one way. Slivers are left to the edges. */
-static bool encloses(const bsp_facet *facet, bsp_vec3 point)
+static bool encloses(const bsp_trace_face *facet, bsp_vec3 point)
 {
     double clockwise = 0;
     double whole = 0;
@@ -18,7 +18,7 @@ static bool encloses(const bsp_facet *facet, bsp_vec3 point)
     return clockwise < 1e-12 * whole;
 }
 
-double brute_crossing(const bsp_facet *facet, bsp_vec3 from, bsp_vec3 move)
+double brute_crossing(const bsp_trace_face *facet, bsp_vec3 from, bsp_vec3 move)
 {
     const double fraction =
         -bsp_height(&facet->plane, from) / bsp_vec3_dot(facet->plane.normal, move);
@@ -27,7 +27,7 @@ double brute_crossing(const bsp_facet *facet, bsp_vec3 from, bsp_vec3 move)
                : HUGE_VAL;
 }
 
-double brute_distance(const bsp_facet *facet, bsp_vec3 point)
+double brute_distance(const bsp_trace_face *facet, bsp_vec3 point)
 {
     const double height = bsp_height(&facet->plane, point);
     if (encloses(facet, bsp_vec3_sub(point, bsp_vec3_scale(facet->plane.normal, height))))
@@ -44,7 +44,8 @@ double brute_distance(const bsp_facet *facet, bsp_vec3 point)
 }
 
 /* The distance to a convex face is convex along a line, so its least is found by narrowing. */
-static double least_distance(const bsp_facet *facet, const bsp_body *body, double start, double end)
+static double least_distance(const bsp_trace_face *facet, const bsp_body *body, double start,
+                             double end)
 {
     for (int i = 0; i < 60 && start < end; i++) {
         const double third = (end - start) / 3;
@@ -59,11 +60,11 @@ static double least_distance(const bsp_facet *facet, const bsp_body *body, doubl
 
 /* The face is clipped to the convex hull of a moving box. For a sphere that is only a first test.
  */
-bool brute_touches(bsp_arena *scratch, const bsp_facet *facet, const bsp_body *body, double margin,
-                   double start, double end)
+bool brute_touches(bsp_arena *scratch, const bsp_trace_face *facet, const bsp_body *body,
+                   double margin, double start, double end)
 {
     const bsp_arena_mark mark = bsp_arena_here(scratch);
-    bsp_figure rest = {.points = facet->points, .count = facet->count};
+    bsp_view_polygon rest = {.points = facet->points, .count = facet->count};
     for (int i = 0; i < 12 && rest.count > 0; i++) {
         bsp_vec3 normal = bsp_vec3_of(0, 0, 0);
         normal.v[i / 2 % 3] = i % 2 ? 1 : -1;
@@ -71,7 +72,7 @@ bool brute_touches(bsp_arena *scratch, const bsp_facet *facet, const bsp_body *b
             normal = bsp_vec3_unit(bsp_vec3_cross(normal, body->move));
         const double lowest = fmin(bsp_vec3_dot(normal, bsp_body_at(body, start)),
                                    bsp_vec3_dot(normal, bsp_body_at(body, end)));
-        rest = bsp_figure_clip(
+        rest = bsp_view_polygon_clip(
             scratch, rest,
             &(bsp_halfspace){normal, lowest - bsp_body_reach(body, normal) - margin});
     }

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "build/build.h"
 #include "common/level/storage.h"
-#include "import/import.h"
+#include "dynamic/build.h"
+#include "formats/source.h"
 #include "query/locate.h"
 #include "tests/unit/unit.h"
 #include "vis/level.h"

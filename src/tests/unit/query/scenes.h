@@ -1,6 +1,6 @@
 /* Seeded levels and places for the tests of queries. */
-#ifndef SCENES_H
-#define SCENES_H
+#ifndef BSP_TESTS_UNIT_QUERY_SCENES_H
+#define BSP_TESTS_UNIT_QUERY_SCENES_H
 
 #include "common/base/random.h"
 #include "query/index.h"

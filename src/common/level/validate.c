@@ -1,0 +1,479 @@
+#include "common/level/validate.h"
+
+#include <string.h>
+
+#include "common/base/json.h"
+
+/* Far past any real value, and small enough that products of a few stay finite. */
+#define LARGEST_NUMBER 1e30
+
+static bool within(bsp_range range, uint32_t count)
+{
+    return range.first <= count && range.count <= count - range.first;
+}
+
+static bool in_range(uint32_t index, bsp_range range)
+{
+    return index - range.first < range.count;
+}
+
+static bool index_or_none(uint32_t index, uint32_t count)
+{
+    return index == BSP_NONE || index < count;
+}
+
+static bool numbers(const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!(fabs(values[i]) <= LARGEST_NUMBER))
+            return false;
+    return true;
+}
+
+static bool plane(const bsp_level *level, bsp_plane_ref ref)
+{
+    return bsp_plane_index(ref) < level->scene.planes.list.count;
+}
+
+static bool string(const bsp_level *level, bsp_string start)
+{
+    return start < level->scene.text.count;
+}
+
+static bool ring(const bsp_level *level, const bsp_ring *polygon)
+{
+    return plane(level, polygon->plane) && within(polygon->edges, level->edges.count) &&
+           polygon->edges.count >= 3;
+}
+
+static bool bounds(const bsp_bounds *box)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (isnan(box->min[axis]) || isnan(box->max[axis]))
+            return false;
+    return true;
+}
+
+static bool sound_pair(const bsp_level *level, uint32_t i)
+{
+    const bsp_pair *const pair = &level->scene.pairs.items[i];
+    return string(level, pair->key) && string(level, pair->value);
+}
+
+static bool sound_entity(const bsp_level *level, uint32_t i)
+{
+    const bsp_entity *const entity = &level->scene.entities.items[i];
+    return numbers(entity->origin.v, 3) && within(entity->pairs, level->scene.pairs.count) &&
+           index_or_none(entity->model, level->models.count) && entity->flags <= BSP_ENTITY_FLAGS &&
+           string(level, entity->file);
+}
+
+static bool sound_object(const bsp_level *level, uint32_t i)
+{
+    const bsp_object *const object = &level->scene.objects.items[i];
+    return numbers(object->transform[0], 4) && numbers(object->transform[1], 4) &&
+           numbers(object->transform[2], 4) && string(level, object->name) &&
+           string(level, object->file) &&
+           index_or_none(object->parent, level->scene.objects.count) &&
+           index_or_none(object->entity, level->scene.entities.count) &&
+           object->model < level->models.count;
+}
+
+static bool sound_material(const bsp_level *level, uint32_t i)
+{
+    return string(level, level->scene.materials.items[i]);
+}
+
+static bool sound_mapping(const bsp_level *level, uint32_t i)
+{
+    const bsp_mapping *const mapping = &level->scene.mappings.items[i];
+    return numbers(mapping->rows[0], 4) && numbers(mapping->rows[1], 4);
+}
+
+static bool sound_brush(const bsp_level *level, uint32_t i)
+{
+    const bsp_scene *const scene = &level->scene;
+    const bsp_brush *const brush = &scene->brushes.items[i];
+    if (!within(brush->sides, scene->surfaces.count) || brush->sides.count > BSP_MOST_BRUSH_SIDES)
+        return false;
+    for (uint32_t side = brush->sides.first; side < bsp_range_end(brush->sides); side++)
+        if (scene->surfaces.items[side].brush != i)
+            return false;
+    return brush->object < scene->objects.count && brush->matter < BSP_BRUSH_TYPE_COUNT &&
+           brush->flags <= BSP_BRUSH_FLAGS;
+}
+
+static bool sound_surface(const bsp_level *level, uint32_t i)
+{
+    const bsp_scene *const scene = &level->scene;
+    const bsp_surface *const surface = &scene->surfaces.items[i];
+    if (!plane(level, surface->plane) || surface->material >= scene->materials.count ||
+        surface->mapping >= scene->mappings.count || surface->flags > BSP_SURFACE_FLAGS ||
+        surface->object >= scene->objects.count || !within(surface->points, scene->points.count) ||
+        surface->points.count < 3)
+        return false;
+    if (surface->brush == BSP_NONE)
+        return within((bsp_range){surface->first_edge, surface->points.count}, scene->edges.count);
+    return surface->brush < scene->brushes.count &&
+           in_range(i, scene->brushes.items[surface->brush].sides) &&
+           surface->object == scene->brushes.items[surface->brush].object;
+}
+
+static bool sound_point(const bsp_level *level, uint32_t i)
+{
+    return numbers(level->scene.points.items[i].v, 3);
+}
+
+static bool sound_scene_edge(const bsp_level *level, uint32_t i)
+{
+    return plane(level, level->scene.edges.items[i]);
+}
+
+static bool sound_frame(const bsp_level *level, const bsp_frame *frame)
+{
+    const bsp_plane *const planes = bsp_level_planes(level);
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        for (uint32_t end = 0; end < 2; end++) {
+            const bsp_plane_ref wall = frame->walls[axis][end];
+            if (!plane(level, wall) || !planes[bsp_plane_index(wall)].axial ||
+                planes[bsp_plane_index(wall)].axis != axis || bsp_plane_is_flipped(wall) == end)
+                return false;
+        }
+    }
+    return !bsp_frame_is_flat(planes, frame);
+}
+
+/* Models take the nodes, leaves and faces in turn, leaving none over. */
+static bool sound_model(const bsp_level *level, uint32_t i)
+{
+    const bsp_model *const model = &level->models.items[i];
+    const bsp_model before = i > 0 ? model[-1] : (bsp_model){0};
+    if (i + 1 == level->models.count && (bsp_range_end(model->nodes) != level->nodes.count ||
+                                         bsp_range_end(model->leaves) != level->leaves.count ||
+                                         bsp_range_end(model->faces) != level->faces.count))
+        return false;
+    return model->nodes.first == bsp_range_end(before.nodes) &&
+           model->leaves.first == bsp_range_end(before.leaves) &&
+           model->faces.first == bsp_range_end(before.faces) &&
+           within(model->nodes, level->nodes.count) && within(model->leaves, level->leaves.count) &&
+           within(model->faces, level->faces.count) && model->flags <= BSP_MODEL_FLAGS &&
+           sound_frame(level, &model->frame) && bounds(&model->bounds);
+}
+
+static bool sound_node(const bsp_level *level, uint32_t i)
+{
+    const bsp_node *const node = &level->nodes.items[i];
+    return plane(level, node->plane) && !bsp_plane_is_flipped(node->plane) &&
+           i < level->node_bounds.count && bounds(&level->node_bounds.items[i].children[0]) &&
+           bounds(&level->node_bounds.items[i].children[1]);
+}
+
+static bool sound_leaf(const bsp_level *level, uint32_t i)
+{
+    const bsp_leaf *const leaf = &level->leaves.items[i];
+    return leaf->contents < BSP_CONTENTS_COUNT && leaf->flags <= BSP_LEAF_FLAGS &&
+           index_or_none(leaf->cluster, level->clusters.count) &&
+           within(leaf->faces, level->leaf_faces.count) && within(leaf->walls, level->walls.count);
+}
+
+static bool sound_wall(const bsp_level *level, uint32_t i)
+{
+    const bsp_wall *const wall = &level->walls.items[i];
+    return plane(level, wall->plane) && wall->behind < BSP_CONTENTS_COUNT;
+}
+
+static bool sound_leaf_face(const bsp_level *level, uint32_t i)
+{
+    return level->leaf_faces.items[i] < level->faces.count;
+}
+
+static bool sound_face(const bsp_level *level, uint32_t i)
+{
+    const bsp_face *const face = &level->faces.items[i];
+    const bool may_lack_surface = !(face->flags & BSP_SURFACE_DRAWN);
+    return plane(level, face->plane) && face->flags <= BSP_SURFACE_FLAGS &&
+           (face->surface == BSP_NONE ? may_lack_surface
+                                      : face->surface < level->scene.surfaces.count) &&
+           within(face->corners, level->face_corners.count) && face->corners.count >= 3 &&
+           within(face->fragments, level->fragments.count) && face->fragments.count >= 1;
+}
+
+static bool sound_face_corner(const bsp_level *level, uint32_t i)
+{
+    return level->face_corners.items[i] < level->vertices.count;
+}
+
+static bool sound_vertex(const bsp_level *level, uint32_t i)
+{
+    const bsp_vertex *const vertex = &level->vertices.items[i];
+    const bsp_plane_ref *const planes = vertex->exact.planes;
+    return numbers(vertex->at.v, 3) && plane(level, planes[0]) && plane(level, planes[1]) &&
+           plane(level, planes[2]);
+}
+
+static bool sound_fragment(const bsp_level *level, uint32_t i)
+{
+    const bsp_fragment *const fragment = &level->fragments.items[i];
+    return ring(level, &fragment->ring) &&
+           index_or_none(fragment->surface, level->scene.surfaces.count);
+}
+
+static bool sound_edge(const bsp_level *level, uint32_t i)
+{
+    return plane(level, level->edges.items[i]);
+}
+
+static bool in_world(const bsp_level *level, bsp_child child)
+{
+    const bsp_model *const world = &level->models.items[0];
+    return in_range(bsp_leaf_index(child), bsp_is_leaf(child) ? world->leaves : world->nodes);
+}
+
+static bool sound_cluster(const bsp_level *level, uint32_t i)
+{
+    const bsp_cluster *const cluster = &level->clusters.items[i];
+    return in_world(level, cluster->root) && cluster->contents < BSP_CONTENTS_COUNT &&
+           within(cluster->walls, level->walls.count);
+}
+
+static bool sound_graft(const bsp_level *level, uint32_t i)
+{
+    const bsp_graft *const graft = &level->grafts.items[i];
+    return in_world(level, graft->root) && graft->contents < BSP_CONTENTS_COUNT &&
+           index_or_none(graft->cluster, level->clusters.count) &&
+           within(graft->walls, level->walls.count);
+}
+
+static bool sound_portal(const bsp_level *level, uint32_t i)
+{
+    const bsp_portal *const portal = &level->portals.items[i];
+    return ring(level, &portal->ring) && portal->clusters[0] < level->clusters.count &&
+           portal->clusters[1] < level->clusters.count &&
+           portal->clusters[0] != portal->clusters[1] && portal->flags <= BSP_PORTAL_FLAGS;
+}
+
+static bool sound_seed(const bsp_level *level, uint32_t i)
+{
+    const bsp_seed *const seed = &level->seeds.items[i];
+    for (int axis = 0; axis < 3; axis++)
+        if (seed->at.v[axis] <= -BSP_GRID_LIMIT || seed->at.v[axis] >= BSP_GRID_LIMIT)
+            return false;
+    return seed->entity < level->scene.entities.count || seed->entity == BSP_NONE;
+}
+
+static bool sound_plug(const bsp_level *level, uint32_t i)
+{
+    return ring(level, &level->plugs.items[i]);
+}
+
+static bool sound_leak_point(const bsp_level *level, uint32_t i)
+{
+    return numbers(level->leak.items[i].v, 3);
+}
+
+static bsp_status damaged(bsp_error *err, const char *how)
+{
+    return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "the file is damaged: %s", how);
+}
+
+static bsp_status check_records(const bsp_level *level, bsp_error *err)
+{
+    const bsp_scene *const scene = &level->scene;
+    const struct {
+        const char *name;
+        uint32_t count;
+        bool (*is_sound)(const bsp_level *, uint32_t);
+    } arrays[] = {
+        {"key", scene->pairs.count, sound_pair},
+        {"entity", scene->entities.count, sound_entity},
+        {"object", scene->objects.count, sound_object},
+        {"material", scene->materials.count, sound_material},
+        {"mapping", scene->mappings.count, sound_mapping},
+        {"brush", scene->brushes.count, sound_brush},
+        {"surface", scene->surfaces.count, sound_surface},
+        {"source point", scene->points.count, sound_point},
+        {"source edge", scene->edges.count, sound_scene_edge},
+        {"model", level->models.count, sound_model},
+        {"node", level->nodes.count, sound_node},
+        {"leaf", level->leaves.count, sound_leaf},
+        {"wall", level->walls.count, sound_wall},
+        {"leaf face", level->leaf_faces.count, sound_leaf_face},
+        {"face", level->faces.count, sound_face},
+        {"face corner", level->face_corners.count, sound_face_corner},
+        {"vertex", level->vertices.count, sound_vertex},
+        {"fragment", level->fragments.count, sound_fragment},
+        {"edge", level->edges.count, sound_edge},
+        {"cluster", level->clusters.count, sound_cluster},
+        {"graft", level->grafts.count, sound_graft},
+        {"portal", level->portals.count, sound_portal},
+        {"seed", level->seeds.count, sound_seed},
+        {"plug", level->plugs.count, sound_plug},
+        {"leak point", level->leak.count, sound_leak_point},
+    };
+    for (size_t array = 0; array < BSP_COUNT_OF(arrays); array++)
+        for (uint32_t i = 0; i < arrays[array].count; i++)
+            if (!arrays[array].is_sound(level, i))
+                return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
+                                "the file is damaged: %s %u holds an index or value out of range",
+                                arrays[array].name, i);
+    return BSP_OK;
+}
+
+/* The lists of one kind that records keep in an array. */
+typedef struct lists {
+    const char *name;
+    uint32_t room;       /* In the array. */
+    const void *records; /* That each have a list. */
+    uint32_t count;
+    size_t stride;
+    size_t range_at;
+} lists;
+
+#define LISTS(name, elements, owners, type, field)                                                 \
+    {                                                                                              \
+        name, (elements).count, (owners).items, (owners).count, sizeof(type),                      \
+            offsetof(type, field)                                                                  \
+    }
+
+static bool overflow(const lists *all)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        bsp_range list;
+        memcpy(&list, (const char *)all->records + i * all->stride + all->range_at, sizeof list);
+        total += list.count;
+    }
+    return total > all->room;
+}
+
+/* Each record has its list to itself. A small file could otherwise describe a vast level. */
+static bsp_status check_lists(const bsp_level *level, bsp_error *err)
+{
+    const bsp_scene *const scene = &level->scene;
+    const lists kinds[] = {
+        LISTS("surfaces' points", scene->points, scene->surfaces, bsp_surface, points),
+        LISTS("leaves' faces", level->leaf_faces, level->leaves, bsp_leaf, faces),
+        LISTS("leaves' walls", level->walls, level->leaves, bsp_leaf, walls),
+        LISTS("clusters' walls", level->walls, level->clusters, bsp_cluster, walls),
+        LISTS("faces' corners", level->face_corners, level->faces, bsp_face, corners),
+        LISTS("faces' fragments", level->fragments, level->faces, bsp_face, fragments),
+        LISTS("fragments' edges", level->edges, level->fragments, bsp_fragment, ring.edges),
+        LISTS("portals' edges", level->edges, level->portals, bsp_portal, ring.edges),
+        LISTS("plugs' edges", level->edges, level->plugs, bsp_ring, edges),
+    };
+    for (size_t i = 0; i < BSP_COUNT_OF(kinds); i++)
+        if (overflow(&kinds[i]))
+            return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
+                            "the file is damaged: the lists of %s overlap", kinds[i].name);
+    return BSP_OK;
+}
+
+static bool lists_own_faces(const bsp_level *level, const bsp_model *model, const bsp_leaf *leaf)
+{
+    for (uint32_t i = leaf->faces.first; i < bsp_range_end(leaf->faces); i++)
+        if (!in_range(level->leaf_faces.items[i], model->faces))
+            return false;
+    return true;
+}
+
+/* A walk must meet the nodes, the leaves and the nodes' faces in the order of their numbers. That
+ * rules out cycles and sharing too. */
+static bool is_tree(bsp_arena *scratch, const bsp_level *level, const bsp_model *model)
+{
+    uint32_t next_node = model->nodes.first;
+    uint32_t next_leaf = model->leaves.first;
+    uint64_t next_face = model->faces.first;
+    bsp_indices pending = {0};
+    BSP_PUSH(scratch, pending, model->root);
+    while (pending.count > 0) {
+        const bsp_child child = BSP_POP(pending);
+        if (bsp_is_leaf(child)) {
+            if (bsp_leaf_index(child) != next_leaf || !in_range(next_leaf, model->leaves) ||
+                !lists_own_faces(level, model, &level->leaves.items[next_leaf++]))
+                return false;
+            continue;
+        }
+        if (child != next_node++ || !in_range(child, model->nodes))
+            return false;
+        const bsp_node *const node = &level->nodes.items[child];
+        if (node->first_face != next_face)
+            return false;
+        next_face += (uint64_t)node->face_counts[0] + node->face_counts[1];
+        BSP_PUSH(scratch, pending, node->children[BSP_BACK]);
+        BSP_PUSH(scratch, pending, node->children[BSP_FRONT]);
+    }
+    const bool nodes_hold_faces = level->tree == BSP_TREE_SOLID;
+    return next_node == bsp_range_end(model->nodes) && next_leaf == bsp_range_end(model->leaves) &&
+           next_face == (nodes_hold_faces ? bsp_range_end(model->faces) : model->faces.first);
+}
+
+static bool has_parent_cycle(bsp_arena *scratch, const bsp_scene *scene)
+{
+    uint32_t *const reached_from = bsp_alloc_nones(scratch, scene->objects.count);
+    for (uint32_t start = 0; start < scene->objects.count; start++) {
+        uint32_t i = start;
+        for (; i != BSP_NONE && reached_from[i] == BSP_NONE; i = scene->objects.items[i].parent)
+            reached_from[i] = start;
+        if (i != BSP_NONE && reached_from[i] == start)
+            return true;
+    }
+    return false;
+}
+
+static bsp_status check_structure(bsp_arena *scratch, const bsp_level *level, bsp_error *err)
+{
+    if (has_parent_cycle(scratch, &level->scene))
+        return damaged(err, "an object is its own ancestor");
+    for (uint32_t i = 0; i < level->models.count; i++)
+        if (!is_tree(scratch, level, &level->models.items[i]))
+            return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
+                            "the file is damaged: the nodes of model %u do not form a tree", i);
+    return BSP_OK;
+}
+
+static bool sound_head(const bsp_level *level)
+{
+    const bsp_scene *const scene = &level->scene;
+    const bsp_precision *const precision = &scene->precision;
+    int exponent = 0;
+    return frexp(precision->step, &exponent) == 0.5 && exponent > -96 && exponent < 64 &&
+           numbers(&precision->weld, 1) && precision->weld >= 0 && numbers(&precision->crack, 1) &&
+           precision->crack >= 0 && (scene->up == BSP_UP_Y || scene->up == BSP_UP_Z) &&
+           scene->outside <= BSP_CONTENTS_SOLID && level->tree <= BSP_TREE_SECTOR &&
+           scene->is_plan <= 1;
+}
+
+static bool is_json_object(const char *text, size_t size)
+{
+    json_t *const value = json_loadb(text, size, 0, NULL);
+    const bool is_object = json_is_object(value);
+    json_decref(value);
+    return is_object;
+}
+
+bsp_status bsp_level_validate(const bsp_level *level, bsp_error *err)
+{
+    const bsp_scene *const scene = &level->scene;
+    const uint64_t pvs_size =
+        (uint64_t)level->clusters.count * bsp_pvs_row_size(level->clusters.count);
+    if (!sound_head(level))
+        return damaged(err, "chunk HEAD holds a value out of range");
+    if (!is_json_object(level->meta.items, level->meta.count))
+        return damaged(err, "its metadata is no JSON object");
+    if (scene->text.count == 0 || scene->text.items[0] != '\0' || BSP_LAST(scene->text) != '\0')
+        return damaged(err, "its text does not start and end with a NUL");
+    if (level->models.count == 0)
+        return damaged(err, "it has no world");
+    if (level->pvs.count != 0 && level->pvs.count != pvs_size)
+        return damaged(err, "its PVS does not match its clusters");
+
+    bsp_status status = check_records(level, err);
+    if (status == BSP_OK)
+        status = check_lists(level, err);
+    if (status == BSP_OK) {
+        bsp_arena *const scratch = bsp_arena_child(scene->arena);
+        status = check_structure(scratch, level, err);
+        bsp_arena_free(scratch);
+    }
+    return status;
+}

@@ -1,0 +1,228 @@
+#include "dynamic/source_objects.h"
+
+#include <string.h>
+
+#include "common/scene/finish.h"
+#include "common/scene/mobility.h"
+#include "common/scene/shells.h"
+#include "dynamic/stitch.h"
+
+bsp_scene bsp_scene_like(bsp_arena *arena, const bsp_scene *scene)
+{
+    bsp_scene like = *scene;
+    like.arena = arena;
+    BSP_FORGET(like.brushes);
+    BSP_FORGET(like.surfaces);
+    BSP_FORGET(like.points);
+    BSP_FORGET(like.edges);
+    BSP_FORGET(like.outlines);
+    BSP_FORGET(like.outline_corners);
+    like.planes = (bsp_plane_table){0};
+    like.material_index = like.mapping_index = (bsp_hash_index){0};
+    return like;
+}
+
+bsp_source_objects bsp_source_objects_of(bsp_arena *arena, const bsp_scene *scene)
+{
+    bsp_source_objects stock = {.tables = bsp_scene_like(arena, scene)};
+    bsp_source_geometry *const originals = BSP_EXTEND(arena, stock.originals, scene->objects.count);
+    memset(originals, 0, scene->objects.count * sizeof *originals);
+    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
+        originals[scene->surfaces.items[i].object].count++;
+        /* The shells decide this anew in each scene. */
+        if (scene->surfaces.items[i].flags & BSP_SURFACE_CLOSED)
+            stock.tables.outside = BSP_CONTENTS_EMPTY;
+    }
+
+    uint32_t *const surfaces = BSP_NEW(arena, uint32_t, scene->surfaces.count);
+    for (uint32_t i = 0, first = 0; i < scene->objects.count; i++) {
+        const uint32_t count = originals[i].count;
+        originals[i] = (bsp_source_geometry){scene, surfaces + first, 0};
+        first += count;
+    }
+    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
+        bsp_source_geometry *const owner = &originals[scene->surfaces.items[i].object];
+        surfaces[owner->surfaces - surfaces + owner->count++] = i;
+    }
+    return stock;
+}
+
+void bsp_source_objects_lend(const bsp_source_objects *stock, bsp_scene *scene)
+{
+    scene->text = stock->tables.text;
+    scene->objects = stock->tables.objects;
+    scene->materials = stock->tables.materials;
+    scene->mappings = stock->tables.mappings;
+}
+
+double bsp_source_objects_reach(const bsp_source_objects *stock, uint32_t object)
+{
+    const bsp_source_geometry *const original = &stock->originals.items[object];
+    double reach = 0;
+    for (uint32_t i = 0; i < original->count; i++) {
+        const bsp_range points = original->scene->surfaces.items[original->surfaces[i]].points;
+        for (uint32_t j = points.first; j < bsp_range_end(points); j++) {
+            const bsp_vec3 at =
+                bsp_scene_point_in_steps(&stock->tables, object, original->scene->points.items[j]);
+            reach = BSP_MAX(reach, fabs(at.v[bsp_vec3_major_axis(at)]));
+        }
+    }
+    return reach * stock->tables.precision.step;
+}
+
+bool bsp_source_objects_fits_grid(const bsp_source_objects *stock, uint32_t object)
+{
+    return bsp_source_objects_reach(stock, object) / stock->tables.precision.step <
+           BSP_GRID_LIMIT - 2;
+}
+
+bool bsp_same_transform(const bsp_object *a, const bsp_object *b)
+{
+    bool same = true;
+    for (int i = 0; i < 12; i++)
+        same &= a->transform[i / 4][i % 4] == b->transform[i / 4][i % 4];
+    return same;
+}
+
+void bsp_copy_surface(bsp_scene *to, const bsp_scene *from, uint32_t surface, uint32_t object)
+{
+    bsp_surface copy = from->surfaces.items[surface];
+    const uint32_t count = copy.points.count;
+    if (copy.brush == BSP_NONE) {
+        memcpy(BSP_EXTEND(to->arena, to->edges, count), from->edges.items + copy.first_edge,
+               count * sizeof *from->edges.items);
+        copy.first_edge = to->edges.count - count;
+    } else {
+        bsp_brush brush = from->brushes.items[copy.brush];
+        if (brush.sides.first == surface) {
+            brush.sides.first = to->surfaces.count;
+            brush.object = object;
+            BSP_PUSH(to->arena, to->brushes, brush);
+        }
+        copy.brush = to->brushes.count - 1;
+    }
+    memcpy(BSP_EXTEND(to->arena, to->points, count), from->points.items + copy.points.first,
+           count * sizeof *from->points.items);
+    copy.points.first = to->points.count - count;
+    copy.object = object;
+    BSP_PUSH(to->arena, to->surfaces, copy);
+}
+
+/* A scene on its way to being finished. An outline's material is its place in `polygons`, by which
+ * the surfaces that come of it get their own material, mapping and flags back. Whether they are
+ * closed is decided anew. */
+typedef struct assembly {
+    bsp_scene scene;
+    BSP_ARRAY(const bsp_surface *) polygons;
+} assembly;
+
+static assembly start(bsp_arena *arena, const bsp_source_objects *stock)
+{
+    assembly self = {.scene = bsp_scene_like(arena, &stock->tables)};
+    BSP_FORGET(self.scene.mappings);
+    bsp_plane_table_init(arena, &self.scene.planes);
+    return self;
+}
+
+/* Whether the original has polygons, and their corners may not snap to where they did. */
+static bool needs_stitching(const bsp_scene *scene, const bsp_source_geometry *original,
+                            uint32_t object)
+{
+    const bsp_scene *const was = original->scene;
+    for (uint32_t i = 0; i < original->count; i++) {
+        const bsp_surface *const surface = &was->surfaces.items[original->surfaces[i]];
+        if (surface->brush == BSP_NONE)
+            return scene->precision.step != was->precision.step ||
+                   !bsp_same_transform(&scene->objects.items[object],
+                                       &was->objects.items[surface->object]);
+    }
+    return false;
+}
+
+/* The stitcher may be NULL. */
+static void add_outline(assembly *self, const bsp_scene *from, const bsp_surface *given,
+                        const bsp_stitcher *stitcher, uint32_t object)
+{
+    bsp_scene *const scene = &self->scene;
+    const uint32_t first = scene->outline_corners.count;
+    if (stitcher)
+        bsp_stitch(stitcher, given, scene);
+    else
+        for (uint32_t i = given->points.first; i < bsp_range_end(given->points); i++)
+            BSP_PUSH(scene->arena, scene->outline_corners,
+                     (bsp_outline_corner){.at = from->points.items[i]});
+    BSP_PUSH(scene->arena, scene->outlines,
+             (bsp_outline){.corners = {first, scene->outline_corners.count - first},
+                           .material = self->polygons.count,
+                           .flags = given->flags & BSP_SURFACE_CLOSED ? 0 : given->flags,
+                           .object = object,
+                           .line = given->line});
+    BSP_PUSH(scene->arena, self->polygons, given);
+}
+
+static void add_original(assembly *self, const bsp_source_geometry *original, uint32_t object)
+{
+    bsp_stitcher stitcher = {0};
+    if (needs_stitching(&self->scene, original, object))
+        stitcher = bsp_stitcher_of(bsp_arena_child(self->scene.arena), original);
+    for (uint32_t i = 0; i < original->count; i++) {
+        const bsp_surface *const given = &original->scene->surfaces.items[original->surfaces[i]];
+        if (given->brush != BSP_NONE)
+            bsp_copy_surface(&self->scene, original->scene, original->surfaces[i], object);
+        else
+            add_outline(self, original->scene, given, stitcher.arena ? &stitcher : NULL, object);
+    }
+    bsp_arena_free(stitcher.arena);
+}
+
+static bsp_scene finish(assembly *self, const bsp_source_objects *stock, uint32_t workers)
+{
+    bsp_scene *const scene = &self->scene;
+    bsp_scene_settle(scene, &(bsp_finish_options){.workers = workers});
+    for (uint32_t i = 0; self->polygons.count > 0 && i < scene->surfaces.count; i++) {
+        bsp_surface *const surface = &scene->surfaces.items[i];
+        if (surface->brush == BSP_NONE) {
+            const bsp_surface *const given = self->polygons.items[surface->material];
+            surface->material = given->material;
+            surface->mapping = given->mapping;
+            surface->flags |= given->flags & ~(uint32_t)BSP_SURFACE_CLOSED;
+        }
+    }
+    bsp_keep_shells_whole(scene);
+    scene->mappings = stock->tables.mappings;
+    scene->mapping_index = (bsp_hash_index){0};
+    return *scene;
+}
+
+bsp_scene bsp_source_objects_static_scene(bsp_arena *arena, const bsp_source_objects *stock,
+                                          uint32_t workers)
+{
+    assembly self = start(arena, stock);
+    const uint32_t *const mobilities = bsp_scene_mobilities(arena, &stock->tables);
+    for (uint32_t i = 0; i < stock->originals.count; i++)
+        if (mobilities[i] == 0)
+            add_original(&self, &stock->originals.items[i], i);
+    return finish(&self, stock, workers);
+}
+
+bsp_scene bsp_source_objects_lone_scene(bsp_arena *arena, const bsp_source_objects *stock,
+                                        uint32_t object)
+{
+    assembly self = start(arena, stock);
+    bsp_object alone = stock->tables.objects.items[object];
+    alone.parent = BSP_NONE;
+    alone.model = alone.mobility = 0;
+    BSP_FORGET(self.scene.objects);
+    BSP_PUSH(arena, self.scene.objects, alone);
+    self.scene.model_count = 1;
+    self.scene.outside = BSP_CONTENTS_EMPTY;
+    add_original(&self, &stock->originals.items[object], 0);
+
+    /* A shell that faces inward cannot turn the rest of the world solid: it is a sheet. */
+    bsp_scene scene = finish(&self, stock, 1);
+    for (uint32_t i = 0; scene.outside != BSP_CONTENTS_EMPTY && i < scene.surfaces.count; i++)
+        scene.surfaces.items[i].flags &= ~(uint32_t)BSP_SURFACE_CLOSED;
+    scene.outside = BSP_CONTENTS_EMPTY;
+    bsp_keep_shells_whole(&scene);
+    return scene;
+}

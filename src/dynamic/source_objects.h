@@ -1,0 +1,50 @@
+/* The stock: objects with their geometry as it was given, from which new scenes are made. Each
+ * starts from the same points and one transform, so rounding never adds up. */
+#ifndef BSP_DYNAMIC_SOURCE_OBJECTS_H
+#define BSP_DYNAMIC_SOURCE_OBJECTS_H
+
+#include "common/scene/scene.h"
+
+/* An object's surfaces, in rising order. Their planes are not used. */
+typedef struct bsp_source_geometry {
+    const bsp_scene *scene;
+    const uint32_t *surfaces;
+    uint32_t count;
+} bsp_source_geometry;
+
+typedef struct bsp_source_objects {
+    bsp_scene tables;                         /* All of a scene but its geometry. */
+    BSP_ARRAY(bsp_source_geometry) originals; /* By object. */
+} bsp_source_objects;
+
+/* Borrows the scene, which must stay where it is. */
+bsp_source_objects bsp_source_objects_of(bsp_arena *arena, const bsp_scene *scene);
+
+/* Points a scene at the stock's present objects, names, materials and mappings. */
+void bsp_source_objects_lend(const bsp_source_objects *stock, bsp_scene *scene);
+
+/* The largest coordinate of an object's points under its transform, in the source's units. */
+double bsp_source_objects_reach(const bsp_source_objects *stock, uint32_t object);
+
+bool bsp_source_objects_fits_grid(const bsp_source_objects *stock, uint32_t object);
+
+bool bsp_same_transform(const bsp_object *a, const bsp_object *b);
+
+/* These make finished scenes that borrow from the stock. What is in them must fit the grid. */
+
+/* All the objects, of which only those that are not mobile have their geometry. */
+bsp_scene bsp_source_objects_static_scene(bsp_arena *arena, const bsp_source_objects *stock,
+                                          uint32_t workers);
+
+/* One object, as the first of a world of its own. */
+bsp_scene bsp_source_objects_lone_scene(bsp_arena *arena, const bsp_source_objects *stock,
+                                        uint32_t object);
+
+/* Appends a surface with its points and edges, and with its brush if it is the first side. Plane
+ * references stay as they are. */
+void bsp_copy_surface(bsp_scene *to, const bsp_scene *from, uint32_t surface, uint32_t object);
+
+/* A scene that shares all but the geometry with another, and has no planes. */
+bsp_scene bsp_scene_like(bsp_arena *arena, const bsp_scene *scene);
+
+#endif

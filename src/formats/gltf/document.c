@@ -1,0 +1,203 @@
+#include "formats/gltf/document.h"
+
+#include <string.h>
+
+#include "common/base/bytes.h"
+#include "common/base/text.h"
+
+enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, GLB_VERSION = 2 };
+
+static const char *path_of(bsp_arena *arena, const gltf_value *value)
+{
+    const char *path = "";
+    for (; value && value->key; value = value->parent) {
+        const char *const index =
+            value->index == BSP_NONE ? "" : bsp_alloc_printf(arena, "[%u]", value->index);
+        path = bsp_alloc_printf(arena, ".%s%s%s", value->key, index, path);
+    }
+    return path;
+}
+
+void gltf_fail(gltf_document *self, gltf_value at, const char *format, ...)
+{
+    if (self->status != BSP_OK)
+        return;
+    bsp_error cause;
+    va_list arguments;
+    va_start(arguments, format);
+    bsp_vfail(&cause, BSP_BAD_INPUT, BSP_NOWHERE, format, arguments);
+    va_end(arguments);
+    const char *const path = path_of(self->reading->scratch, &at);
+    self->status = bsp_fail(self->reading->err, BSP_BAD_INPUT, BSP_NOWHERE, "%s%s%s",
+                            *path ? path + 1 : "", *path ? ": " : "", cause.message);
+}
+
+static void expected(gltf_document *self, gltf_value value, const char *what)
+{
+    gltf_fail(self, value, value.json ? "expected %s" : "missing; expected %s", what);
+}
+
+gltf_value gltf_member(gltf_document *self, const gltf_value *object, const char *key)
+{
+    if (object->json && !json_is_object(object->json))
+        expected(self, *object, "an object");
+    return (gltf_value){json_object_get(object->json, key), object->key ? object : NULL, key,
+                        BSP_NONE};
+}
+
+uint32_t gltf_length(gltf_document *self, gltf_value array)
+{
+    if (array.json && !json_is_array(array.json))
+        expected(self, array, "an array");
+    return (uint32_t)json_array_size(array.json);
+}
+
+gltf_value gltf_element(gltf_value array, uint32_t index)
+{
+    return (gltf_value){json_array_get(array.json, index), array.parent, array.key, index};
+}
+
+gltf_value gltf_follow(gltf_document *self, gltf_value reference, const char *array)
+{
+    const gltf_value all = gltf_member(self, &self->root, array);
+    const uint32_t index = gltf_whole(self, reference, GLTF_REQUIRED);
+    const uint32_t count = gltf_length(self, all);
+    if (index >= count)
+        gltf_fail(self, reference, "there is no %s[%u]: the file has %u", array, index, count);
+    return gltf_element(all, index);
+}
+
+uint32_t gltf_whole(gltf_document *self, gltf_value value, uint32_t otherwise)
+{
+    if (!value.json && otherwise != GLTF_REQUIRED)
+        return otherwise;
+    const double number = json_real_value(value.json);
+    if (json_is_real(value.json) && number >= 0 && number <= INT32_MAX && number == floor(number))
+        return (uint32_t)number;
+    expected(self, value, "a whole number from 0 to 2147483647");
+    return 0;
+}
+
+bool gltf_flag(gltf_document *self, gltf_value value)
+{
+    if (value.json && !json_is_boolean(value.json))
+        expected(self, value, "true or false");
+    return json_is_true(value.json);
+}
+
+const char *gltf_text(gltf_document *self, gltf_value value)
+{
+    if (json_is_string(value.json))
+        return json_string_value(value.json);
+    if (value.json)
+        expected(self, value, "a string");
+    return "";
+}
+
+void gltf_number(gltf_document *self, gltf_value value, double *number)
+{
+    if (json_is_real(value.json) &&
+        fabs(json_real_value(value.json)) <= BSP_LARGEST_MESH_COORDINATE)
+        *number = json_real_value(value.json);
+    else if (value.json)
+        gltf_fail(self, value, "expected a number no larger than %g", BSP_LARGEST_MESH_COORDINATE);
+}
+
+void gltf_numbers(gltf_document *self, gltf_value array, double *numbers, uint32_t count)
+{
+    if (array.json && gltf_length(self, array) != count)
+        gltf_fail(self, array, "expected %u numbers", count);
+    for (uint32_t i = 0; i < count; i++)
+        gltf_number(self, gltf_element(array, i), &numbers[i]);
+}
+
+static bool starts_with(bsp_bytes bytes, const char *prefix, size_t length)
+{
+    return bytes.size >= length && memcmp(bytes.data, prefix, length) == 0;
+}
+
+/* Returns the JSON chunk of a .glb file, and notes its binary one. */
+static bsp_bytes unpack(gltf_document *self, bsp_bytes file)
+{
+    bsp_bytes text = {0};
+    const size_t size = file.size < GLB_HEADER_SIZE ? GLB_HEADER_SIZE : bsp_load32(file.data + 8);
+    if (size > file.size)
+        gltf_fail(self, self->root, "the file is cut short: it has %zu bytes of %zu", file.size,
+                  size);
+    else if (bsp_load32(file.data + 4) != GLB_VERSION)
+        gltf_fail(self, self->root, "this is binary glTF %u, and only 2 is supported",
+                  bsp_load32(file.data + 4));
+
+    for (size_t at = GLB_HEADER_SIZE; self->status == BSP_OK && at + CHUNK_HEADER_SIZE <= size;) {
+        const uint8_t *const type = file.data + at + 4;
+        const bsp_bytes chunk = {file.data + at + CHUNK_HEADER_SIZE, bsp_load32(file.data + at)};
+        if (chunk.size > size - at - CHUNK_HEADER_SIZE)
+            gltf_fail(self, self->root, "the chunk at byte %zu runs past the end of the file", at);
+        else if (at == GLB_HEADER_SIZE && memcmp(type, "JSON", 4) == 0)
+            text = chunk;
+        else if (!self->binary.data && memcmp(type, "BIN", 4) == 0)
+            self->binary = chunk;
+        at += CHUNK_HEADER_SIZE + chunk.size;
+    }
+    if (!text.data)
+        gltf_fail(self, self->root, "the file does not start with a JSON chunk");
+    return text;
+}
+
+static void parse(gltf_document *self, bsp_bytes text)
+{
+    if (starts_with(text, "\xff\xfe", 2) || starts_with(text, "\xfe\xff", 2)) {
+        gltf_fail(self, self->root, "the file is in UTF-16; save it as UTF-8");
+        return;
+    }
+    if (starts_with(text, "\xef\xbb\xbf", 3))
+        text = (bsp_bytes){text.data + 3, text.size - 3};
+    while (text.size > 0 && text.data[text.size - 1] == '\0')
+        text.size--; /* Some exporters pad with these, and not with spaces. */
+
+    self->root.json = bsp_json_parse(self->reading->scratch, text, 0, self->reading->err);
+    self->status = self->root.json ? BSP_OK : BSP_BAD_INPUT;
+}
+
+static bool is_supported(const char *extension)
+{
+    /* All but the first three only change how a surface looks. */
+    static const char *const prefixes[] = {
+        "KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "KHR_texture_transform",
+        "KHR_materials_",        "KHR_lights_punctual",     "KHR_texture_basisu",
+        "EXT_texture_webp",      "EXT_texture_avif",
+    };
+    for (size_t i = 0; i < BSP_COUNT_OF(prefixes); i++)
+        if (bsp_text_starts_with(extension, prefixes[i]))
+            return true;
+    return false;
+}
+
+static void check_demands(gltf_document *self)
+{
+    const gltf_value asset = gltf_member(self, &self->root, "asset");
+    const gltf_value version = gltf_member(self, &asset, "version");
+    if (!bsp_text_starts_with(gltf_text(self, version), "2."))
+        expected(self, version, "version 2 of glTF");
+
+    const gltf_value required = gltf_member(self, &self->root, "extensionsRequired");
+    for (uint32_t i = 0; i < gltf_length(self, required); i++) {
+        const char *const name = gltf_text(self, gltf_element(required, i));
+        if (!is_supported(name))
+            gltf_fail(self, gltf_element(required, i),
+                      "the extension %s is not supported; export without it", name);
+    }
+}
+
+gltf_document gltf_open(const bsp_reading *reading, bsp_bytes contents)
+{
+    gltf_document self = {.reading = reading, .root.index = BSP_NONE};
+    if (starts_with(contents, "glTF", 4))
+        contents = unpack(&self, contents);
+    if (self.status == BSP_OK)
+        parse(&self, contents);
+    check_demands(&self);
+    self.buffers = BSP_NEW_ZEROED(reading->scratch, bsp_bytes,
+                                  gltf_length(&self, gltf_member(&self, &self.root, "buffers")));
+    return self;
+}

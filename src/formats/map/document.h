@@ -1,0 +1,110 @@
+/* A .map file as it is written, before its classes and textures are given any meaning. */
+#ifndef BSP_FORMATS_MAP_DOCUMENT_H
+#define BSP_FORMATS_MAP_DOCUMENT_H
+
+#include "formats/reader.h"
+
+/* How a texture is laid on a face. */
+typedef enum bsp_map_projection {
+    BSP_MAP_PARAXIAL, /* Standard: along the axis nearest to the normal. */
+    BSP_MAP_AXES,     /* Valve 220: by axes of its own. */
+    BSP_MAP_TX1,      /* QuArK: by the face's three points. */
+    BSP_MAP_TX2,
+    BSP_MAP_MATRIX /* brushDef: by a matrix in the face's plane. */
+} bsp_map_projection;
+
+/* What a texture asks of the brush that it is on. */
+typedef enum bsp_map_role {
+    BSP_MAP_ROLE_BRUSH_TYPE, /* To be of its matter. */
+    BSP_MAP_ROLE_SKIP,       /* To be solid, unless it is a hint brush. */
+    BSP_MAP_ROLE_FILLER,     /* To be of its matter only if no other face minds. */
+    BSP_MAP_ROLE_TRIGGER,    /* To be nothing in the world, but a volume in an entity. */
+    BSP_MAP_ROLE_HINT,       /* To split space here, if no other face minds. */
+    BSP_MAP_ROLE_ORIGIN      /* To mark its entity's pivot. */
+} bsp_map_role;
+
+typedef struct bsp_map_meaning {
+    bsp_map_role role;
+    bsp_brush_type matter;
+    bool drawn;
+} bsp_map_meaning;
+
+/* All that follows a face's plane. Faces that spell it alike mostly share one. */
+typedef struct bsp_map_texdef {
+    const char *name;
+    bsp_map_projection projection;
+    uint32_t contents, flags; /* Quake 2's; 0 if they are left out. */
+    /* For s and t: an axis in space or in the plane of projection, and then an offset. */
+    double rows[2][4];
+
+    /* What it comes to in the scene: BSP_NONE until that is first needed. */
+    uint32_t material;
+    uint32_t mappings[3];    /* By axis of projection. */
+    bsp_map_meaning meaning; /* Set with the material. */
+} bsp_map_texdef;
+
+typedef struct bsp_map_face {
+    bsp_vec3 points[3];
+    bsp_map_texdef *paint;
+    uint32_t line;
+} bsp_map_face;
+
+typedef struct bsp_map_brush {
+    bsp_map_face *faces;
+    uint32_t face_count;
+    uint32_t line;
+    bool relative; /* To its entity's origin, as in Doom 3. */
+} bsp_map_brush;
+
+typedef struct bsp_map_patch {
+    const bsp_outline_corner *points; /* Row after row. */
+    bsp_map_texdef *paint;
+    uint32_t size[2];     /* Rows, and points in a row. */
+    uint32_t segments[2]; /* To cut each curve into; 0 leaves that to us. */
+    uint32_t line;
+} bsp_map_patch;
+
+typedef struct bsp_map_pair {
+    const char *key, *value;
+} bsp_map_pair;
+
+typedef struct bsp_map_entity {
+    bsp_range pairs; /* Keys are distinct. */
+    bsp_range brushes, patches;
+    uint32_t line;
+    uint32_t parent; /* The group or layer that it is in, or BSP_NONE. */
+    bool omitted;    /* From export, along with its layer. */
+} bsp_map_entity;
+
+typedef struct bsp_map_document {
+    const char *file;  /* For messages; NULL for the main input. */
+    bool uses_shaders; /* As Quake 3 does, which leaves junk in the surface flags. */
+    BSP_ARRAY(bsp_map_entity) entities;
+    BSP_ARRAY(bsp_map_pair) pairs;
+    BSP_ARRAY(bsp_map_brush) brushes;
+    BSP_ARRAY(bsp_map_patch) patches;
+} bsp_map_document;
+
+/* The document lives in the reading's scratch, and has at least one entity. */
+bsp_status bsp_map_read_document(const bsp_reading *reading, const char *file, bsp_bytes contents,
+                                 bsp_map_document *document);
+
+/* NULL if the entity lacks the key. */
+const char *bsp_map_value(const bsp_map_document *document, const bsp_map_entity *entity,
+                          const char *key);
+
+/* Whether the value is a number other than 0. */
+bool bsp_map_is_set(const bsp_map_document *document, const bsp_map_entity *entity,
+                    const char *key);
+
+/* Reads up to three numbers, which may be NaN, from the value. Returns how many; the rest are 0. */
+uint32_t bsp_map_vector(const bsp_map_document *document, const bsp_map_entity *entity,
+                        const char *key, bsp_vec3 *vector);
+
+static inline bool bsp_map_in_range(bsp_vec3 point)
+{
+    const double limit = BSP_LARGEST_MAP_COORDINATE;
+    return fabs(point.x) <= limit && fabs(point.y) <= limit && fabs(point.z) <= limit;
+}
+
+#endif

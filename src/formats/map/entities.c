@@ -1,0 +1,253 @@
+/* A .map file's entities into the scene: their keys, models, objects and seeds. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/text.h"
+#include "formats/map/groups.h"
+#include "formats/map/prefab.h"
+
+typedef struct map_reader {
+    const bsp_reading *reading;
+    bsp_scene *scene;
+    bsp_map_document document;
+    bsp_map_prefabs prefabs;
+    bsp_string_map by_targetname;
+    uint32_t *objects; /* By entity of the document. */
+} map_reader;
+
+static const char *value_or(const map_reader *self, const bsp_map_entity *entity, const char *key,
+                            const char *fallback)
+{
+    const char *const value = bsp_map_value(&self->document, entity, key);
+    return value && *value ? value : fallback;
+}
+
+static bsp_string store(bsp_scene *scene, const char *text)
+{
+    return bsp_scene_add_string(scene, text, strlen(text));
+}
+
+/* These two are for the scene's last entity. */
+static void append_pair(bsp_scene *scene, const char *key, const char *value)
+{
+    const bsp_string stored_key = store(scene, key);
+    BSP_PUSH(scene->arena, scene->pairs, (bsp_pair){stored_key, store(scene, value)});
+    BSP_LAST(scene->entities).pairs.count++;
+}
+
+static void set_value(bsp_scene *scene, const char *key, const char *value)
+{
+    for (uint32_t i = BSP_LAST(scene->entities).pairs.first; i < scene->pairs.count; i++) {
+        if (strcmp(bsp_scene_string(scene, scene->pairs.items[i].key), key) == 0) {
+            scene->pairs.items[i].value = store(scene, value);
+            return;
+        }
+    }
+    append_pair(scene, key, value);
+}
+
+static void warn_of_value(const map_reader *self, const bsp_map_entity *entity, const char *key,
+                          const char *wanted)
+{
+    bsp_warn(self->reading->warnings, (bsp_place){NULL, entity->line},
+             "entity %u (%s): ignoring \"%s\", which is not %s", self->scene->entities.count - 1,
+             value_or(self, entity, "classname", "no classname"), key, wanted);
+}
+
+/* Sets the origin of the scene's last entity, and says whether it has one. */
+static bsp_status read_origin(const map_reader *self, const bsp_map_entity *entity, bool *found)
+{
+    bsp_vec3 origin;
+    *found = bsp_map_vector(&self->document, entity, "origin", &origin) == 3;
+    if (!bsp_map_in_range(origin))
+        return bsp_fail(self->reading->err, BSP_BAD_INPUT, (bsp_place){NULL, entity->line},
+                        "entity %u (%.64s): its origin is NaN or out of range: the limit is %.0f",
+                        self->scene->entities.count - 1,
+                        value_or(self, entity, "classname", "no classname"),
+                        BSP_LARGEST_MAP_COORDINATE);
+    if (*found)
+        BSP_LAST(self->scene->entities).origin = origin;
+    else if (value_or(self, entity, "origin", NULL))
+        warn_of_value(self, entity, "origin", "three numbers");
+    return BSP_OK;
+}
+
+/* (0, 0, 0) is where editors leave things that have no place, but a player may start there. */
+static uint32_t seed_flags(const map_reader *self, const bsp_map_entity *entity,
+                           const char *classname)
+{
+    if (bsp_map_is_set(&self->document, entity, "_nofill") ||
+        bsp_map_is_set(&self->document, entity, "_lightgrid_hint"))
+        return 0;
+    if (bsp_text_starts_with(classname, "info_player_"))
+        return BSP_ENTITY_SEED | BSP_ENTITY_PLAYER;
+    return bsp_vec3_length(BSP_LAST(self->scene->entities).origin) > 0 ? BSP_ENTITY_SEED : 0;
+}
+
+static uint32_t read_mobility(const map_reader *self, const bsp_map_entity *entity)
+{
+    if (!value_or(self, entity, "_mobility", NULL))
+        return 0;
+    bsp_vec3 value;
+    if (bsp_map_vector(&self->document, entity, "_mobility", &value) == 1 && value.x >= 0 &&
+        value.x <= INT32_MAX && value.x == floor(value.x))
+        return (uint32_t)value.x;
+    warn_of_value(self, entity, "_mobility", "a whole number from 0 up");
+    return 0;
+}
+
+static uint32_t add_object(const map_reader *self, const bsp_map_entity *entity, uint32_t model)
+{
+    bsp_scene *const scene = self->scene;
+    const uint32_t index = bsp_scene_add_object(scene, model);
+    bsp_object *const object = &scene->objects.items[index];
+    object->name = store(scene, value_or(self, entity, "_tb_name", ""));
+    object->entity = scene->entities.count - 1;
+    object->mobility = read_mobility(self, entity);
+    return self->objects[entity - self->document.entities.items] = index;
+}
+
+/* Without an origin brush, a rotate_* entity turns about its target, and a Doom 3 entity about
+ * its origin. */
+static bool find_implied_pivot(const map_reader *self, const bsp_map_entity *entity,
+                               const char *classname, bsp_vec3 *pivot)
+{
+    const bsp_map_document *const document = &self->document;
+    const bsp_map_entity *giver = entity;
+    if (bsp_text_starts_with(classname, "rotate_")) {
+        const uint32_t target =
+            bsp_string_map_find(&self->by_targetname, bsp_map_value(document, entity, "target"));
+        if (target == BSP_NONE) {
+            warn_of_value(self, entity, "target", "the name of an entity to turn about");
+            return false;
+        }
+        giver = &document->entities.items[target];
+    } else if (!entity->brushes.count || !document->brushes.items[entity->brushes.first].relative) {
+        return false;
+    }
+    return bsp_map_vector(document, giver, "origin", pivot) == 3 && bsp_map_in_range(*pivot);
+}
+
+/* Rounds to three decimal places, and spells them without the locale's help. */
+static const char *round_and_spell(bsp_arena *arena, double *value)
+{
+    const long long thousandths = llround(*value * 1000);
+    *value = (double)thousandths / 1000;
+    char *const text = bsp_alloc_printf(arena, "%s%lld.%03lld", thousandths < 0 ? "-" : "",
+                                        llabs(thousandths) / 1000, llabs(thousandths) % 1000);
+    char *end = text + strlen(text);
+    while (end[-1] == '0')
+        end--;
+    end[end[-1] == '.' ? -1 : 0] = '\0';
+    return text;
+}
+
+/* Makes the pivot the last entity's origin, and the zero of its model's space. */
+static void move_to_pivot(const map_reader *self, uint32_t first_object, bsp_vec3 pivot)
+{
+    bsp_scene *const scene = self->scene;
+    bsp_arena *const scratch = self->reading->scratch;
+    const char *parts[3];
+    for (int axis = 0; axis < 3; axis++) {
+        parts[axis] = round_and_spell(scratch, &pivot.v[axis]);
+        for (uint32_t i = first_object; i < scene->objects.count; i++)
+            scene->objects.items[i].transform[axis][3] -= pivot.v[axis];
+    }
+    set_value(scene, "origin", bsp_alloc_printf(scratch, "%s %s %s", parts[0], parts[1], parts[2]));
+    BSP_LAST(scene->entities).origin = pivot;
+}
+
+static bsp_status add_body(map_reader *self, const bsp_map_entity *entity, const char *classname,
+                           bsp_map_body *body)
+{
+    bsp_scene *const scene = self->scene;
+    const uint32_t model = body->class.merges ? 0 : scene->model_count++;
+    const uint32_t object = add_object(self, entity, model);
+    BSP_LAST(scene->entities).model = model;
+    if (entity->omitted)
+        return BSP_OK;
+
+    bsp_status status = bsp_map_add_geometry(self->reading, &self->document, entity, object, body);
+    if (status == BSP_OK && bsp_map_is_prefab(&self->document, entity)) {
+        set_value(scene, "classname", classname);
+        set_value(scene, "origin", "0 0 0");
+        BSP_LAST(scene->entities).origin = bsp_vec3_of(0, 0, 0);
+        status = bsp_map_place_prefab(self->reading, &self->prefabs, &self->document, entity,
+                                      object, body);
+    }
+    if (model > 0 && (body->has_pivot || find_implied_pivot(self, entity, classname, &body->pivot)))
+        move_to_pivot(self, object, body->pivot);
+    return status;
+}
+
+static bsp_status add_entity(map_reader *self, const bsp_map_entity *entity)
+{
+    bsp_scene *const scene = self->scene;
+    const bsp_map_document *const document = &self->document;
+    const bool is_world = scene->entities.count == 0;
+    BSP_PUSH(
+        scene->arena, scene->entities,
+        (bsp_entity){.pairs.first = scene->pairs.count, .model = BSP_NONE, .line = entity->line});
+    for (uint32_t i = entity->pairs.first; i < bsp_range_end(entity->pairs); i++)
+        append_pair(scene, document->pairs.items[i].key, document->pairs.items[i].value);
+    bool has_origin = false;
+    if (read_origin(self, entity, &has_origin) != BSP_OK)
+        return BSP_BAD_INPUT;
+
+    const char *classname = value_or(self, entity, "classname", is_world ? "worldspawn" : "");
+    if (is_world && !bsp_text_equal(classname, "worldspawn"))
+        return bsp_fail(self->reading->err, BSP_BAD_INPUT, (bsp_place){NULL, entity->line},
+                        "the first entity must be worldspawn, not %.64s", classname);
+    const bool is_prefab = bsp_map_is_prefab(document, entity);
+    if (is_prefab)
+        classname = value_or(self, entity, "_external_map_classname", "func_group");
+
+    bsp_map_body body = {.class = bsp_map_class_of(document, entity, classname)};
+    body.class.merges |= bsp_map_is_group_or_layer(document, entity);
+    if (body.class.merges && !is_world)
+        BSP_LAST(scene->entities).flags = BSP_ENTITY_MERGED;
+    if (body.class.merges || is_prefab || entity->brushes.count > 0 || entity->patches.count > 0)
+        return add_body(self, entity, classname, &body);
+    if (has_origin)
+        BSP_LAST(scene->entities).flags = seed_flags(self, entity, classname);
+    return BSP_OK;
+}
+
+static void prepare(map_reader *self)
+{
+    const bsp_map_document *const document = &self->document;
+    self->objects = bsp_alloc_nones(self->reading->scratch, document->entities.count);
+    for (uint32_t i = 0; i < document->entities.count; i++) {
+        const bsp_map_entity *const entity = &document->entities.items[i];
+        const char *const name = value_or(self, entity, "targetname", NULL);
+        if (name && !entity->omitted)
+            bsp_string_map_add(self->reading->scratch, &self->by_targetname, name, i);
+    }
+
+    bsp_scene *const scene = self->scene;
+    scene->up = BSP_UP_Z;
+    size_t faces = 0;
+    for (uint32_t i = 0; i < document->brushes.count; i++)
+        faces += document->brushes.items[i].face_count;
+    BSP_RESERVE(scene->arena, scene->brushes, document->brushes.count);
+    BSP_RESERVE(scene->arena, scene->surfaces, faces);
+    BSP_RESERVE(scene->arena, scene->points, 3 * faces);
+}
+
+bsp_status bsp_read_map(const bsp_reading *reading, bsp_bytes contents)
+{
+    map_reader self = {.reading = reading, .scene = reading->scene};
+    bsp_status status = bsp_map_read_document(reading, NULL, contents, &self.document);
+    if (status != BSP_OK)
+        return status;
+    prepare(&self);
+
+    const bsp_map_entity *const entities = self.document.entities.items;
+    for (uint32_t i = 0; status == BSP_OK && i < self.document.entities.count; i++)
+        if (i == 0 || !entities[i].omitted)
+            status = add_entity(&self, &entities[i]);
+    for (uint32_t i = 0; i < self.document.entities.count; i++)
+        if (self.objects[i] != BSP_NONE && entities[i].parent != BSP_NONE)
+            self.scene->objects.items[self.objects[i]].parent = self.objects[entities[i].parent];
+    return status;
+}

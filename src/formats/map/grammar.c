@@ -1,0 +1,333 @@
+#include "formats/map/grammar.h"
+
+#include <string.h>
+
+#include "common/base/text.h"
+#include "common/geometry/angle.h"
+#include "formats/map/tokens.h"
+
+enum { MOST_PATCH_POINTS_ACROSS = 255 };
+
+/* A paint and the rest of the line that it was read from. */
+typedef struct spelling {
+    const char *text;
+    uint32_t length;
+    uint32_t taken; /* By the paint. */
+    bsp_map_texdef *paint;
+} spelling;
+
+typedef struct parser {
+    bsp_map_chunk *stretch;
+    bsp_cursor *cursor;
+    bsp_arena *arena, *scratch;
+    BSP_ARRAY(bsp_map_face) faces; /* Of the brush in hand. */
+    BSP_ARRAY(spelling) spellings;
+    bsp_hash_index spelling_index;
+} parser;
+
+static void check_point(bsp_cursor *cursor, bsp_vec3 point)
+{
+    if (!bsp_map_in_range(point))
+        for (int axis = 0; axis < 3; axis++)
+            bsp_cursor_check_coordinate(cursor, point.v[axis], BSP_LARGEST_MAP_COORDINATE);
+}
+
+static bsp_map_texdef *parse_name(parser *self)
+{
+    bsp_map_texdef *const paint = BSP_NEW(self->arena, bsp_map_texdef, 1);
+    *paint = (bsp_map_texdef){.name = bsp_map_name(self->cursor, self->arena),
+                              .material = BSP_NONE,
+                              .mappings = {BSP_NONE, BSP_NONE, BSP_NONE}};
+    self->stretch->uses_shaders |= bsp_text_starts_with(paint->name, "common/");
+    return paint;
+}
+
+/* Editors write the top bit as a sign or not, as they please. */
+static uint32_t as_bits(double number)
+{
+    return fabs(number) <= UINT32_MAX ? (uint32_t)(int64_t)number : 0;
+}
+
+/* Hexen 2 ends a face with one more number, Quake 2 with three, and Daikatana with six. */
+static void parse_game_numbers(bsp_cursor *cursor, bsp_map_texdef *paint)
+{
+    double numbers[6];
+    size_t count = 0;
+    for (; count < BSP_COUNT_OF(numbers); count++) {
+        const char next = bsp_cursor_skip_blanks(cursor);
+        if (!bsp_is_digit(next) && next != '-')
+            break;
+        bsp_map_numbers(cursor, &numbers[count], 1);
+    }
+    if (count >= 2) {
+        paint->contents = as_bits(numbers[0]);
+        paint->flags = as_bits(numbers[1]);
+    }
+}
+
+static void parse_alignment(bsp_cursor *cursor, bsp_map_texdef *paint)
+{
+    paint->projection = bsp_map_peek(cursor) == '[' ? BSP_MAP_AXES : BSP_MAP_PARAXIAL;
+    for (int row = 0; row < 2; row++) {
+        if (paint->projection == BSP_MAP_AXES) {
+            bsp_map_expect(cursor, '[');
+            bsp_map_numbers(cursor, paint->rows[row], 4);
+            bsp_map_expect(cursor, ']');
+        } else {
+            bsp_map_numbers(cursor, &paint->rows[row][3], 1);
+        }
+    }
+    double degrees = 0;
+    double scales[2];
+    bsp_map_numbers(cursor, &degrees, 1);
+    bsp_map_numbers(cursor, scales, 2);
+    if (paint->projection == BSP_MAP_PARAXIAL) {
+        const bsp_turn turn = bsp_turn_of(degrees);
+        paint->rows[0][0] = turn.cosine;
+        paint->rows[0][1] = paint->rows[1][0] = turn.sine;
+        paint->rows[1][1] = -turn.cosine;
+    }
+    for (int row = 0; row < 2; row++)
+        for (int axis = 0; axis < 3 && scales[row] != 0; axis++)
+            paint->rows[row][axis] /= scales[row];
+}
+
+static bsp_map_texdef *parse_paint(parser *self)
+{
+    bsp_cursor *const cursor = self->cursor;
+    bsp_map_texdef *const paint = parse_name(self);
+    parse_alignment(cursor, paint);
+    parse_game_numbers(cursor, paint);
+    bsp_cursor_skip_blanks(cursor);
+    if (bsp_text_starts_with(cursor->at, "//TX1"))
+        paint->projection = BSP_MAP_TX1;
+    else if (bsp_text_starts_with(cursor->at, "//TX2"))
+        paint->projection = BSP_MAP_TX2;
+    return paint;
+}
+
+/* Most faces end just as an earlier one did, and finding that is quicker than reading them. */
+static bsp_map_texdef *recall_or_parse_paint(parser *self)
+{
+    const size_t longest = 512;
+    bsp_cursor *const cursor = self->cursor;
+    const char *const text = cursor->at;
+    const char *const feed = memchr(text, '\n', BSP_MIN((size_t)(cursor->end - text), longest));
+    if (!feed)
+        return parse_paint(self);
+
+    const uint32_t length = (uint32_t)(feed - text);
+    const uint64_t hash = bsp_hash_bytes(text, length);
+    bsp_hash_probe probe = bsp_hash_find(&self->spelling_index, hash);
+    for (uint32_t i; (i = bsp_hash_next(&probe)) != BSP_NONE;) {
+        const spelling *const known = &self->spellings.items[i];
+        if (known->length == length && memcmp(known->text, text, length) == 0) {
+            cursor->at += known->taken;
+            return known->paint;
+        }
+    }
+    bsp_map_texdef *const paint = parse_paint(self);
+    if (cursor->at <= feed) {
+        bsp_hash_add(self->scratch, &self->spelling_index, hash, self->spellings.count);
+        BSP_PUSH(self->scratch, self->spellings,
+                 (spelling){text, length, (uint32_t)(cursor->at - text), paint});
+    }
+    return paint;
+}
+
+static bsp_map_texdef *parse_matrix_paint(parser *self)
+{
+    double matrix[2][3];
+    bsp_map_expect(self->cursor, '(');
+    bsp_map_tuple(self->cursor, matrix[0], 3);
+    bsp_map_tuple(self->cursor, matrix[1], 3);
+    bsp_map_expect(self->cursor, ')');
+    bsp_map_texdef *const paint = parse_name(self);
+    paint->projection = BSP_MAP_MATRIX;
+    for (int row = 0; row < 2; row++) {
+        paint->rows[row][0] = matrix[row][0];
+        paint->rows[row][1] = matrix[row][1];
+        paint->rows[row][3] = matrix[row][2];
+    }
+    parse_game_numbers(self->cursor, paint);
+    return paint;
+}
+
+/* Makes up three points of the plane ax + by + cz + d = 0, on the grid if the plane allows. */
+static void parse_equation(bsp_cursor *cursor, bsp_vec3 points[3])
+{
+    const double spread = 64;
+    double equation[4];
+    bsp_map_tuple(cursor, equation, 4);
+    const bsp_vec3 normal = bsp_vec3_of(equation[0], equation[1], equation[2]);
+    const double square = bsp_vec3_dot(normal, normal);
+    memset(points, 0, 3 * sizeof *points);
+    if (square == 0)
+        return;
+
+    const uint32_t axis = bsp_vec3_major_axis(normal);
+    const bool backward = normal.v[axis] < 0;
+    const uint32_t u = (axis + 1 + backward) % 3;
+    const uint32_t v = (axis + 2 - backward) % 3;
+    for (int i = 0; i < 3; i++) {
+        bsp_vec3 *const point = &points[i];
+        point->v[u] = round(-equation[3] * normal.v[u] / square) + (i == 0 ? spread : 0);
+        point->v[v] = round(-equation[3] * normal.v[v] / square) + (i == 2 ? spread : 0);
+        point->v[axis] = 0 - (equation[3] + bsp_vec3_dot(normal, *point)) / normal.v[axis];
+    }
+}
+
+typedef enum brush_syntax { PLAIN, BRUSH_DEF, BRUSH_DEF_3 } brush_syntax;
+
+static void parse_face(parser *self, brush_syntax syntax, bsp_map_face *face)
+{
+    bsp_cursor *const cursor = self->cursor;
+    face->line = cursor->place.line;
+    if (syntax == BRUSH_DEF_3)
+        parse_equation(cursor, face->points);
+    else
+        for (int i = 0; i < 3; i++)
+            bsp_map_tuple(cursor, face->points[i].v, 3);
+    for (int i = 0; i < 3; i++)
+        check_point(cursor, face->points[i]);
+    face->paint = syntax == PLAIN ? recall_or_parse_paint(self) : parse_matrix_paint(self);
+}
+
+static bsp_map_item parse_brush(parser *self, brush_syntax syntax, uint32_t line)
+{
+    bsp_cursor *const cursor = self->cursor;
+    if (syntax != PLAIN)
+        bsp_map_expect(cursor, '{');
+    self->faces.count = 0;
+    while (bsp_map_peek(cursor) == '(') {
+        if (self->faces.count == BSP_MOST_BRUSH_SIDES)
+            bsp_cursor_fail(cursor, "a brush may have at most %d sides", BSP_MOST_BRUSH_SIDES);
+        parse_face(self, syntax, BSP_EXTEND(self->scratch, self->faces, 1));
+    }
+    if (!bsp_map_accept(cursor, '}'))
+        bsp_cursor_expected(cursor, "a face or the '}' that ends the brush");
+    if (syntax != PLAIN)
+        bsp_map_expect(cursor, '}');
+    bsp_map_face *const faces =
+        bsp_alloc_copy(self->arena, self->faces.items, self->faces.count, sizeof *faces);
+    return (bsp_map_item){BSP_MAP_BRUSH,
+                          .brush = {faces, self->faces.count, line, syntax == BRUSH_DEF_3}};
+}
+
+static uint32_t as_patch_count(bsp_cursor *cursor, double number)
+{
+    if (number >= 0 && number <= MOST_PATCH_POINTS_ACROSS && number == floor(number))
+        return (uint32_t)number;
+    bsp_cursor_fail(cursor, "the sizes of a patch must be whole numbers of at most %d",
+                    MOST_PATCH_POINTS_ACROSS);
+    return 0;
+}
+
+static const bsp_outline_corner *parse_control_points(parser *self, const uint32_t size[2])
+{
+    bsp_cursor *const cursor = self->cursor;
+    bsp_outline_corner *const points =
+        BSP_NEW(self->arena, bsp_outline_corner, (size_t)size[0] * size[1]);
+    bsp_map_expect(cursor, '(');
+    for (uint32_t row = 0; row < size[0] && !cursor->failed; row++) {
+        bsp_map_expect(cursor, '(');
+        for (uint32_t i = row * size[1]; i < (row + 1) * size[1]; i++) {
+            double values[5];
+            bsp_map_tuple(cursor, values, BSP_COUNT_OF(values));
+            points[i] = (bsp_outline_corner){bsp_vec3_of(values[0], values[1], values[2]),
+                                             values[3], values[4]};
+            check_point(cursor, points[i].at);
+        }
+        bsp_map_expect(cursor, ')');
+    }
+    bsp_map_expect(cursor, ')');
+    return points;
+}
+
+static bsp_map_item parse_patch(parser *self, bool gives_segments, uint32_t line)
+{
+    bsp_cursor *const cursor = self->cursor;
+    bsp_map_expect(cursor, '{');
+    bsp_map_peek(cursor);
+    bsp_map_patch *const patch = BSP_NEW(self->arena, bsp_map_patch, 1);
+    *patch = (bsp_map_patch){.paint = parse_name(self), .line = line};
+    double header[7];
+    bsp_map_tuple(cursor, header, gives_segments ? 7 : 5);
+    for (int way = 0; way < 2; way++) {
+        patch->size[way] = as_patch_count(cursor, header[way]);
+        patch->segments[way] = gives_segments ? as_patch_count(cursor, header[2 + way]) : 0;
+    }
+    patch->points = parse_control_points(self, patch->size);
+    bsp_map_expect(cursor, '}');
+    bsp_map_expect(cursor, '}');
+    self->stretch->uses_shaders = true;
+    return (bsp_map_item){BSP_MAP_PATCH, .patch = patch};
+}
+
+/* What stands between braces within an entity. */
+static bsp_map_item parse_block(parser *self)
+{
+    bsp_cursor *const cursor = self->cursor;
+    const uint32_t line = cursor->place.line;
+    if (bsp_map_peek(cursor) != '(') {
+        if (bsp_map_accept_word(cursor, "brushDef"))
+            return parse_brush(self, BRUSH_DEF, line);
+        if (bsp_map_accept_word(cursor, "brushDef3"))
+            return parse_brush(self, BRUSH_DEF_3, line);
+        if (bsp_map_accept_word(cursor, "patchDef2"))
+            return parse_patch(self, false, line);
+        if (bsp_map_accept_word(cursor, "patchDef3"))
+            return parse_patch(self, true, line);
+    }
+    if (*cursor->at == '"')
+        bsp_cursor_fail(cursor, "a key inside a brush: the entity before may lack its '}'");
+    return parse_brush(self, PLAIN, line);
+}
+
+static bsp_map_item parse_pair(parser *self)
+{
+    char *key = bsp_map_string(self->cursor, self->arena);
+    key += strspn(key, " ");
+    for (size_t length = strlen(key); length > 0 && key[length - 1] == ' ';)
+        key[--length] = '\0';
+    if (bsp_cursor_skip_blanks(self->cursor) != '"')
+        bsp_cursor_expected(self->cursor, "a value in quotes");
+    return (bsp_map_item){BSP_MAP_PAIR, .pair = {key, bsp_map_string(self->cursor, self->arena)}};
+}
+
+static bsp_map_item parse_item(parser *self)
+{
+    bsp_map_chunk *const stretch = self->stretch;
+    bsp_cursor *const cursor = self->cursor;
+    if (!stretch->in_entity) {
+        if (!bsp_map_accept(cursor, '{'))
+            bsp_cursor_expected(cursor, "the '{' that starts an entity");
+        stretch->in_entity = !cursor->failed;
+        return (bsp_map_item){BSP_MAP_ENTITY_START, .line = cursor->place.line};
+    }
+    if (*cursor->at == '"')
+        return parse_pair(self);
+    if (bsp_map_accept(cursor, '{')) {
+        const bsp_map_item block = parse_block(self);
+        stretch->in_brush = cursor->failed;
+        return block;
+    }
+    if (!bsp_map_accept(cursor, '}'))
+        bsp_cursor_expected(cursor, "a key, a brush or the '}' that ends the entity");
+    stretch->in_entity = cursor->failed;
+    return (bsp_map_item){.kind = BSP_MAP_ENTITY_END};
+}
+
+void bsp_map_parse(bsp_arena *arena, bsp_arena *scratch, bsp_map_chunk *stretch)
+{
+    bsp_cursor *const cursor = &stretch->cursor;
+    parser self = {.stretch = stretch, .cursor = cursor, .arena = arena, .scratch = scratch};
+    while (bsp_map_peek(cursor) != '\0' || stretch->in_entity) {
+        if (stretch->in_entity && cursor->at == stretch->stop)
+            return;
+        const bsp_map_item item = parse_item(&self);
+        if (cursor->failed)
+            return;
+        BSP_PUSH(arena, stretch->items, item);
+    }
+}

@@ -1,0 +1,39 @@
+/* The grammar of every .map dialect. A stretch of the text becomes a flat list of items, so that
+ * stretches can be read side by side. */
+#ifndef BSP_FORMATS_MAP_GRAMMAR_H
+#define BSP_FORMATS_MAP_GRAMMAR_H
+
+#include "formats/cursor.h"
+#include "formats/map/document.h"
+
+typedef enum bsp_map_item_kind {
+    BSP_MAP_ENTITY_START,
+    BSP_MAP_ENTITY_END,
+    BSP_MAP_PAIR,
+    BSP_MAP_BRUSH,
+    BSP_MAP_PATCH
+} bsp_map_item_kind;
+
+typedef struct bsp_map_item {
+    bsp_map_item_kind kind;
+    union {
+        uint32_t line; /* Of an entity's start. */
+        bsp_map_pair pair;
+        bsp_map_brush brush;
+        const bsp_map_patch *patch;
+    };
+} bsp_map_item;
+
+typedef struct bsp_map_chunk {
+    bsp_cursor cursor;
+    const char *stop; /* Where the next stretch starts; NULL for the last. */
+    bool in_entity;
+    bool in_brush;
+    bool uses_shaders;
+    BSP_ARRAY(bsp_map_item) items;
+} bsp_map_chunk;
+
+/* Reads until it fails, the text ends, or an item of an entity starts just at the stop. */
+void bsp_map_parse(bsp_arena *arena, bsp_arena *scratch, bsp_map_chunk *stretch);
+
+#endif

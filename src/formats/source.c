@@ -1,0 +1,87 @@
+#include "formats/source.h"
+
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include "common/base/file.h"
+#include "formats/reader.h"
+
+typedef struct format {
+    const char *extension;
+    bsp_status (*read)(const bsp_reading *reading, bsp_bytes contents);
+} format;
+
+static const format formats[] = {{".map", bsp_read_map},        {".obj", bsp_read_obj},
+                                 {".gltf", bsp_read_gltf},      {".glb", bsp_read_gltf},
+                                 {".json", bsp_read_json_plan}, {".wad", bsp_read_wad}};
+
+/* A pipe that an input names could keep us waiting for ever. */
+static bsp_status load_regular_file(void *context, bsp_arena *arena, const char *path,
+                                    bsp_bytes *out, bsp_error *err)
+{
+    (void)context;
+    struct stat info;
+    if (stat(path, &info) != 0) {
+        bsp_fail_errno(err, path, "open");
+        return BSP_BAD_INPUT; /* It is the input that names what is not there. */
+    }
+    if (!S_ISREG(info.st_mode))
+        return bsp_fail(err, BSP_BAD_INPUT, (bsp_place){path, 0}, "not a regular file");
+    return bsp_file_read(arena, path, out, err);
+}
+
+bsp_import_options bsp_import_defaults(void)
+{
+    return (bsp_import_options){
+        .up = BSP_UP_Y, .loader = {load_regular_file, NULL}, .finish = bsp_finish_defaults()};
+}
+
+static const format *find_format(const char *path, bsp_error *err)
+{
+    for (size_t i = 0; i < BSP_COUNT_OF(formats); i++)
+        if (bsp_path_has_extension(path, formats[i].extension))
+            return &formats[i];
+    bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
+             "unknown format: the name must end in .map, .obj, .gltf, .glb, .json or .wad");
+    return NULL;
+}
+
+bsp_status bsp_import(bsp_arena *arena, const char *path, const bsp_import_options *options,
+                      bsp_scene *scene, bsp_source *source, bsp_error *err)
+{
+    bsp_arena *const file_owner = bsp_arena_child(arena);
+    bsp_bytes contents;
+    bsp_status status = bsp_file_read(file_owner, path, &contents, err);
+    if (status == BSP_OK)
+        status = bsp_import_bytes(arena, path, contents, options, scene, source, err);
+    bsp_arena_free(file_owner);
+    return status;
+}
+
+bsp_status bsp_import_bytes(bsp_arena *arena, const char *path, bsp_bytes contents,
+                            const bsp_import_options *options, bsp_scene *scene, bsp_source *source,
+                            bsp_error *err)
+{
+    const format *const found = find_format(path, err);
+    if (!found)
+        return BSP_BAD_INPUT;
+    *source = (bsp_source){.format = found->extension + 1,
+                           .size = contents.size,
+                           .crc32 = (uint32_t)crc32_z(0, contents.data, contents.size)};
+    BSP_PUSH(arena, source->paths, bsp_alloc_printf(arena, "%s", path));
+    bsp_scene_init(scene, arena, options->up);
+
+    const bsp_reading reading = {.scene = scene,
+                                 .scratch = bsp_arena_child(arena),
+                                 .options = options,
+                                 .warnings = &options->finish.warnings,
+                                 .source = source,
+                                 .err = err};
+    bsp_status status = found->read(&reading, contents);
+    bsp_arena_free(reading.scratch);
+    if (status == BSP_OK)
+        status = bsp_override(scene, &options->overrides, reading.warnings, err);
+    if (status == BSP_OK)
+        bsp_scene_finish(scene, &options->finish);
+    return status;
+}

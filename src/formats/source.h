@@ -1,0 +1,43 @@
+/* Source files into scenes. */
+#ifndef BSP_FORMATS_SOURCE_H
+#define BSP_FORMATS_SOURCE_H
+
+#include "common/scene/finish.h"
+#include "formats/overrides.h"
+
+/* Fetches the files that an input names, as bsp_file_read does. */
+typedef struct bsp_loader {
+    bsp_status (*load)(void *context, bsp_arena *arena, const char *path, bsp_bytes *out,
+                       bsp_error *err);
+    void *context;
+} bsp_loader;
+
+typedef struct bsp_import_options {
+    bsp_up_axis up;    /* For formats that do not say. */
+    const char *level; /* Which level of a WAD; NULL if none is named. */
+    bsp_loader loader; /* By default it reads regular files, and no devices or pipes. */
+    bsp_overrides overrides;
+    bsp_finish_options finish;
+} bsp_import_options;
+
+bsp_import_options bsp_import_defaults(void);
+
+/* What was read to make a scene. */
+typedef struct bsp_source {
+    const char *format; /* "map", "obj" */
+    uint64_t size;      /* Of the main input. */
+    uint32_t crc32;
+    BSP_ARRAY(const char *) paths; /* Each file once, as it was opened; the main input first. */
+} bsp_source;
+
+/* Reads the format that the extension names, and finishes the scene, which lives in the arena. */
+bsp_status bsp_import(bsp_arena *arena, const char *path, const bsp_import_options *options,
+                      bsp_scene *scene, bsp_source *source, bsp_error *err);
+
+/* The same for bytes that are already in memory, with a NUL after them. `path` gives the format,
+ * and the folder in which to look for other files. */
+bsp_status bsp_import_bytes(bsp_arena *arena, const char *path, bsp_bytes contents,
+                            const bsp_import_options *options, bsp_scene *scene, bsp_source *source,
+                            bsp_error *err);
+
+#endif

@@ -1,0 +1,22 @@
+/* A tree as the lumps that engines read. */
+#ifndef BSP_TARGETS_DOOM_LUMPS_H
+#define BSP_TARGETS_DOOM_LUMPS_H
+
+#include "targets/doom/tree.h"
+
+/* Why the tree does not fit vanilla nodes, or extended ones; NULL if it does. */
+const char *bsp_doom_vanilla_obstacle(const bsp_doom_tree *tree);
+const char *bsp_doom_extended_obstacle(const bsp_doom_tree *tree);
+
+typedef struct bsp_vanilla_lumps {
+    bsp_buffer new_vertices, segs, subsectors, nodes;
+} bsp_vanilla_lumps;
+
+bsp_vanilla_lumps bsp_doom_vanilla_nodes(bsp_arena *arena, const bsp_doom_tree *tree);
+
+/* XNOD or ZNOD. With the partners of closed loops, the first of XGLN, XGL2 and XGL3 that holds the
+ * tree, or its compressed twin. */
+bsp_bytes bsp_doom_extended_nodes(bsp_arena *arena, const bsp_doom_tree *tree,
+                                  const uint32_t *partners, bool compressed);
+
+#endif

@@ -1,0 +1,64 @@
+#include "targets/doom/splice.h"
+
+#include "common/base/text.h"
+
+static uint32_t place_of(const bsp_lumps *lumps, const char *name)
+{
+    for (uint32_t i = 0; i < lumps->count; i++)
+        if (bsp_text_equal(lumps->items[i].name, name))
+            return i;
+    return BSP_NONE;
+}
+
+/* The new lumps go just before ENDMAP. */
+static void list_text_level(bsp_arena *arena, const bsp_lump *old, uint32_t count,
+                            const bsp_lumps *made, bsp_lumps *list)
+{
+    for (uint32_t i = 1; i + 1 < count; i++)
+        if (place_of(made, old[i].name) == BSP_NONE)
+            BSP_PUSH(arena, *list, old[i]);
+    for (uint32_t i = 0; i < made->count; i++)
+        BSP_PUSH(arena, *list, made->items[i]);
+    BSP_PUSH(arena, *list, old[count - 1]);
+}
+
+static void list_binary_level(bsp_arena *arena, const bsp_doom_wad *wad, uint32_t level,
+                              const bsp_lumps *made, bsp_lumps *list)
+{
+    for (size_t i = 0; i < BSP_COUNT_OF(bsp_doom_level_lumps); i++) {
+        const char *const name = bsp_doom_level_lumps[i];
+        const uint32_t place = place_of(made, name);
+        const bsp_lump *const lump =
+            place != BSP_NONE ? &made->items[place] : bsp_doom_wad_lump(wad, level, name);
+        if (lump)
+            BSP_PUSH(arena, *list, *lump);
+    }
+}
+
+static bsp_lumps list_lumps(bsp_arena *arena, const bsp_doom_wad *wad, const bsp_lumps *made)
+{
+    bsp_lumps list = {0};
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < wad->levels.count; i++) {
+        const bsp_range old = wad->levels.items[i];
+        if (made[i].count == 0)
+            continue;
+        for (; next <= old.first; next++)
+            BSP_PUSH(arena, list, wad->lumps.items[next]);
+        if (bsp_doom_wad_lump(wad, i, "TEXTMAP"))
+            list_text_level(arena, wad->lumps.items + old.first, old.count, &made[i], &list);
+        else
+            list_binary_level(arena, wad, i, &made[i], &list);
+        next = bsp_range_end(old);
+    }
+    for (; next < wad->lumps.count; next++)
+        BSP_PUSH(arena, list, wad->lumps.items[next]);
+    return list;
+}
+
+bsp_status bsp_doom_splice(bsp_arena *arena, const bsp_doom_wad *wad, const bsp_lumps *made,
+                           bsp_encoded *file, bsp_error *err)
+{
+    const bsp_lumps lumps = list_lumps(arena, wad, made);
+    return bsp_doom_wad_write(arena, wad->is_iwad, lumps.items, lumps.count, file, err);
+}

@@ -1,0 +1,24 @@
+/* Choosing the line that divides a set of segs. */
+#ifndef BSP_TARGETS_DOOM_SPLITTER_H
+#define BSP_TARGETS_DOOM_SPLITTER_H
+
+#include "targets/doom/tree.h"
+
+/* A seg yet to be placed. The two sides of a line stay one until a splitter runs along them. */
+typedef struct bsp_span {
+    bsp_seg seg;
+    uint32_t sides; /* 1, or 2 if the line's other side goes with it. */
+} bsp_span;
+
+typedef struct bsp_splitter_search {
+    const bsp_doom_tree *tree;
+    const bsp_build_options *options;
+    bool whole_units;
+    const uint32_t *line_berths; /* See bsp_doom_find_polyobject_sectors. */
+} bsp_splitter_search;
+
+/* Returns the span whose line to divide by, or NULL if the spans are convex. */
+const bsp_span *bsp_choose_line(const bsp_splitter_search *chooser, bsp_arena *scratch,
+                                const bsp_span *spans, uint32_t count);
+
+#endif

@@ -1,0 +1,10 @@
+/* Writers of OBJ and binary glTF. bsp-meshes(7) describes what they write. */
+#ifndef BSP_TARGETS_MESH_MESH_H
+#define BSP_TARGETS_MESH_MESH_H
+
+#include "targets/export.h"
+
+bsp_export_writer bsp_export_obj; /* And a .mtl file beside it. */
+bsp_export_writer bsp_export_glb;
+
+#endif

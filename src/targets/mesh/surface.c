@@ -1,0 +1,106 @@
+/* The drawn faces, each in the group of the first cluster that it looks into. */
+#include "common/base/sort.h"
+#include "query/index.h"
+#include "targets/mesh/soup.h"
+
+enum { USUAL_TEXTURE_SIZE = 64 };
+
+typedef struct sorter {
+    mesh_soup *soup;
+    const bsp_level *level;
+    bsp_index index;
+    double texture_size;
+    uint32_t *materials;   /* Twice the scene's number, plus one if see-through, to the soup's. */
+    uint32_t *last_groups; /* By cluster: the last group to list it. */
+} sorter;
+
+static uint32_t material_of(const sorter *self, const bsp_face *face)
+{
+    const bsp_scene *const scene = &self->level->scene;
+    const bsp_surface *const surface = &scene->surfaces.items[face->surface];
+    const bool see_through =
+        surface->brush == BSP_NONE
+            ? !(surface->flags & BSP_SURFACE_OCCLUDES)
+            : !bsp_brush_type_is_opaque(scene->brushes.items[surface->brush].matter);
+    uint32_t *const material = &self->materials[2 * (size_t)surface->material + see_through];
+    if (*material == BSP_NONE) {
+        const char *const name = bsp_scene_material_name(scene, surface->material);
+        *material = self->soup->materials.count;
+        BSP_PUSH(self->soup->arena, self->soup->materials,
+                 (soup_material){*name ? name : "default", see_through});
+    }
+    return *material;
+}
+
+/* BSP_NONE if some part of it looks into no cluster. */
+static uint32_t group_of(const sorter *self, uint32_t face)
+{
+    const bsp_range faced = self->index.facet_clusters[face];
+    for (uint32_t i = faced.first; i < bsp_range_end(faced); i++)
+        if (self->index.clusters_faced[i] == BSP_NONE)
+            return BSP_NONE;
+    return faced.count > 0 ? self->index.clusters_faced[faced.first] : BSP_NONE;
+}
+
+static void add_face(const sorter *self, const bsp_face *face)
+{
+    const bsp_scene *const scene = &self->level->scene;
+    const bsp_mapping mapping = bsp_placed_mapping(scene, &scene->surfaces.items[face->surface]);
+    for (uint32_t i = 0; i < face->corners.count; i++) {
+        const bsp_vec3 at = bsp_face_point(self->level, face, i);
+        const double s = bsp_mapping_at(&mapping, 0, at);
+        const double t = bsp_mapping_at(&mapping, 1, at);
+        if (face->flags & BSP_SURFACE_REPEATS)
+            soup_add_corner(self->soup, at, s, t);
+        else /* Texels are counted from the top. */
+            soup_add_corner(self->soup, at, s / self->texture_size, 1 - t / self->texture_size);
+    }
+    soup_end_polygon(self->soup, material_of(self, face));
+}
+
+static void add_group(const sorter *self, const bsp_keyed *faces, uint32_t count)
+{
+    bsp_arena *const arena = self->soup->arena;
+    const uint32_t group = faces->key;
+    bsp_indices clusters = {0};
+    for (const bsp_keyed *face = faces; face < faces + count; face++) {
+        add_face(self, &self->level->faces.items[face->item]);
+        const bsp_range faced = self->index.facet_clusters[face->item];
+        for (uint32_t i = faced.first; group != BSP_NONE && i < bsp_range_end(faced); i++) {
+            const uint32_t cluster = self->index.clusters_faced[i];
+            if (self->last_groups[cluster] != group)
+                BSP_PUSH(arena, clusters, cluster);
+            self->last_groups[cluster] = group;
+        }
+    }
+    soup_end_group(self->soup,
+                   group == BSP_NONE ? "no_cluster" : bsp_alloc_printf(arena, "cluster_%u", group),
+                   clusters);
+}
+
+void soup_add_surface(mesh_soup *soup, const bsp_level *level, const bsp_mesh_options *options)
+{
+    bsp_arena *const arena = soup->arena;
+    const sorter self = {soup,
+                         level,
+                         bsp_index_of(arena, level),
+                         options->texture_size ? options->texture_size : USUAL_TEXTURE_SIZE,
+                         bsp_alloc_nones(arena, 2 * (size_t)level->scene.materials.count),
+                         bsp_alloc_nones(arena, level->clusters.count)};
+    const bsp_range drawn = self.index.models[options->model].drawn;
+    bsp_keyed *const order = BSP_NEW(arena, bsp_keyed, drawn.count);
+    for (uint32_t i = 0; i < drawn.count; i++) {
+        const uint32_t face = self.index.drawn_faces[drawn.first + i];
+        order[i] = (bsp_keyed){material_of(&self, &level->faces.items[face]), face};
+    }
+    bsp_sort(arena, order, drawn.count);
+    for (uint32_t i = 0; i < drawn.count; i++)
+        order[i].key = group_of(&self, order[i].item);
+    bsp_sort(arena, order, drawn.count);
+
+    for (uint32_t first = 0, end = 0; first < drawn.count; first = end) {
+        while (end < drawn.count && order[end].key == order[first].key)
+            end++;
+        add_group(&self, order + first, end - first);
+    }
+}

@@ -1,0 +1,312 @@
+#include "targets/quake/expand.h"
+
+#include "common/scene/shape.h"
+
+enum { NORMAL_BITS = 56 }; /* Of BSP_NORMAL_LIMIT. */
+
+typedef struct beveller {
+    bsp_arena *arena;
+    bsp_arena *scratch;
+    const bsp_scene *scene;
+    const bsp_plane *planes;
+    const bool *shows; /* By surface: some of it is a face of the level. */
+    int shift;         /* One of the obstacles' steps is 2^shift of the level's. */
+    bsp_hull_brushes *out;
+
+    /* Of the obstacle in hand. */
+    const bsp_polygon *const *polygons; /* Some may be NULL. */
+    uint32_t polygon_count;
+    bool exact; /* No plane has been rounded. */
+} beveller;
+
+static void add_side(beveller *self, bsp_equation equation, bool hidden)
+{
+    BSP_PUSH(self->arena, self->out->sides, (bsp_hull_brush_side){equation, hidden});
+}
+
+/* In the level's steps. */
+static const bsp_corner *farthest_corner(const beveller *self, bsp_vec3 direction)
+{
+    const bsp_corner *farthest = NULL;
+    double most = -HUGE_VAL;
+    for (uint32_t i = 0; i < self->polygon_count; i++) {
+        for (uint32_t j = 0; self->polygons[i] && j < self->polygons[i]->count; j++) {
+            const bsp_corner *const corner = &self->polygons[i]->corners[j];
+            const double along = bsp_vec3_dot(direction, corner->at);
+            if (!farthest || along > most) {
+                most = along;
+                farthest = corner;
+            }
+        }
+    }
+    return farthest;
+}
+
+/* For a plane whose coefficients would be too large. It touches the obstacle, within a step. */
+static void add_rounded_side(beveller *self, bsp_vec3 normal)
+{
+    const bsp_vec3 touch =
+        bsp_vec3_scale(farthest_corner(self, normal)->at, ldexp(1, -self->shift));
+    add_side(self, bsp_equation_near(normal, touch), false);
+    self->exact = false;
+}
+
+static bsp_equation equation_of(const beveller *self, bsp_plane_ref ref)
+{
+    const bsp_plane *const plane = &self->planes[bsp_plane_index(ref)];
+    const int64_t sign = bsp_plane_is_flipped(ref) ? -1 : 1;
+    const int64_t factor = sign * (INT64_C(1) << self->shift);
+    return (bsp_equation){
+        {factor * plane->normal[0], factor * plane->normal[1], factor * plane->normal[2]},
+        sign * plane->distance};
+}
+
+static int bits_of(const beveller *self, bsp_plane_ref ref)
+{
+    return self->planes[bsp_plane_index(ref)].bits + self->shift;
+}
+
+static void add_own_side(beveller *self, bsp_plane_ref plane, bool hidden)
+{
+    if (bits_of(self, plane) <= NORMAL_BITS)
+        add_side(self, equation_of(self, plane), hidden);
+    else
+        add_rounded_side(self, bsp_plane_normal(self->planes, plane));
+}
+
+static bool has_axial_side(const beveller *self, uint32_t axis, bool flipped)
+{
+    for (uint32_t i = 0; i < self->polygon_count; i++) {
+        const bsp_polygon *const side = self->polygons[i];
+        if (side && bsp_plane_is_flipped(side->plane) == flipped) {
+            const bsp_plane *const plane = &self->planes[bsp_plane_index(side->plane)];
+            if (plane->axial && plane->axis == axis)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Rounded outward to the grid. */
+static void add_axial_bevel(beveller *self, uint32_t axis, int sign)
+{
+    bsp_vec3 direction = bsp_vec3_of(0, 0, 0);
+    direction.v[axis] = sign;
+    const bsp_corner *const corner = farthest_corner(self, direction);
+    const double along = ldexp(sign * corner->at.v[axis], -self->shift);
+    const double line = ceil(along - BSP_ROUNDING);
+    self->exact &= self->shift == 0 && line - along < BSP_ROUNDING &&
+                   bsp_corner_surely_on(corner, &self->planes[0]);
+
+    bsp_equation equation = {{0, 0, 0}, (int64_t)line};
+    equation.normal[axis] = sign;
+    add_side(self, equation, false);
+}
+
+/* Where two planes lean opposite ways along an axis, one blend of them is parallel to it. That is
+ * the bevel between their common edge and the box's edges along the axis. */
+static void add_edge_bevel(beveller *self, bsp_plane_ref first, bsp_plane_ref second, uint32_t axis)
+{
+    const bsp_vec3 a = bsp_plane_normal(self->planes, first);
+    const bsp_vec3 b = bsp_plane_normal(self->planes, second);
+    const uint32_t u = (axis + 1) % 3;
+    const uint32_t v = (axis + 2) % 3;
+    const bool is_axial = (a.v[u] == 0 && b.v[u] == 0) || (a.v[v] == 0 && b.v[v] == 0);
+    if (a.v[axis] * b.v[axis] >= 0 || is_axial)
+        return;
+
+    if (bits_of(self, first) + bits_of(self, second) >= NORMAL_BITS) {
+        bsp_vec3 normal =
+            bsp_vec3_add(bsp_vec3_scale(a, fabs(b.v[axis])), bsp_vec3_scale(b, fabs(a.v[axis])));
+        normal.v[axis] = 0;
+        if (bsp_vec3_length(normal) > 0)
+            add_rounded_side(self, normal);
+        return;
+    }
+    const bsp_equation p = equation_of(self, first);
+    const bsp_equation q = equation_of(self, second);
+    const int64_t of_p = (int64_t)bsp_int128_magnitude(q.normal[axis]);
+    const int64_t of_q = (int64_t)bsp_int128_magnitude(p.normal[axis]);
+    bsp_equation blend = {.distance = of_p * p.distance + of_q * q.distance};
+    for (int i = 0; i < 3; i++)
+        blend.normal[i] = of_p * p.normal[i] + of_q * q.normal[i];
+    add_side(self, blend, false);
+}
+
+static bool has_polygon_in(const beveller *self, bsp_plane_ref plane)
+{
+    for (uint32_t i = 0; i < self->polygon_count; i++)
+        if (self->polygons[i] && self->polygons[i]->plane == plane)
+            return true;
+    return false;
+}
+
+static void add_bevels(beveller *self)
+{
+    for (uint32_t axis = 0; axis < 3; axis++)
+        for (int sign = -1; sign <= 1; sign += 2)
+            if (!has_axial_side(self, axis, sign < 0))
+                add_axial_bevel(self, axis, sign);
+    for (uint32_t i = 0; i < self->polygon_count; i++) {
+        const bsp_polygon *const polygon = self->polygons[i];
+        for (uint32_t j = 0; polygon && j < polygon->count; j++) {
+            const bsp_plane_ref edge = polygon->corners[j].edge;
+            const bool is_a_side = has_polygon_in(self, edge);
+            if (!is_a_side)
+                add_own_side(self, edge, false);
+            for (uint32_t axis = 0; axis < 3 && (!is_a_side || polygon->plane < edge); axis++)
+                add_edge_bevel(self, polygon->plane, edge, axis);
+        }
+    }
+}
+
+/* `shows` is by polygon, or NULL if any may show. */
+static void add_obstacle(beveller *self, const bsp_polygon *const *polygons, uint32_t count,
+                         const bool *shows, uint32_t object)
+{
+    bsp_hull_brushes *const out = self->out;
+    const uint32_t model = self->scene->objects.items[object].model;
+    const uint32_t first = out->sides.count;
+    self->polygons = polygons;
+    self->polygon_count = count;
+    self->exact = true;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!polygons[i])
+            continue;
+        add_own_side(self, polygons[i]->plane, shows && !shows[i]);
+        for (uint32_t j = 0; j < polygons[i]->count; j++)
+            bsp_box_add(&out->model_boxes[model],
+                        bsp_scene_to_units(self->scene, polygons[i]->corners[j].at));
+    }
+    add_bevels(self);
+    /* A rounded bevel could let the rim of a hidden side peep out. */
+    for (uint32_t i = first; !self->exact && i < out->sides.count; i++)
+        out->sides.items[i].hidden = false;
+    BSP_PUSH(self->arena, out->list, (bsp_hull_brush){{first, out->sides.count - first}, model});
+}
+
+/* One that shows nowhere lies within the level's solid, and adds nothing to the brushes around. */
+static void add_brush(beveller *self, uint32_t number)
+{
+    const bsp_brush *const brush = &self->scene->brushes.items[number];
+    const bool *const shows =
+        brush->matter == BSP_BRUSH_TYPE_CLIP ? NULL : self->shows + brush->sides.first;
+    bool matters = !shows;
+    for (uint32_t i = 0; !matters && i < brush->sides.count; i++)
+        matters = shows[i];
+    const bsp_arena_mark mark = bsp_arena_here(self->scratch);
+    const bsp_polygon **const sides =
+        BSP_NEW(self->scratch, const bsp_polygon *, brush->sides.count);
+    if (matters && bsp_brush_polygons(self->scratch, self->scene, number, sides) == BSP_BRUSH_SOUND)
+        add_obstacle(self, sides, brush->sides.count, shows, brush->object);
+    bsp_arena_rewind(self->scratch, mark);
+}
+
+static void add_polygon(beveller *self, uint32_t surface)
+{
+    const bsp_arena_mark mark = bsp_arena_here(self->scratch);
+    const bsp_polygon *const front = bsp_surface_polygon(self->scratch, self->scene, surface);
+    if (front) {
+        const bsp_polygon *const sides[] = {front, bsp_polygon_flip(self->scratch, front)};
+        add_obstacle(self, sides, 2, NULL, self->scene->surfaces.items[surface].object);
+    }
+    bsp_arena_rewind(self->scratch, mark);
+}
+
+static const bool *find_what_shows(bsp_arena *arena, const bsp_level *level)
+{
+    bool *const shows = BSP_NEW_ZEROED(arena, bool, level->scene.surfaces.count);
+    for (uint32_t i = 0; i < level->fragments.count; i++)
+        if (level->fragments.items[i].surface != BSP_NONE)
+            shows[level->fragments.items[i].surface] = true;
+    return shows;
+}
+
+static int shift_to_fit(const bsp_level *level, double reach)
+{
+    double farthest = 0;
+    for (uint32_t i = 0; i < level->models.count; i++)
+        for (int wall = 0; wall < 6; wall++)
+            farthest = fmax(
+                farthest, bsp_plane_offset(bsp_level_planes(level),
+                                           level->models.items[i].frame.walls[wall / 2][wall % 2]));
+    int bits = 0;
+    frexp(farthest + reach / level->scene.precision.step, &bits);
+    return BSP_MAX(bits - BSP_GRID_BITS, 0);
+}
+
+bsp_hull_brushes bsp_hull_brushes_of(bsp_arena *arena, const bsp_level *level, double reach)
+{
+    /* Where sides are flush the later brush wins, as the stronger did in the level. */
+    static const bsp_brush_type weakest_first[] = {
+        BSP_BRUSH_TYPE_CLIP,   BSP_BRUSH_TYPE_FENCE, BSP_BRUSH_TYPE_DETAIL_WALL,
+        BSP_BRUSH_TYPE_DETAIL, BSP_BRUSH_TYPE_SKY,   BSP_BRUSH_TYPE_SOLID};
+    const bsp_scene *const scene = &level->scene;
+    const int shift = shift_to_fit(level, reach);
+    bsp_hull_brushes out = {.step = ldexp(scene->precision.step, shift),
+                            .model_count = scene->model_count,
+                            .model_boxes = BSP_NEW(arena, bsp_box, scene->model_count)};
+    for (uint32_t i = 0; i < scene->model_count; i++)
+        out.model_boxes[i] = bsp_box_empty();
+
+    bsp_arena *const scratch = bsp_arena_child(arena);
+    beveller self = {
+        arena, scratch,    scene, bsp_level_planes(level), find_what_shows(scratch, level),
+        shift, .out = &out};
+    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
+        const bsp_surface *const surface = &scene->surfaces.items[i];
+        if (surface->brush == BSP_NONE && self.shows[i] &&
+            (surface->flags & (BSP_SURFACE_COLLIDES | BSP_SURFACE_CLOSED)))
+            add_polygon(&self, i);
+    }
+    for (size_t rank = 0; rank < BSP_COUNT_OF(weakest_first); rank++)
+        for (uint32_t i = 0; i < scene->brushes.count; i++)
+            if (scene->brushes.items[i].matter == weakest_first[rank])
+                add_brush(&self, i);
+    bsp_arena_free(scratch);
+    return out;
+}
+
+/* Moves a plane out to where the box's origin is when the box touches it. */
+static bsp_equation pushed_out(bsp_equation equation, const bsp_box *box, double step)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t lean = equation.normal[axis];
+        const double trailing =
+            lean > 0 ? floor(box->min.v[axis] / step) : ceil(box->max.v[axis] / step);
+        equation.distance -= (bsp_int128)lean * (int64_t)trailing;
+    }
+    return equation;
+}
+
+bsp_scene bsp_hull_brushes_expanded(bsp_arena *arena, const bsp_hull_brushes *obstacles,
+                                    const bsp_box *box)
+{
+    bsp_scene grown;
+    bsp_scene_init(&grown, arena, BSP_UP_Z);
+    grown.precision.step = obstacles->step;
+    grown.model_count = obstacles->model_count;
+    for (uint32_t model = 0; model < grown.model_count; model++)
+        bsp_scene_add_object(&grown, model);
+
+    BSP_RESERVE(arena, grown.surfaces, obstacles->sides.count);
+    for (uint32_t i = 0; i < obstacles->list.count; i++) {
+        const bsp_hull_brush *const obstacle = &obstacles->list.items[i];
+        const uint32_t first = grown.surfaces.count;
+        for (uint32_t j = obstacle->sides.first; j < bsp_range_end(obstacle->sides); j++) {
+            const bsp_hull_brush_side *const side = &obstacles->sides.items[j];
+            const bsp_equation equation = pushed_out(side->equation, box, obstacles->step);
+            if (bsp_equation_fits(&equation))
+                BSP_PUSH(arena, grown.surfaces,
+                         (bsp_surface){.plane = bsp_plane_add(arena, &grown.planes, equation),
+                                       .flags = side->hidden ? 0 : BSP_SURFACE_COLLIDES,
+                                       .brush = i,
+                                       .object = obstacle->model});
+        }
+        BSP_PUSH(arena, grown.brushes,
+                 (bsp_brush){.sides = {first, grown.surfaces.count - first},
+                             .object = obstacle->model,
+                             .matter = BSP_BRUSH_TYPE_DETAIL});
+    }
+    return grown;
+}

@@ -1,0 +1,171 @@
+#include "targets/quake/faces.h"
+
+#include "targets/quake/subdivide.h"
+
+enum { MOST_CORNERS = 48 }; /* Engines have room for 60 or 64, and clipping adds some. */
+
+typedef struct facer {
+    bsp_quake_tables *tables;
+    bsp_arena *scratch;
+    bsp_hash_index edge_index; /* Of the model in hand. */
+    BSP_ARRAY(bool) shared;    /* By edge. */
+} facer;
+
+/* A software renderer lets an edge serve two faces of one model, once each way. */
+static int32_t surfedge_for(facer *self, uint32_t from, uint32_t to)
+{
+    bsp_quake_tables *const tables = self->tables;
+    bsp_hash_probe probe =
+        bsp_hash_find(&self->edge_index, bsp_hash_mix(bsp_hash_mix(0, to), from));
+    for (uint32_t i; (i = bsp_hash_next(&probe)) != BSP_NONE;) {
+        const uint32_t *const ends = tables->edges.items[i].vertices;
+        if (ends[0] == to && ends[1] == from && !self->shared.items[i]) {
+            self->shared.items[i] = true;
+            return -(int32_t)i;
+        }
+    }
+    bsp_hash_add(self->scratch, &self->edge_index, bsp_hash_mix(bsp_hash_mix(0, from), to),
+                 tables->edges.count);
+    BSP_PUSH(self->scratch, self->shared, false);
+    BSP_PUSH(tables->arena, tables->edges, (bsp_quake_edge){{from, to}});
+    return (int32_t)tables->edges.count - 1;
+}
+
+static bsp_vec3 corner_of(const facer *self, bsp_quake_ring ring, uint32_t corner)
+{
+    return bsp_quake_point(self->tables->vertices.items[ring.vertices[corner % ring.count]].at);
+}
+
+static void add_face(facer *self, bsp_quake_ring ring, uint32_t first, uint32_t texinfo)
+{
+    bsp_quake_tables *const tables = self->tables;
+    const bsp_plane_ref plane = tables->level->faces.items[ring.face].plane;
+    bsp_quake_face face = {.plane = bsp_quake_plane_of(tables, &tables->level->scene, plane),
+                           .side = bsp_plane_is_flipped(plane),
+                           .surfedges = {tables->surfedges.count, ring.count},
+                           .texinfo = texinfo,
+                           .box = bsp_box_empty()};
+    for (uint32_t i = first; i < first + ring.count; i++) {
+        const int32_t surfedge =
+            surfedge_for(self, ring.vertices[i % ring.count], ring.vertices[(i + 1) % ring.count]);
+        BSP_PUSH(tables->arena, tables->surfedges, surfedge);
+        bsp_box_add(&face.box, corner_of(self, ring, i));
+    }
+    BSP_PUSH(tables->arena, tables->faces, face);
+}
+
+static double doubled_area(const facer *self, bsp_quake_ring ring, uint32_t first, uint32_t last)
+{
+    const bsp_vec3 apex = corner_of(self, ring, first);
+    double area = 0;
+    for (uint32_t i = first + 1; i < last; i++)
+        area += bsp_vec3_length(bsp_vec3_cross(bsp_vec3_sub(corner_of(self, ring, i), apex),
+                                               bsp_vec3_sub(corner_of(self, ring, i + 1), apex)));
+    return area;
+}
+
+/* Most corners may lie along one edge, so the chord is the one that leaves most on both sides. */
+static void halve(const facer *self, bsp_quake_ring ring, bsp_quake_rings *out)
+{
+    const uint32_t half = ring.count / 2;
+    uint32_t best = 0;
+    double most = 0;
+    for (uint32_t i = 0; i < ring.count; i++) {
+        const double lesser = fmin(doubled_area(self, ring, i, i + half),
+                                   doubled_area(self, ring, i + half, i + ring.count));
+        best = lesser > most ? i : best;
+        most = fmax(most, lesser);
+    }
+    uint32_t *const turned = BSP_NEW(self->scratch, uint32_t, ring.count + 1);
+    for (uint32_t i = 0; i < ring.count; i++)
+        turned[i] = ring.vertices[(best + i) % ring.count];
+    turned[ring.count] = ring.vertices[best];
+    BSP_PUSH(self->scratch, *out, (bsp_quake_ring){turned, half + 1, ring.face});
+    BSP_PUSH(self->scratch, *out,
+             (bsp_quake_ring){turned + half, ring.count - half + 1, ring.face});
+}
+
+/* Rounding can make a tiny edge double back, which counts too. */
+static bool is_straight(const facer *self, bsp_quake_ring ring, uint32_t corner)
+{
+    const double least_height = 0x1p-8; /* In units; more than floats bend an edge. */
+    const bsp_vec3 at = corner_of(self, ring, corner);
+    const bsp_vec3 in = bsp_vec3_sub(at, corner_of(self, ring, corner + ring.count - 1));
+    const bsp_vec3 out = bsp_vec3_sub(corner_of(self, ring, corner + 1), at);
+    const double turn = bsp_vec3_length(bsp_vec3_cross(in, out));
+    return turn <= fabs(bsp_vec3_dot(in, out)) &&
+           turn <= least_height * bsp_vec3_length(bsp_vec3_add(in, out));
+}
+
+static bool follows_axial_edge(const facer *self, bsp_quake_ring ring, uint32_t corner)
+{
+    const bsp_vec3 edge =
+        bsp_vec3_sub(corner_of(self, ring, corner), corner_of(self, ring, corner + ring.count - 1));
+    return (edge.x != 0) + (edge.y != 0) + (edge.z != 0) == 1;
+}
+
+/* Engines draw a face as a fan from its first corner, and a triangle with no area sparkles.
+ * Returns a corner that gives none, or BSP_NONE if the ring must be divided for that.
+ *
+ * A light tool's rays can slip through a fan's closing edge, and whole rows of them meet an axial
+ * one exactly, so an oblique edge is the better to close with. */
+static uint32_t choose_apex(const facer *self, bsp_quake_ring ring)
+{
+    uint32_t apex = BSP_NONE;
+    uint32_t bends = 0;
+    for (uint32_t i = 0; i < ring.count; i++) {
+        if (is_straight(self, ring, i + 1))
+            continue;
+        bends++;
+        if (is_straight(self, ring, i + ring.count - 1))
+            continue;
+        if (!follows_axial_edge(self, ring, i))
+            return i;
+        apex = BSP_MIN(apex, i);
+    }
+    return apex == BSP_NONE && bends < 3 ? 0 : apex; /* Nothing helps a sliver. */
+}
+
+static void add_ring(facer *self, bsp_quake_ring ring, uint32_t texinfo)
+{
+    bsp_quake_rings pending = {0};
+    for (;; ring = BSP_POP(pending)) {
+        const uint32_t apex = ring.count > MOST_CORNERS ? BSP_NONE : choose_apex(self, ring);
+        if (apex == BSP_NONE)
+            halve(self, ring, &pending);
+        else
+            add_face(self, ring, apex, texinfo);
+        if (pending.count == 0)
+            return;
+    }
+}
+
+bsp_status bsp_quake_add_faces(bsp_quake_tables *tables, const uint32_t *texinfos,
+                               const uint32_t **starts, bsp_error *err)
+{
+    const bsp_level *const level = tables->level;
+    facer self = {.tables = tables, .scratch = bsp_arena_child(tables->arena)};
+    bsp_quake_rings rings = {0};
+    const bsp_status status = bsp_quake_subdivide(tables, self.scratch, texinfos, &rings, err);
+    if (status != BSP_OK)
+        return status;
+
+    /* Edge 0 could not be reversed, so it is not used. */
+    BSP_PUSH(tables->arena, tables->edges, (bsp_quake_edge){{0, 0}});
+    BSP_PUSH(self.scratch, self.shared, true);
+    uint32_t *const firsts = BSP_NEW(tables->arena, uint32_t, (size_t)level->faces.count + 1);
+    uint32_t next = 0;
+    for (uint32_t model = 0; model < level->models.count; model++) {
+        const bsp_range faces = level->models.items[model].faces;
+        self.edge_index = (bsp_hash_index){0};
+        for (uint32_t face = faces.first; face < bsp_range_end(faces); face++) {
+            firsts[face] = tables->faces.count;
+            for (; next < rings.count && rings.items[next].face == face; next++)
+                add_ring(&self, rings.items[next], texinfos[face]);
+        }
+    }
+    firsts[level->faces.count] = tables->faces.count;
+    *starts = firsts;
+    bsp_arena_free(self.scratch);
+    return BSP_OK;
+}

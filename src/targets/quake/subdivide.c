@@ -1,0 +1,245 @@
+#include "targets/quake/subdivide.h"
+
+/* In texels. A face stays a little under the limit, so that no way of rounding takes it over. */
+#define SNAP 0.125 /* A cut goes through a vertex that is this near. */
+#define MARGIN 0.25
+
+enum { USUAL_TEXELS = 240, MOST_RINGS = 1 << 21 };
+
+typedef struct dicer {
+    bsp_quake_tables *tables;
+    bsp_arena *arena;
+    double most_texels;
+    bsp_hash_index vertex_index;
+    BSP_ARRAY(bsp_quake_edge) cut_edges; /* The lower vertex first. */
+    bsp_indices cuts;                    /* By cut edge: the vertex within it. */
+    bsp_hash_index cut_index;
+    bsp_indices ring, ahead; /* Reused. */
+} dicer;
+
+static uint32_t vertex_at(dicer *self, bsp_vec3 point)
+{
+    /* Adding zero turns -0 into 0. */
+    const bsp_quake_vertex vertex = {
+        {(float)point.x + 0.0F, (float)point.y + 0.0F, (float)point.z + 0.0F}};
+    return BSP_INTERN(self->tables->arena, self->tables->vertices, &self->vertex_index, &vertex);
+}
+
+static bsp_vec3 point_of(const dicer *self, uint32_t vertex)
+{
+    return bsp_quake_point(self->tables->vertices.items[vertex].at);
+}
+
+static double texel_of(const dicer *self, const float row[4], uint32_t vertex)
+{
+    return bsp_vec3_dot(bsp_quake_point(row), point_of(self, vertex)) + (double)row[3];
+}
+
+static bsp_quake_edge undirected(uint32_t a, uint32_t b)
+{
+    return (bsp_quake_edge){{BSP_MIN(a, b), BSP_MAX(a, b)}};
+}
+
+static bsp_quake_ring keep_ring(dicer *self, uint32_t face)
+{
+    const uint32_t count = self->ring.count;
+    self->ring.count = 0;
+    return (bsp_quake_ring){bsp_alloc_copy(self->arena, self->ring.items, count, sizeof(uint32_t)),
+                            count, face};
+}
+
+/* Corners that round to one point become one. */
+static bsp_quake_ring ring_of_face(dicer *self, uint32_t number)
+{
+    const bsp_level *const level = self->tables->level;
+    const bsp_face *const face = &level->faces.items[number];
+    for (uint32_t i = face->corners.count; i-- > 0;) {
+        const uint32_t vertex = vertex_at(self, bsp_face_point(level, face, i));
+        if (self->ring.count == 0 || vertex != BSP_LAST(self->ring))
+            BSP_PUSH(self->arena, self->ring, vertex);
+    }
+    if (self->ring.count > 1 && self->ring.items[0] == BSP_LAST(self->ring))
+        self->ring.count--;
+    return keep_ring(self, number);
+}
+
+/* Takes in the vertices that cuts have put within the ring's edges. */
+static bsp_quake_ring mended(dicer *self, bsp_quake_ring ring)
+{
+    for (uint32_t i = 0; i < ring.count; i++) {
+        uint32_t from = ring.vertices[i];
+        BSP_PUSH(self->arena, self->ahead, ring.vertices[bsp_ring_next(i, ring.count)]);
+        while (self->ahead.count > 0) {
+            const bsp_quake_edge edge = undirected(from, BSP_LAST(self->ahead));
+            const uint32_t cut =
+                bsp_hash_find_record(&self->cut_index, self->cut_edges.items, &edge, sizeof edge);
+            if (cut != BSP_NONE) {
+                BSP_PUSH(self->arena, self->ahead, self->cuts.items[cut]);
+            } else {
+                BSP_PUSH(self->arena, self->ring, from);
+                from = BSP_POP(self->ahead);
+            }
+        }
+    }
+    if (self->ring.count > ring.count)
+        return keep_ring(self, ring.face);
+    self->ring.count = 0;
+    return ring;
+}
+
+static double distance_between(const dicer *self, uint32_t a, uint32_t b)
+{
+    return bsp_vec3_length(bsp_vec3_sub(point_of(self, a), point_of(self, b)));
+}
+
+/* Both parts of a cut edge must be shorter than it, or mending would never end. */
+static void cut_edge(dicer *self, uint32_t a, uint32_t b, double fraction)
+{
+    const uint32_t middle =
+        vertex_at(self, bsp_vec3_lerp(point_of(self, a), point_of(self, b), fraction));
+    const double longer =
+        fmax(distance_between(self, a, middle), distance_between(self, middle, b));
+    const bsp_quake_edge edge = undirected(a, b);
+    if (longer < distance_between(self, a, b) &&
+        BSP_INTERN(self->arena, self->cut_edges, &self->cut_index, &edge) == self->cuts.count)
+        BSP_PUSH(self->arena, self->cuts, middle);
+}
+
+typedef struct extent {
+    double least, most;
+    uint32_t lowest; /* The corner that has the least. */
+} extent;
+
+static extent extent_of(const dicer *self, bsp_quake_ring ring, const float row[4])
+{
+    extent found = {HUGE_VAL, -HUGE_VAL, 0};
+    for (uint32_t i = 0; i < ring.count; i++) {
+        const double texel = texel_of(self, row, ring.vertices[i]);
+        found.lowest = texel < found.least ? i : found.lowest;
+        found.least = fmin(found.least, texel);
+        found.most = fmax(found.most, texel);
+    }
+    return found;
+}
+
+/* Any place will do that leaves the fewest strips. One where a vertex is already saves another. */
+static double choose_cut(const dicer *self, bsp_quake_ring ring, const float row[4], extent span)
+{
+    const double strip = self->most_texels - 2 * MARGIN;
+    const double strips = ceil((span.most - span.least) / strip);
+    const double earliest = fmax(span.most - (strips - 1) * strip, span.least + 1);
+    const double latest = fmin(span.least + strip, span.most - 1);
+    for (uint32_t i = 0; i < ring.count; i++) {
+        const double texel = texel_of(self, row, ring.vertices[i]);
+        if (texel >= earliest && texel <= latest)
+            return texel;
+    }
+    const double even = round(span.least + (span.most - span.least) / strips);
+    return fmax(earliest, fmin(even, latest));
+}
+
+static bsp_quake_ring part_of(dicer *self, bsp_quake_ring ring, uint32_t from, uint32_t to)
+{
+    for (uint32_t i = from; i != to; i = bsp_ring_next(i, ring.count))
+        BSP_PUSH(self->arena, self->ring, ring.vertices[i]);
+    BSP_PUSH(self->arena, self->ring, ring.vertices[to]);
+    return keep_ring(self, ring.face);
+}
+
+/* Returns false if floats are too coarse for the cut. */
+static bool cut_ring(dicer *self, bsp_quake_ring ring, const float row[4], double at,
+                     bsp_quake_ring parts[2])
+{
+    for (uint32_t i = 0; i < ring.count; i++) {
+        const uint32_t a = ring.vertices[i];
+        const uint32_t b = ring.vertices[bsp_ring_next(i, ring.count)];
+        const double from = texel_of(self, row, a) - at;
+        const double to = texel_of(self, row, b) - at;
+        if (fmin(from, to) < -SNAP && fmax(from, to) > SNAP)
+            cut_edge(self, a, b, from / (from - to));
+    }
+    ring = mended(self, ring);
+
+    /* Walk both ways from the lowest corner, to the first that reaches the cut. */
+    const uint32_t lowest = extent_of(self, ring, row).lowest;
+    uint32_t ends[2] = {lowest, lowest};
+    for (int way = 0; way < 2; way++)
+        while (texel_of(self, row, ring.vertices[ends[way]]) < at - SNAP)
+            ends[way] = (way ? bsp_ring_next : bsp_ring_previous)(ends[way], ring.count);
+    parts[0] = part_of(self, ring, ends[0], ends[1]);
+    parts[1] = part_of(self, ring, ends[1], ends[0]);
+    return parts[0].count >= 3 && parts[1].count >= 3;
+}
+
+static bool cut_if_too_large(dicer *self, bsp_quake_ring ring, const bsp_quake_texinfo *texinfo,
+                             bsp_quake_ring parts[2])
+{
+    for (int axis = 0; axis < 2 && !texinfo->unlit; axis++) {
+        const float *const row = texinfo->rows[axis];
+        const extent span = extent_of(self, ring, row);
+        if (span.most - span.least > self->most_texels - MARGIN) {
+            ring = mended(self, ring);
+            return cut_ring(self, ring, row, choose_cut(self, ring, row, span), parts);
+        }
+    }
+    return false;
+}
+
+/* From its area in texels, so that a hopeless face is refused before the work of cutting it. */
+static double fewest_parts(const dicer *self, bsp_quake_ring ring, const bsp_quake_texinfo *texinfo)
+{
+    const float *const s = texinfo->rows[0];
+    const float *const t = texinfo->rows[1];
+    double doubled = 0;
+    for (uint32_t i = 0; i < ring.count && !texinfo->unlit; i++) {
+        const uint32_t a = ring.vertices[i];
+        const uint32_t b = ring.vertices[bsp_ring_next(i, ring.count)];
+        doubled += (texel_of(self, s, a) + texel_of(self, s, b)) *
+                   (texel_of(self, t, b) - texel_of(self, t, a));
+    }
+    return fabs(doubled) / 2 / self->most_texels / self->most_texels;
+}
+
+static bsp_status refuse_face(const bsp_level *level, uint32_t face, bsp_error *err)
+{
+    const bsp_surface *const surface =
+        &level->scene.surfaces.items[level->faces.items[face].surface];
+    return bsp_fail(err, BSP_BAD_INPUT,
+                    bsp_scene_place(&level->scene, surface->object, surface->line),
+                    "cutting this face to the size of a lightmap takes the level past %d faces; "
+                    "give its texture a larger scale",
+                    MOST_RINGS);
+}
+
+bsp_status bsp_quake_subdivide(bsp_quake_tables *tables, bsp_arena *arena, const uint32_t *texinfos,
+                               bsp_quake_rings *rings, bsp_error *err)
+{
+    const bsp_level *const level = tables->level;
+    const double asked = tables->options->quake.most_texels;
+    dicer self = {tables, arena, .most_texels = asked > 0 ? asked : USUAL_TEXELS};
+    bsp_hash_reserve(tables->arena, &self.vertex_index, level->vertices.count);
+    bsp_quake_rings pending = {0};
+    for (uint32_t face = 0; face < level->faces.count; face++) {
+        if (texinfos[face] == BSP_NONE)
+            continue;
+        const bsp_quake_texinfo *const texinfo = &tables->texinfos.items[texinfos[face]];
+        BSP_PUSH(arena, pending, ring_of_face(&self, face));
+        if (rings->count + fewest_parts(&self, BSP_LAST(pending), texinfo) >= MOST_RINGS)
+            return refuse_face(level, face, err);
+        while (pending.count > 0) {
+            const bsp_quake_ring ring = BSP_POP(pending);
+            bsp_quake_ring parts[2];
+            if (rings->count + pending.count >= MOST_RINGS)
+                return refuse_face(level, face, err);
+            if (cut_if_too_large(&self, ring, texinfo, parts)) {
+                BSP_PUSH(arena, pending, parts[1]);
+                BSP_PUSH(arena, pending, parts[0]);
+            } else if (ring.count >= 3) {
+                BSP_PUSH(arena, *rings, ring);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < rings->count; i++)
+        rings->items[i] = mended(&self, rings->items[i]);
+    return BSP_OK;
+}

@@ -1,0 +1,120 @@
+#include "targets/quake/texinfos.h"
+
+#include <float.h>
+
+#include "common/base/text.h"
+#include "targets/quake/light_flags.h"
+
+static bsp_vec3 direction_of(const double row[4])
+{
+    return bsp_vec3_of(row[0], row[1], row[2]);
+}
+
+/* A light tool must be able to get from a place in the texture back to one on the face. */
+static bool is_usable(const bsp_mapping *mapping, bsp_vec3 normal)
+{
+    const double least_sine = 1e-3;
+    for (int i = 0; i < 8; i++)
+        if (!(fabs(mapping->rows[i / 4][i % 4]) <= (double)FLT_MAX))
+            return false;
+    const bsp_vec3 across = bsp_vec3_cross(bsp_vec3_unit(direction_of(mapping->rows[0])),
+                                           bsp_vec3_unit(direction_of(mapping->rows[1])));
+    return fabs(bsp_vec3_dot(across, normal)) > least_sine;
+}
+
+static bsp_mapping plain_mapping(bsp_vec3 normal)
+{
+    const uint32_t axis = bsp_vec3_major_axis(normal);
+    bsp_mapping mapping = {{{0}}};
+    mapping.rows[0][axis == 0 ? 1 : 0] = 1;
+    mapping.rows[1][axis == 2 ? 1 : 2] = -1;
+    return mapping;
+}
+
+/* A quarter turn leaves crumbs such as 6e-17. Engines and light tools that round them differently
+ * would disagree about the size of a lightmap, and so shear it. */
+static double without_crumb(double value)
+{
+    const double largest_crumb = 2e-6;
+    return fabs(value - round(value)) < largest_crumb ? round(value) : value;
+}
+
+static void set_rows(const bsp_quake_tables *tables, const bsp_surface *surface,
+                     const bsp_miptex *texture, bsp_quake_texinfo *texinfo)
+{
+    const bsp_scene *const scene = &tables->level->scene;
+    bsp_mapping mapping = bsp_placed_mapping(scene, surface);
+    for (int i = 0; (surface->flags & BSP_SURFACE_REPEATS) && i < 4; i++) {
+        mapping.rows[0][i] *= texture->width;
+        mapping.rows[1][i] *= texture->height;
+    }
+    for (int i = 0; i < 8; i++)
+        mapping.rows[i / 4][i % 4] = without_crumb(mapping.rows[i / 4][i % 4]);
+    const bsp_vec3 normal = bsp_plane_normal(bsp_level_planes(tables->level), surface->plane);
+    if (!is_usable(&mapping, normal)) {
+        bsp_warn(&tables->options->warnings, bsp_scene_place(scene, surface->object, surface->line),
+                 "resetting a texture alignment that is edge-on to its face");
+        mapping = plain_mapping(normal);
+    }
+    for (int i = 0; i < 8; i++)
+        texinfo->rows[i / 4][i % 4] = (float)mapping.rows[i / 4][i % 4] + 0.0F; /* Never -0. */
+}
+
+static bool is_unlit(const bsp_quake_tables *tables, const bsp_surface *surface, const char *name)
+{
+    const bsp_quake_options *const options = &tables->options->quake;
+    if (name[0] != '*')
+        return bsp_text_starts_with(name, "sky") && !options->lit_sky;
+    const bsp_scene *const scene = &tables->level->scene;
+    const uint32_t entity = scene->objects.items[surface->object].entity;
+    const double split = bsp_quake_key_number(scene, entity, "_splitturb", !options->unlit_liquids);
+    return bsp_quake_key_number(scene, entity, "_litwater", split) <= 0;
+}
+
+static bsp_quake_texinfo texinfo_of(const bsp_quake_tables *tables,
+                                    const bsp_quake_textures *textures,
+                                    bsp_quake_light_flag_table *looks, const bsp_surface *surface)
+{
+    bsp_quake_texinfo texinfo = {.texture = textures->by_material[surface->material]};
+    const bsp_miptex *const texture = &textures->list.items[texinfo.texture];
+    set_rows(tables, surface, texture, &texinfo);
+    texinfo.unlit = is_unlit(tables, surface, texture->name);
+    texinfo.look = bsp_quake_light_flags_of(looks, surface, texinfo.unlit);
+    return texinfo;
+}
+
+static bsp_bytes list_looks(const bsp_quake_tables *tables, const bsp_quake_light_flag_table *looks)
+{
+    bsp_buffer json = {0};
+    BSP_PUSH(tables->arena, json, '{');
+    for (uint32_t i = 0; i < tables->texinfos.count; i++)
+        bsp_buffer_printf(tables->arena, &json, "%s\n\"%u\": %s", i > 0 ? "," : "", i,
+                          bsp_quake_light_flags_text(looks, tables->texinfos.items[i].look));
+    bsp_buffer_printf(tables->arena, &json, "\n}\n");
+    return bsp_buffer_bytes(&json);
+}
+
+bsp_quake_face_texinfos bsp_quake_add_texinfos(bsp_quake_tables *tables,
+                                               const bsp_quake_textures *textures)
+{
+    const bsp_level *const level = tables->level;
+    bsp_arena *const scratch = bsp_arena_child(tables->arena);
+    bsp_quake_light_flag_table looks = bsp_quake_light_flag_table_start(scratch, &level->scene);
+    bsp_hash_index index = {0};
+    uint32_t *const by_surface = bsp_alloc_nones(scratch, level->scene.surfaces.count);
+    uint32_t *const by_face = bsp_alloc_nones(tables->arena, level->faces.count);
+    for (uint32_t i = 0; i < level->faces.count; i++) {
+        if (!bsp_face_is_drawn(&level->faces.items[i]))
+            continue;
+        const uint32_t surface = level->faces.items[i].surface;
+        if (by_surface[surface] == BSP_NONE) {
+            const bsp_quake_texinfo texinfo =
+                texinfo_of(tables, textures, &looks, &level->scene.surfaces.items[surface]);
+            by_surface[surface] = BSP_INTERN(tables->arena, tables->texinfos, &index, &texinfo);
+        }
+        by_face[i] = by_surface[surface];
+    }
+    const bsp_quake_face_texinfos painting = {by_face, list_looks(tables, &looks)};
+    bsp_arena_free(scratch);
+    return painting;
+}

@@ -1,0 +1,218 @@
+#include "targets/quake/textures.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "common/base/bytes.h"
+#include "common/base/file.h"
+#include "common/base/string_map.h"
+#include "common/base/text.h"
+
+typedef struct search {
+    bsp_arena *arena;
+    const bsp_scene *scene;
+    const bsp_export_options *options;
+    bsp_miptexes stock; /* All that the WADs hold. */
+    bsp_string_map stocked;
+    bsp_string_map chosen;
+    bsp_miptexes *list;
+} search;
+
+/* Each name makes a kind of warning of its own, so that none is held back as a repeat. */
+static void warn_of_missing(const search *self, const char *what, const char *name)
+{
+    const bsp_warnings *const warnings = &self->options->warnings;
+    bsp_error warning;
+    bsp_fail(&warning, BSP_OK, BSP_NOWHERE, "unable to find %s %s", what, name);
+    if (warnings->receive)
+        warnings->receive(warnings->context, name, &warning);
+}
+
+static bool is_regular_file(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
+}
+
+/* Takes the next path off a list with semicolons, and gives it forward slashes. */
+static char *take_path(bsp_arena *arena, const char **list)
+{
+    *list += strspn(*list, "; ");
+    size_t length = strcspn(*list, ";");
+    char *const name = bsp_alloc_printf(arena, "%.*s", (int)length, *list);
+    *list += length;
+    while (length > 0 && name[length - 1] == ' ')
+        name[--length] = '\0';
+    for (char *slash = name; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    return name;
+}
+
+/* Maps travel, so a WAD that is not where the map says is also sought by its bare name. */
+static const char *locate_wad(const search *self, const char *name)
+{
+    const char *const spellings[] = {name, bsp_path_name(name)};
+    for (size_t i = 0; i < BSP_COUNT_OF(spellings); i++) {
+        const char *folders = self->options->quake.wad_folders;
+        for (const char *folder; folders && *(folder = take_path(self->arena, &folders));) {
+            const char *const path = bsp_alloc_printf(self->arena, "%s/%s", folder, spellings[i]);
+            if (is_regular_file(path))
+                return path;
+        }
+        const char *const beside = bsp_path_beside(self->arena, self->options->input, spellings[i]);
+        if (is_regular_file(beside))
+            return beside;
+    }
+    return is_regular_file(name) ? name : NULL;
+}
+
+static bsp_status load_wad(search *self, const char *path, bsp_error *err)
+{
+    if (self->options->source)
+        BSP_PUSH(self->arena, self->options->source->paths, path);
+    bsp_bytes file;
+    const bsp_status status = bsp_file_read(self->arena, path, &file, err);
+    return status == BSP_OK ? bsp_wad_read(self->arena, file, path, &self->stock, err) : status;
+}
+
+static const char *wad_list(const bsp_scene *scene)
+{
+    if (scene->entities.count == 0)
+        return "";
+    const char *list = bsp_scene_value(scene, 0, "_wad");
+    if (!list || !*list)
+        list = bsp_scene_value(scene, 0, "wad");
+    return list ? list : "";
+}
+
+static bsp_status load_wads(search *self, bsp_error *err)
+{
+    bsp_status status = BSP_OK;
+    const char *list = wad_list(self->scene);
+    for (const char *name; status == BSP_OK && *(name = take_path(self->arena, &list));) {
+        const char *const path = locate_wad(self, name);
+        if (path)
+            status = load_wad(self, path, err);
+        else
+            warn_of_missing(self, "the WAD", name);
+    }
+    const char *const namesake = bsp_path_with_extension(self->arena, self->options->input, ".wad");
+    if (status == BSP_OK && self->stock.count == 0 && strcmp(namesake, self->options->input) != 0 &&
+        is_regular_file(namesake))
+        status = load_wad(self, namesake, err);
+
+    /* Of two with one name, the later counts. */
+    for (uint32_t i = self->stock.count; i-- > 0;)
+        bsp_string_map_add(self->arena, &self->stocked, self->stock.items[i].name, i);
+    return status;
+}
+
+static void make_stand_in(bsp_arena *arena, bsp_miptex *miptex)
+{
+    enum { SIDE = 64, SKY_WIDTH = 256, SQUARE = 16, DARK_GREY = 4, LIGHT_GREY = 10 };
+    const bool is_sky = bsp_text_starts_with(miptex->name, "sky");
+    miptex->width = is_sky ? SKY_WIDTH : SIDE;
+    miptex->height = is_sky ? SKY_WIDTH / 2 : SIDE;
+    for (int level = 0; level < BSP_MIPTEX_LEVELS; level++) {
+        uint8_t *pixel = BSP_NEW(arena, uint8_t, bsp_miptex_level_size(miptex, level));
+        miptex->levels[level] = pixel;
+        for (uint32_t y = 0; y < miptex->height; y += 1U << level)
+            for (uint32_t x = 0; x < miptex->width; x += 1U << level)
+                *pixel++ = (x ^ y) & SQUARE ? DARK_GREY : LIGHT_GREY;
+    }
+}
+
+static uint32_t choose(search *self, bsp_miptex miptex)
+{
+    uint32_t number = bsp_string_map_find(&self->chosen, miptex.name);
+    if (number != BSP_NONE)
+        return number;
+    const char *const name = bsp_alloc_printf(self->arena, "%s", miptex.name);
+    number = bsp_string_map_add(self->arena, &self->chosen, name, self->list->count);
+    const uint32_t stocked = bsp_string_map_find(&self->stocked, name);
+    if (stocked == BSP_NONE) {
+        warn_of_missing(self, "texture", name);
+        make_stand_in(self->arena, &miptex);
+    }
+    BSP_PUSH(self->arena, *self->list, stocked == BSP_NONE ? miptex : self->stock.items[stocked]);
+    return number;
+}
+
+/* "+0lamp" to "+9lamp" take turns, as do "+alamp" to "+jlamp". An engine stops at a gap. */
+static void choose_frames(search *self, bsp_miptex frame)
+{
+    enum { MOST_FRAMES = 10 };
+    for (const char *first = "0a"; *first; first++) {
+        bool needed = false;
+        for (int i = MOST_FRAMES; i-- > 0;) {
+            frame.name[1] = (char)(*first + i);
+            needed |= bsp_string_map_find(&self->stocked, frame.name) != BSP_NONE ||
+                      bsp_string_map_find(&self->chosen, frame.name) != BSP_NONE;
+            if (needed)
+                choose(self, frame);
+        }
+    }
+}
+
+static uint32_t choose_for_material(search *self, uint32_t material)
+{
+    const char *const name = bsp_path_name(bsp_scene_material_name(self->scene, material));
+    bsp_miptex miptex = {0};
+    bsp_miptex_set_name(&miptex, *name ? name : "unnamed");
+    if (strlen(name) >= sizeof miptex.name)
+        bsp_warn(&self->options->warnings, BSP_NOWHERE, "shortening the texture name %s to %s",
+                 name, miptex.name);
+    const bool is_frame =
+        miptex.name[0] == '+' && miptex.name[1] && strchr("0123456789abcdefghij", miptex.name[1]);
+    if (miptex.name[0] == '+' && !is_frame)
+        bsp_warn(&self->options->warnings, BSP_NOWHERE,
+                 "engines will refuse texture %s: after a + must come a digit, or a to j", name);
+    const uint32_t number = choose(self, miptex);
+    if (is_frame)
+        choose_frames(self, miptex);
+    return number;
+}
+
+bsp_status bsp_quake_find_textures(bsp_arena *arena, const bsp_level *level,
+                                   const bsp_export_options *options, bsp_quake_textures *textures,
+                                   bsp_error *err)
+{
+    const bsp_scene *const scene = &level->scene;
+    *textures = (bsp_quake_textures){.by_material = bsp_alloc_nones(arena, scene->materials.count)};
+    search self = {arena, scene, options, .list = &textures->list};
+    const bsp_status status = load_wads(&self, err);
+    for (uint32_t i = 0; status == BSP_OK && i < level->faces.count; i++) {
+        if (!bsp_face_is_drawn(&level->faces.items[i]))
+            continue;
+        const uint32_t material = scene->surfaces.items[level->faces.items[i].surface].material;
+        if (textures->by_material[material] == BSP_NONE)
+            textures->by_material[material] = choose_for_material(&self, material);
+    }
+    return status;
+}
+
+bsp_bytes bsp_quake_texture_lump(bsp_arena *arena, const bsp_miptexes *list, bool with_pixels)
+{
+    bsp_buffer lump = {0};
+    bsp_buffer_put32(arena, &lump, list->count);
+    for (uint32_t i = 0; i < list->count; i++)
+        bsp_buffer_put32(arena, &lump, 0);
+    for (uint32_t i = 0; i < list->count; i++) {
+        const bsp_miptex *const miptex = &list->items[i];
+        bsp_store32(lump.items + 4 * ((size_t)i + 1), lump.count);
+        bsp_buffer_append(arena, &lump, miptex->name, sizeof miptex->name);
+        bsp_buffer_put32(arena, &lump, miptex->width);
+        bsp_buffer_put32(arena, &lump, miptex->height);
+        size_t start = BSP_MIPTEX_HEADER_SIZE;
+        for (int level = 0; level < BSP_MIPTEX_LEVELS; level++) {
+            bsp_buffer_put32(arena, &lump, with_pixels ? (uint32_t)start : 0);
+            start += bsp_miptex_level_size(miptex, level);
+        }
+        for (int level = 0; with_pixels && level < BSP_MIPTEX_LEVELS; level++)
+            bsp_buffer_append(arena, &lump, miptex->levels[level],
+                              bsp_miptex_level_size(miptex, level));
+        while (lump.count % 4 != 0)
+            BSP_PUSH(arena, lump, 0);
+    }
+    return bsp_buffer_bytes(&lump);
+}

@@ -1,0 +1,255 @@
+#include "targets/quake/tree.h"
+
+#include "common/base/sort.h"
+
+/* In units; more than rounding to floats moves a face. */
+#define TOUCH 0.125
+
+typedef struct planter {
+    bsp_quake_tables *tables;
+    const bsp_level *level;
+    const bsp_quake_numbering *numbering;
+    const uint32_t *face_starts;
+    bsp_arena *scratch;
+    bsp_box *cells;             /* By leaf of the level: a box around it. */
+    BSP_ARRAY(bsp_keyed) marks; /* A leaf of the .bsp, and a face. */
+} planter;
+
+/* A box around the part of a box that lies in front of a plane. */
+static bsp_box box_in_front(const bsp_level *level, const bsp_box *box, bsp_plane_ref plane)
+{
+    const bsp_vec3 normal = bsp_plane_normal(bsp_level_planes(level), plane);
+    bsp_vec3 foremost;
+    for (int axis = 0; axis < 3; axis++)
+        foremost.v[axis] = normal.v[axis] > 0 ? box->max.v[axis] : box->min.v[axis];
+    const double offset =
+        bsp_plane_offset(bsp_level_planes(level), plane) * level->scene.precision.step;
+    const double height = fmax(bsp_vec3_dot(normal, foremost) - offset, 0);
+
+    bsp_box part = *box;
+    for (int axis = 0; axis < 3; axis++) {
+        if (normal.v[axis] > 0)
+            part.min.v[axis] = fmax(box->min.v[axis], foremost.v[axis] - height / normal.v[axis]);
+        else if (normal.v[axis] < 0)
+            part.max.v[axis] = fmin(box->max.v[axis], foremost.v[axis] - height / normal.v[axis]);
+    }
+    return part;
+}
+
+static bsp_box box_of_frame(const bsp_level *level, const bsp_frame *frame)
+{
+    const double step = level->scene.precision.step;
+    bsp_box box;
+    for (int axis = 0; axis < 3; axis++) {
+        box.min.v[axis] = -step * bsp_plane_offset(bsp_level_planes(level), frame->walls[axis][0]);
+        box.max.v[axis] = step * bsp_plane_offset(bsp_level_planes(level), frame->walls[axis][1]);
+    }
+    return box;
+}
+
+static void find_cells(planter *self)
+{
+    const bsp_level *const level = self->level;
+    bsp_box *const nodes = BSP_NEW(self->scratch, bsp_box, level->nodes.count);
+    self->cells = BSP_NEW(self->scratch, bsp_box, level->leaves.count);
+    for (uint32_t i = 0; i < level->models.count; i++) {
+        const bsp_model *const model = &level->models.items[i];
+        (bsp_is_leaf(model->root) ? self->cells : nodes)[bsp_leaf_index(model->root)] =
+            box_of_frame(level, &model->frame);
+    }
+    for (uint32_t i = 0; i < level->nodes.count; i++) {
+        for (uint32_t side = 0; side < 2; side++) {
+            const bsp_child child = level->nodes.items[i].children[side];
+            (bsp_is_leaf(child) ? self->cells : nodes)[bsp_leaf_index(child)] =
+                box_in_front(level, &nodes[i], level->nodes.items[i].plane ^ side);
+        }
+    }
+}
+
+/* Has `host` mark the faces that look into `leaf`. Both are the level's. */
+static void mark_faces(planter *self, uint32_t leaf, uint32_t host)
+{
+    const bsp_range faces = self->level->leaves.items[leaf].faces;
+    const bsp_box cell = bsp_box_grown(self->cells[leaf], TOUCH);
+    const uint32_t number = self->numbering->leaves[host];
+    for (uint32_t i = faces.first; i < bsp_range_end(faces); i++) {
+        const uint32_t *const parts = &self->face_starts[self->level->leaf_faces.items[i]];
+        for (uint32_t face = parts[0]; face < parts[1]; face++) {
+            const bsp_box *const box = &self->tables->faces.items[face].box;
+            if (!bsp_box_overlaps(box, &cell))
+                continue;
+            BSP_PUSH(self->scratch, self->marks, (bsp_keyed){number, face});
+            if (host != leaf)
+                bsp_box_add_box(&self->tables->leaves.items[number].box, box);
+        }
+    }
+}
+
+/* The nearest open leaves of a cluster, before and after `start` in its subtree. If any open leaf
+ * of the cluster lies below a face's node, one of these does. */
+static bool mark_in_cluster(planter *self, uint32_t leaf, uint32_t start)
+{
+    const bsp_leaf *const leaves = self->level->leaves.items;
+    bool found = false;
+    for (int way = -1; way <= 1; way += 2) {
+        for (uint32_t i = start;
+             i < self->level->leaves.count && leaves[i].cluster == leaves[start].cluster;
+             i += (uint32_t)way) {
+            if (bsp_contents_is_open(leaves[i].contents)) {
+                mark_faces(self, leaf, i);
+                found = true;
+                break;
+            }
+        }
+    }
+    return found;
+}
+
+static uint32_t first_leaf_below(const bsp_level *level, bsp_child child)
+{
+    while (!bsp_is_leaf(child))
+        child = level->nodes.items[child].children[BSP_FRONT];
+    return bsp_leaf_index(child);
+}
+
+/* Engines pass over solid leaves, so a leaf that is visible whenever this one is must mark its
+ * faces: one of the same cluster, or failing that, one in each open cluster around. */
+static void mark_from_neighbours(planter *self, uint32_t leaf, uint32_t *reached_from)
+{
+    const bsp_level *const level = self->level;
+    if (level->leaves.items[leaf].cluster == BSP_NONE || mark_in_cluster(self, leaf, leaf))
+        return;
+    bsp_indices closed = {0};
+    BSP_PUSH(self->scratch, closed, level->leaves.items[leaf].cluster);
+    reached_from[closed.items[0]] = leaf;
+    while (closed.count > 0) {
+        const uint32_t cluster = BSP_POP(closed);
+        for (uint32_t link = 0; link < 2 * level->portals.count; link++) {
+            const uint32_t *const ends = level->portals.items[link / 2].clusters;
+            const uint32_t next = ends[link % 2];
+            if (ends[link % 2 ^ 1] != cluster || reached_from[next] == leaf)
+                continue;
+            reached_from[next] = leaf;
+            if (!mark_in_cluster(self, leaf,
+                                 first_leaf_below(level, level->clusters.items[next].root)))
+                BSP_PUSH(self->scratch, closed, next);
+        }
+    }
+}
+
+static void list_marks(planter *self)
+{
+    bsp_quake_tables *const tables = self->tables;
+    uint32_t *const last_marker = bsp_alloc_nones(self->scratch, tables->faces.count);
+    bsp_sort(self->scratch, self->marks.items, self->marks.count);
+    for (uint32_t i = 0; i < self->marks.count; i++) {
+        const bsp_keyed mark = self->marks.items[i];
+        if (last_marker[mark.item] == mark.key)
+            continue;
+        last_marker[mark.item] = mark.key;
+        bsp_range *const marks = &tables->leaves.items[mark.key].marks;
+        if (marks->count++ == 0)
+            marks->first = tables->marks.count;
+        BSP_PUSH(tables->arena, tables->marks, mark.item);
+    }
+}
+
+static void add_leaves(planter *self)
+{
+    static const int32_t contents[BSP_CONTENTS_COUNT] = {
+        [BSP_CONTENTS_EMPTY] = BSP_QUAKE_EMPTY, [BSP_CONTENTS_SOLID] = BSP_QUAKE_SOLID,
+        [BSP_CONTENTS_SKY] = BSP_QUAKE_SKY,     [BSP_CONTENTS_WATER] = BSP_QUAKE_WATER,
+        [BSP_CONTENTS_SLIME] = BSP_QUAKE_SLIME, [BSP_CONTENTS_LAVA] = BSP_QUAKE_LAVA};
+    bsp_quake_tables *const tables = self->tables;
+    const bsp_leaf *const leaves = self->level->leaves.items;
+    BSP_PUSH(tables->arena, tables->leaves,
+             (bsp_quake_leaf){.contents = BSP_QUAKE_SOLID, .box = bsp_box_empty()});
+    for (uint32_t i = 0; i < self->level->leaves.count; i++)
+        if (self->numbering->leaves[i] > 0)
+            BSP_PUSH(
+                tables->arena, tables->leaves,
+                (bsp_quake_leaf){.contents = contents[leaves[i].contents], .box = self->cells[i]});
+
+    uint32_t *const reached_from = bsp_alloc_nones(self->scratch, self->level->clusters.count);
+    for (uint32_t i = 0; i < self->level->leaves.count; i++) {
+        if (leaves[i].contents != BSP_CONTENTS_SOLID)
+            mark_faces(self, i, i);
+        else if (self->numbering->leaves[i] > 0)
+            mark_from_neighbours(self, i, reached_from);
+    }
+    list_marks(self);
+}
+
+static bsp_range faces_from(const planter *self, uint32_t first, uint32_t count)
+{
+    const uint32_t *const starts = self->face_starts + first;
+    return (bsp_range){starts[0], starts[count] - starts[0]};
+}
+
+/* Its children must have their boxes already. */
+static void set_node(const planter *self, int32_t number, bsp_quake_node node)
+{
+    const bsp_quake_tables *const tables = self->tables;
+    node.box = bsp_box_empty();
+    for (int side = 0; side < 2; side++) {
+        const int32_t child = node.children[side];
+        bsp_box_add_box(&node.box, child >= 0 ? &tables->nodes.items[child].box
+                                              : &tables->leaves.items[-1 - child].box);
+    }
+    for (uint32_t i = node.faces.first; i < bsp_range_end(node.faces); i++)
+        bsp_box_add_box(&node.box, &tables->faces.items[i].box);
+    tables->nodes.items[number] = node;
+}
+
+static void add_nodes(const planter *self)
+{
+    bsp_quake_tables *const tables = self->tables;
+    const bsp_quake_numbering *const numbering = self->numbering;
+    (void)BSP_EXTEND(tables->arena, tables->nodes, numbering->node_count);
+    for (uint32_t i = self->level->nodes.count; i-- > 0;) {
+        const bsp_node *const node = &self->level->nodes.items[i];
+        if (numbering->nodes[i] < 0)
+            continue;
+        const uint32_t face_count = node->face_counts[0] + node->face_counts[1];
+        set_node(
+            self, numbering->nodes[i],
+            (bsp_quake_node){.plane = bsp_quake_plane_of(tables, &self->level->scene, node->plane),
+                             .children = {bsp_quake_number_of(numbering, node->children[BSP_FRONT]),
+                                          bsp_quake_number_of(numbering, node->children[BSP_BACK])},
+                             .faces = faces_from(self, node->first_face, face_count)});
+    }
+}
+
+static void add_model(const planter *self, uint32_t number)
+{
+    /* A head must be a node, with two different children. */
+    const double far_below = -1e9;
+    const bsp_model *const model = &self->level->models.items[number];
+    const int32_t head = self->numbering->heads[number];
+    if (bsp_is_leaf(model->root))
+        set_node(self, head,
+                 (bsp_quake_node){
+                     .plane = bsp_quake_plane_at(self->tables, bsp_vec3_of(0, 0, 1), far_below),
+                     .children = {bsp_quake_number_of(self->numbering, model->root), -1}});
+
+    bsp_quake_model *const out = &self->tables->models[number];
+    *out = (bsp_quake_model){.box = bsp_box_of_bounds(&model->bounds),
+                             .heads = {head},
+                             .faces = faces_from(self, model->faces.first, model->faces.count)};
+    for (uint32_t i = model->leaves.first; i < bsp_range_end(model->leaves); i++)
+        out->leaf_count += self->numbering->leaves[i] > 0;
+}
+
+void bsp_quake_add_trees(bsp_quake_tables *tables, const bsp_quake_numbering *numbering,
+                         const uint32_t *face_starts)
+{
+    planter self = {tables, tables->level, numbering, face_starts,
+                    .scratch = bsp_arena_child(tables->arena)};
+    find_cells(&self);
+    add_leaves(&self);
+    add_nodes(&self);
+    tables->models = BSP_NEW(tables->arena, bsp_quake_model, tables->level->models.count);
+    for (uint32_t i = 0; i < tables->level->models.count; i++)
+        add_model(&self, i);
+    bsp_arena_free(self.scratch);
+}

@@ -1,0 +1,172 @@
+#include "targets/quake/visibility.h"
+
+#include <string.h>
+
+#include "common/base/bytes.h"
+#include "common/base/text.h"
+#include "formats/textures/wad.h"
+
+enum { AMBIENT_CHANNELS = 4, LEAF_VISIBILITY_AT = 4, TEXINFO_TEXTURE_AT = 32 };
+
+/* A zero byte is followed by the length of its run. */
+static void append_row(bsp_arena *arena, bsp_buffer *lump, const uint8_t *row, size_t size)
+{
+    BSP_RESERVE(arena, *lump, 2 * size);
+    for (size_t i = 0; i < size;) {
+        lump->items[lump->count++] = row[i];
+        if (row[i++] != 0)
+            continue;
+        uint8_t run = 1;
+        for (; i < size && row[i] == 0 && run < UINT8_MAX; i++)
+            run++;
+        lump->items[lump->count++] = run;
+    }
+}
+
+static const uint8_t *row_of(const bsp_quake_pvs *pvs, uint32_t cluster)
+{
+    return pvs->rows + cluster * bsp_pvs_row_size(pvs->cluster_count);
+}
+
+static void list_visible(bsp_arena *arena, const bsp_quake_pvs *pvs, uint32_t cluster,
+                         bsp_indices *visible)
+{
+    const uint8_t *const row = row_of(pvs, cluster);
+    visible->count = 0;
+    for (uint32_t first = 0; first < pvs->cluster_count; first += 8)
+        for (uint32_t bit = 0; row[first / 8] >> bit != 0; bit++)
+            if ((row[first / 8] >> bit & 1) && first + bit < pvs->cluster_count)
+                BSP_PUSH(arena, *visible, first + bit);
+}
+
+/* Quake 2 keeps two rows for a cluster: what it may see, and what it may hear, which is all that
+ * those may see. */
+static bsp_bytes sequel_lump(bsp_arena *arena, const bsp_quake_pvs *pvs)
+{
+    const size_t row_size = bsp_pvs_row_size(pvs->cluster_count);
+    uint8_t *const heard = BSP_NEW(arena, uint8_t, row_size);
+    bsp_indices visible = {0};
+    bsp_buffer lump = {0};
+    bsp_buffer_put32(arena, &lump, pvs->cluster_count);
+    (void)BSP_EXTEND(arena, lump, 8 * (size_t)pvs->cluster_count);
+    for (uint32_t i = 0; i < pvs->cluster_count; i++) {
+        bsp_store32(lump.items + 4 + 8 * (size_t)i, lump.count);
+        append_row(arena, &lump, row_of(pvs, i), row_size);
+
+        memset(heard, 0, row_size);
+        list_visible(arena, pvs, i, &visible);
+        for (uint32_t j = 0; j < visible.count; j++) {
+            const uint8_t *const row = row_of(pvs, visible.items[j]);
+            for (size_t k = 0; k < row_size; k++)
+                heard[k] |= row[k];
+        }
+        bsp_store32(lump.items + 8 + 8 * (size_t)i, lump.count);
+        append_row(arena, &lump, heard, row_size);
+    }
+    return bsp_buffer_bytes(&lump);
+}
+
+/* Returns one of bsp_quake_ambients, or 0. A texture that is missing makes no sound. */
+static unsigned ambient_of_texinfo(const bsp_quake_file *file, uint32_t texinfo)
+{
+    static const struct {
+        const char *prefix;
+        unsigned ambient;
+    } sources[] = {{"*water", BSP_QUAKE_AMBIENT_WATER},
+                   {"*04water", BSP_QUAKE_AMBIENT_WATER},
+                   {"sky", BSP_QUAKE_AMBIENT_SKY},
+                   {"*slime", BSP_QUAKE_AMBIENT_SLIME},
+                   {"*lava", BSP_QUAKE_AMBIENT_LAVA}};
+    const bsp_bytes lump = file->lumps[BSP_QUAKE_TEXTURES];
+    const size_t texture =
+        bsp_load32(bsp_quake_record(file, BSP_QUAKE_TEXINFOS, texinfo) + TEXINFO_TEXTURE_AT);
+    if (lump.size < BSP_MIPTEX_HEADER_SIZE || texture >= lump.size / 4 - 1)
+        return 0;
+    const size_t offset = bsp_load32(lump.data + 4 * (texture + 1));
+    for (size_t i = 0; offset <= lump.size - BSP_MIPTEX_HEADER_SIZE && i < BSP_COUNT_OF(sources);
+         i++)
+        if (bsp_text_starts_with((const char *)lump.data + offset, sources[i].prefix))
+            return sources[i].ambient;
+    return 0;
+}
+
+static unsigned ambients_in_leaf(const bsp_quake_file *file, uint32_t leaf)
+{
+    const bsp_range marks = bsp_quake_leaf_marks(file, leaf);
+    unsigned ambients = 0;
+    for (uint32_t i = marks.first; i < bsp_range_end(marks); i++)
+        ambients |=
+            ambient_of_texinfo(file, bsp_quake_face_texinfo(file, bsp_quake_marked_face(file, i)));
+    return ambients;
+}
+
+static void store_ambients(uint8_t levels[AMBIENT_CHANNELS], unsigned ambients)
+{
+    /* The game has no sound for slime, so it borrows water's. */
+    if (ambients & BSP_QUAKE_AMBIENT_SLIME)
+        ambients = (ambients ^ BSP_QUAKE_AMBIENT_SLIME) | BSP_QUAKE_AMBIENT_WATER;
+    for (unsigned channel = 0; channel < AMBIENT_CHANNELS; channel++)
+        levels[channel] = ambients >> channel & 1 ? UINT8_MAX : 0;
+}
+
+/* The leaves of each cluster, as linked lists, and what sounds in them. Leaves count from 0. */
+typedef struct membership {
+    uint32_t *firsts, *nexts;
+    unsigned *ambients;
+} membership;
+
+static membership membership_of(bsp_arena *arena, const bsp_quake_file *file,
+                                const bsp_quake_pvs *pvs)
+{
+    const membership members = {bsp_alloc_nones(arena, pvs->cluster_count),
+                                BSP_NEW(arena, uint32_t, pvs->leaf_count),
+                                BSP_NEW_ZEROED(arena, unsigned, pvs->cluster_count)};
+    for (uint32_t leaf = 0; leaf < pvs->leaf_count; leaf++) {
+        const uint32_t cluster = pvs->leaf_clusters[leaf];
+        if (cluster == BSP_NONE)
+            continue;
+        members.nexts[leaf] = members.firsts[cluster];
+        members.firsts[cluster] = leaf;
+        members.ambients[cluster] |= ambients_in_leaf(file, leaf + 1);
+    }
+    return members;
+}
+
+void bsp_quake_set_visibility(bsp_arena *arena, bsp_quake_file *file, const bsp_quake_pvs *pvs,
+                              unsigned muted)
+{
+    if (bsp_quake_is_quake2(file->dialect)) {
+        file->lumps[BSP_QUAKE_VISIBILITY] = sequel_lump(arena, pvs);
+        return;
+    }
+    bsp_bytes *const old = &file->lumps[BSP_QUAKE_LEAVES];
+    const size_t leaf_size = old->size / bsp_quake_count(file, BSP_QUAKE_LEAVES);
+    uint8_t *const leaves = bsp_alloc_copy(arena, old->data, old->size, 1);
+    old->data = leaves;
+    for (size_t leaf = 1; leaf <= pvs->leaf_count; leaf++)
+        bsp_store32(leaves + leaf * leaf_size + LEAF_VISIBILITY_AT, UINT32_MAX);
+
+    const membership members = membership_of(arena, file, pvs);
+    const size_t row_size = bsp_pvs_row_size(pvs->leaf_count);
+    uint8_t *const row = BSP_NEW(arena, uint8_t, row_size);
+    bsp_indices visible = {0};
+    bsp_buffer lump = {0};
+    for (uint32_t cluster = 0; cluster < pvs->cluster_count; cluster++) {
+        unsigned heard = 0;
+        memset(row, 0, row_size);
+        list_visible(arena, pvs, cluster, &visible);
+        for (uint32_t i = 0; i < visible.count; i++) {
+            heard |= members.ambients[visible.items[i]];
+            for (uint32_t j = members.firsts[visible.items[i]]; j != BSP_NONE; j = members.nexts[j])
+                row[j / 8] |= (uint8_t)(1U << j % 8);
+        }
+        for (uint32_t j = members.firsts[cluster]; j != BSP_NONE; j = members.nexts[j]) {
+            uint8_t *const leaf = leaves + ((size_t)j + 1) * leaf_size;
+            bsp_store32(leaf + LEAF_VISIBILITY_AT, lump.count);
+            if (file->dialect != BSP_QUAKE_HALF_LIFE)
+                store_ambients(leaf + leaf_size - AMBIENT_CHANNELS, heard & ~muted);
+        }
+        append_row(arena, &lump, row, row_size);
+    }
+    file->lumps[BSP_QUAKE_VISIBILITY] = bsp_buffer_bytes(&lump);
+}

@@ -1,0 +1,21 @@
+/* Compiling all the inputs of one call, side by side. */
+#ifndef BSP_TOOLS_COMPILE_BATCH_H
+#define BSP_TOOLS_COMPILE_BATCH_H
+
+#include "pipeline/compile.h"
+#include "targets/export.h"
+#include "tools/cli/tool.h"
+
+typedef struct tool_batch {
+    tool_call call;
+    bsp_compile_options options;
+    bsp_export_options export;
+    bsp_named_mobility *mobilities; /* Room for as many as there are arguments. */
+    bool vis;
+    const char *depfile; /* Or NULL. */
+} tool_batch;
+
+/* A tool_work for a tool_batch. Reports each input's errors, and returns the worst status. */
+bsp_status tool_run_batch(void *batch, bsp_arena *arena, const char *name, bsp_error *err);
+
+#endif

@@ -1,0 +1,305 @@
+#include "tree/csg.h"
+
+#include "tree/csg_rules.h"
+
+/* A brush that touches the subject over some area. */
+typedef struct neighbour {
+    uint32_t brush;
+    bsp_brush_type matter;
+    bsp_effect effects[BSP_PURPOSE_COUNT];
+} neighbour;
+
+typedef struct carver {
+    const bsp_job *job;
+    const bsp_scene_polygons *shapes;
+    const bsp_worker *worker;
+    bsp_subject subject;
+    const bsp_polygon *polygon;
+    bsp_indices near;
+    BSP_ARRAY(neighbour) neighbours; /* Strongest first. */
+    bsp_pieces *out;
+} carver;
+
+static const bsp_surface *sides_of(const carver *self, uint32_t brush, uint32_t *count)
+{
+    const bsp_scene *const scene = self->job->scene;
+    *count = scene->brushes.items[brush].sides.count;
+    return scene->surfaces.items + scene->brushes.items[brush].sides.first;
+}
+
+/* Where the brush is, if it meets the polygon's plane at all. */
+static bsp_csg_contact contact_with(const carver *self, uint32_t brush)
+{
+    uint32_t count = 0;
+    const bsp_surface *const sides = sides_of(self, brush, &count);
+    for (uint32_t i = 0; i < count; i++)
+        if (bsp_plane_same(sides[i].plane, self->polygon->plane))
+            return sides[i].plane == self->polygon->plane ? BSP_CSG_CONTACT_FLUSH
+                                                          : BSP_CSG_CONTACT_FACING;
+    return BSP_CSG_CONTACT_AROUND;
+}
+
+/* The part of a polygon within a brush, its surface included. With `outside`, the rest is added
+ * to that list, and a polygon that the brush misses is added uncut. */
+static const bsp_polygon *part_within(const carver *self, const bsp_polygon *polygon,
+                                      uint32_t brush, bsp_polygons *outside)
+{
+    const bsp_plane *const planes = self->job->planes;
+    bsp_arena *const scratch = self->worker->scratch;
+    uint32_t count = 0;
+    const bsp_surface *const sides = sides_of(self, brush, &count);
+
+    /* Most brushes miss, and one side usually shows it before anything is cut. */
+    const bsp_polygon *inner = polygon;
+    uint32_t first_cut = count;
+    for (uint32_t i = count; inner && i-- > 0;) {
+        const bsp_side side = bsp_polygon_side(planes, polygon, sides[i].plane);
+        first_cut = side == BSP_SIDE_ACROSS ? i : first_cut;
+        inner = side == BSP_SIDE_FRONT ? NULL : inner;
+    }
+
+    const uint32_t earlier = outside ? outside->count : 0;
+    for (uint32_t i = first_cut; inner && i < count; i++) {
+        const bsp_polygon *parts[2] = {NULL, inner};
+        if (!outside)
+            parts[BSP_BACK] = bsp_polygon_clip(scratch, planes, inner, sides[i].plane);
+        else if (!bsp_plane_same(sides[i].plane, inner->plane))
+            bsp_polygon_split(scratch, planes, inner, sides[i].plane, parts);
+        if (parts[BSP_FRONT])
+            BSP_PUSH(scratch, *outside, parts[BSP_FRONT]);
+        inner = parts[BSP_BACK];
+    }
+    if (!inner && outside) {
+        outside->count = earlier;
+        BSP_PUSH(scratch, *outside, polygon);
+    }
+    return inner;
+}
+
+static void add_neighbour(carver *self, neighbour added)
+{
+    BSP_PUSH(self->worker->scratch, self->neighbours, added);
+    neighbour *at = &BSP_LAST(self->neighbours);
+    for (; at > self->neighbours.items && at[-1].matter < added.matter; at--)
+        at[0] = at[-1];
+    *at = added;
+}
+
+/* The other brushes of a model whose boxes touch this one. */
+static bsp_indices brushes_near(const carver *self, bsp_box box, uint32_t own_brush, uint32_t model)
+{
+    const bsp_scene *const scene = self->job->scene;
+    bsp_indices near = {0};
+    bsp_box_tree_find(self->worker->scratch, &self->shapes->volumes, &box, &near);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < near.count; i++) {
+        const uint32_t brush = near.items[kept] = near.items[i];
+        kept += brush != own_brush &&
+                scene->objects.items[scene->brushes.items[brush].object].model == model;
+    }
+    near.count = kept;
+    return near;
+}
+
+/* Most neighbours only share an edge with a polygon, which their boxes show. */
+static bool may_share_area(const bsp_box *polygon, const bsp_box *brush)
+{
+    bool may = true;
+    for (int axis = 0; axis < 3; axis++) {
+        const double depth = BSP_MIN(polygon->max.v[axis], brush->max.v[axis]) -
+                             BSP_MAX(polygon->min.v[axis], brush->min.v[axis]);
+        may &= (depth > 0) | (depth == polygon->max.v[axis] - polygon->min.v[axis]);
+    }
+    return may;
+}
+
+/* Returns false as soon as one brush is seen to remove the subject altogether. */
+static bool find_neighbours(carver *self)
+{
+    const bsp_box box = bsp_polygon_outer_box(self->polygon);
+    const bsp_indices near = self->near;
+    for (uint32_t i = 0; i < near.count; i++) {
+        if (!may_share_area(&box, &self->shapes->brush_boxes[near.items[i]]))
+            continue;
+        const bsp_brush *const brush = &self->job->scene->brushes.items[near.items[i]];
+        neighbour other = {near.items[i], brush->matter, {0}};
+        const bsp_csg_result verdict =
+            bsp_judge_effects(&self->subject, other.brush, other.matter,
+                              contact_with(self, other.brush), other.effects);
+        const bsp_polygon *const overlap =
+            verdict == BSP_VERDICT_HARMLESS ? NULL
+                                            : part_within(self, self->polygon, other.brush, NULL);
+        if (overlap == self->polygon && verdict == BSP_VERDICT_FATAL)
+            return false;
+        if (overlap)
+            add_neighbour(self, other);
+    }
+    return true;
+}
+
+static bool is_wholly_covered(const carver *self, const bsp_polygon *polygon, bsp_purpose purpose)
+{
+    bsp_polygons bare = {0};
+    BSP_PUSH(self->worker->scratch, bare, polygon);
+    for (uint32_t i = 0; i < self->neighbours.count; i++) {
+        const neighbour *const other = &self->neighbours.items[i];
+        if (other->effects[purpose] != BSP_EFFECT_COVER)
+            continue;
+        bsp_polygons rest = {0};
+        for (uint32_t j = 0; j < bare.count; j++)
+            part_within(self, bare.items[j], other->brush, &rest);
+        bare = rest;
+    }
+    return bare.count == 0;
+}
+
+static void emit(const carver *self, const bsp_polygon *polygon, unsigned roles, bsp_contents front)
+{
+    const bsp_subject *const subject = &self->subject;
+    bsp_arena *const keep = self->worker->keep;
+    bsp_piece piece = {.surface = subject->surface,
+                       .roles = (uint8_t)roles,
+                       .leads = subject->flags & BSP_SURFACE_HELPER,
+                       .contents = {(uint8_t)front, (uint8_t)subject->contents}};
+    bsp_pieces_add_like(keep, self->out, &piece, bsp_polygon_copy(keep, polygon));
+
+    piece.roles = (uint8_t)bsp_roles_of_back(subject, roles);
+    piece.contents[BSP_FRONT] = (uint8_t)subject->contents;
+    piece.contents[BSP_BACK] = (uint8_t)front;
+    if (piece.roles)
+        bsp_pieces_add_like(keep, self->out, &piece, bsp_polygon_flip(keep, polygon));
+}
+
+/* The strongest brush at a place has the last word, so what one has touched needs no more work. */
+static void carve_for(const carver *self, bsp_purpose purpose, unsigned roles)
+{
+    bsp_polygons left = {0};
+    bsp_polygons next = {0};
+    bool covers = false;
+    BSP_PUSH(self->worker->scratch, left, self->polygon);
+    for (uint32_t i = 0; i < self->neighbours.count; i++) {
+        const neighbour *const other = &self->neighbours.items[i];
+        const bsp_effect effect = other->effects[purpose];
+        covers |= effect == BSP_EFFECT_COVER;
+        if (effect == BSP_EFFECT_NONE || effect == BSP_EFFECT_COVER)
+            continue;
+        for (uint32_t j = 0; j < left.count; j++) {
+            const bsp_polygon *const inner = part_within(self, left.items[j], other->brush, &next);
+            if (inner && effect == BSP_EFFECT_ADJOIN)
+                emit(self, inner, roles, bsp_brush_type_contents(other->matter));
+        }
+        const bsp_polygons spent = left;
+        left = next;
+        next = spent;
+        next.count = 0;
+    }
+    for (uint32_t i = 0; i < left.count; i++)
+        if (!covers || !is_wholly_covered(self, left.items[i], purpose))
+            emit(self, left.items[i], roles, BSP_CONTENTS_EMPTY);
+}
+
+static bool fare_alike(const carver *self, bsp_purpose a, bsp_purpose b)
+{
+    for (uint32_t i = 0; i < self->neighbours.count; i++)
+        if (self->neighbours.items[i].effects[a] != self->neighbours.items[i].effects[b])
+            return false;
+    return true;
+}
+
+static void carve(carver self)
+{
+    unsigned *const roles = self.subject.roles;
+    if (!bsp_subject_has_role(&self.subject) || !find_neighbours(&self))
+        return;
+    for (bsp_purpose purpose = 0; purpose < BSP_PURPOSE_COUNT; purpose++) {
+        if (!roles[purpose])
+            continue;
+        for (bsp_purpose other = purpose + 1; other < BSP_PURPOSE_COUNT; other++) {
+            if (roles[other] && fare_alike(&self, purpose, other)) {
+                roles[purpose] |= roles[other];
+                roles[other] = 0;
+            }
+        }
+        carve_for(&self, purpose, roles[purpose]);
+    }
+}
+
+typedef struct carving {
+    const bsp_job *job;
+    const bsp_scene_polygons *shapes;
+    const bsp_polygons *plugs;
+    bsp_pieces *results;
+} carving;
+
+static void carve_brush(void *context, uint32_t number, const bsp_worker *worker)
+{
+    const carving *const all = context;
+    const bsp_scene *const scene = all->job->scene;
+    const bsp_brush *const brush = &scene->brushes.items[number];
+    carver self = {.job = all->job, .shapes = all->shapes, .worker = worker};
+    self.near = brushes_near(&self, all->shapes->brush_boxes[number], number,
+                             scene->objects.items[brush->object].model);
+    for (uint32_t side = brush->sides.first; side < bsp_range_end(brush->sides); side++) {
+        self.subject = bsp_subject_of_surface(scene, side);
+        self.polygon = all->shapes->polygons[side];
+        self.out = &all->results[side];
+        if (self.polygon)
+            carve(self);
+    }
+}
+
+static void carve_loose(const carving *all, const bsp_worker *worker, bsp_subject subject,
+                        const bsp_polygon *polygon, bsp_pieces *out)
+{
+    carver self = {all->job, all->shapes, worker, subject, polygon, .out = out};
+    self.near = brushes_near(&self, bsp_polygon_outer_box(polygon), BSP_NONE, subject.model);
+    carve(self);
+    if (subject.flags & BSP_SURFACE_TWO_SIDED) {
+        self.polygon = bsp_polygon_flip(worker->scratch, polygon);
+        carve(self);
+    }
+}
+
+static void carve_polygon(void *context, uint32_t surface, const bsp_worker *worker)
+{
+    const carving *const all = context;
+    const bsp_scene *const scene = all->job->scene;
+    if (scene->surfaces.items[surface].brush == BSP_NONE && all->shapes->polygons[surface])
+        carve_loose(all, worker, bsp_subject_of_surface(scene, surface),
+                    all->shapes->polygons[surface], &all->results[surface]);
+}
+
+bsp_pieces *bsp_csg_scene(const bsp_job *job, bsp_arena *arena, const bsp_scene_polygons *shapes)
+{
+    const bsp_scene *const scene = job->scene;
+    bsp_arena *const scratch = bsp_arena_child(arena);
+    carving all = {job, shapes, NULL, BSP_NEW_ZEROED(scratch, bsp_pieces, scene->surfaces.count)};
+    bsp_parallel_for(arena, job->workers, scene->brushes.count, carve_brush, &all);
+    if (scene->edges.count > 0)
+        bsp_parallel_for(arena, job->workers, scene->surfaces.count, carve_polygon, &all);
+
+    bsp_pieces *const by_model = BSP_NEW_ZEROED(arena, bsp_pieces, scene->model_count);
+    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
+        const uint32_t model = scene->objects.items[scene->surfaces.items[i].object].model;
+        bsp_pieces_join(&by_model[model], all.results[i]);
+    }
+    bsp_arena_free(scratch);
+    return by_model;
+}
+
+static void carve_plug(void *context, uint32_t plug, const bsp_worker *worker)
+{
+    const carving *const all = context;
+    carve_loose(all, worker, bsp_subject_of_plug(), all->plugs->items[plug], &all->results[plug]);
+}
+
+bsp_pieces bsp_csg_plugs(const bsp_job *job, bsp_arena *arena, const bsp_scene_polygons *shapes,
+                         const bsp_polygons *plugs)
+{
+    carving all = {job, shapes, plugs, BSP_NEW_ZEROED(arena, bsp_pieces, plugs->count)};
+    bsp_parallel_for(arena, job->workers, plugs->count, carve_plug, &all);
+    bsp_pieces pieces = {0};
+    for (uint32_t i = 0; i < plugs->count; i++)
+        bsp_pieces_join(&pieces, all.results[i]);
+    return pieces;
+}

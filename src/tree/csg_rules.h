@@ -1,0 +1,64 @@
+/* The rules of carving: what a surface is for, and what a brush does to it where they touch. */
+#ifndef BSP_TREE_CSG_RULES_H
+#define BSP_TREE_CSG_RULES_H
+
+#include "tree/piece.h"
+
+/* A surface is carved once for each purpose, unless they come to the same. */
+typedef enum bsp_purpose {
+    BSP_PURPOSE_STRUCTURE,
+    BSP_PURPOSE_BORDER,
+    BSP_PURPOSE_FACE,
+    BSP_PURPOSE_COUNT
+} bsp_purpose;
+
+#define BSP_PLUG_FLAGS (BSP_SURFACE_COLLIDES | BSP_SURFACE_OCCLUDES)
+
+/* The surface being carved. */
+typedef struct bsp_subject {
+    uint32_t surface;
+    uint32_t brush; /* BSP_NONE for a polygon or a plug. */
+    uint32_t model;
+    uint32_t flags;
+    bsp_brush_type matter; /* BSP_BRUSH_TYPE_COUNT for a polygon. */
+    bsp_contents contents; /* Behind it. */
+    bool keeps_faces;
+    unsigned roles[BSP_PURPOSE_COUNT]; /* Zero where it does not serve the purpose. */
+} bsp_subject;
+
+bsp_subject bsp_subject_of_surface(const bsp_scene *scene, uint32_t surface);
+bsp_subject bsp_subject_of_plug(void);
+
+static inline bool bsp_subject_has_role(const bsp_subject *subject)
+{
+    return subject->roles[BSP_PURPOSE_STRUCTURE] | subject->roles[BSP_PURPOSE_BORDER] |
+           subject->roles[BSP_PURPOSE_FACE];
+}
+
+/* The roles that the back of a piece plays, if the front plays `roles`. */
+unsigned bsp_roles_of_back(const bsp_subject *subject, unsigned roles);
+
+/* Which sides of the subject a brush fills. */
+typedef enum bsp_csg_contact {
+    BSP_CSG_CONTACT_FACING = BSP_SIDE_FRONT,
+    BSP_CSG_CONTACT_FLUSH = BSP_SIDE_BACK,
+    BSP_CSG_CONTACT_AROUND = BSP_SIDE_ACROSS
+} bsp_csg_contact;
+
+typedef enum bsp_effect {
+    BSP_EFFECT_NONE,
+    BSP_EFFECT_REMOVE,
+    BSP_EFFECT_ADJOIN, /* The border stays, with the brush's contents in front. */
+    BSP_EFFECT_COVER   /* The face stays uncut, unless such brushes cover all of it. */
+} bsp_effect;
+
+typedef enum bsp_csg_result {
+    BSP_VERDICT_HARMLESS, /* No effect for any of the subject's purposes. */
+    BSP_VERDICT_MIXED,
+    BSP_VERDICT_FATAL /* Removes it for all of them, whatever else is there. */
+} bsp_csg_result;
+
+bsp_csg_result bsp_judge_effects(const bsp_subject *subject, uint32_t brush, bsp_brush_type matter,
+                                 bsp_csg_contact contact, bsp_effect effects[BSP_PURPOSE_COUNT]);
+
+#endif

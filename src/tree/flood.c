@@ -1,0 +1,95 @@
+#include "tree/flood.h"
+
+#include <string.h>
+
+#include "tree/partition.h"
+
+static bool seals(const bsp_scene *scene, const bsp_piece *piece)
+{
+    (void)scene;
+    return (piece->roles & BSP_ROLE_STRUCTURE_BORDER) &&
+           !bsp_contents_is_open(piece->contents[BSP_BACK]) &&
+           bsp_contents_is_open(piece->contents[BSP_FRONT]);
+}
+
+static bool stands_clear(const bsp_flood *flood, bsp_vec3 steps)
+{
+    for (unsigned probe = 0; probe < BSP_SEED_PROBES; probe++) {
+        const bsp_grid_point point = bsp_seed_probe(flood->job->scene, steps, probe);
+        if (!bsp_contents_is_open(
+                flood->draft.leaves.items[bsp_flood_leaf_at(flood, point)]->contents))
+            return false;
+    }
+    return true;
+}
+
+static void find_seeds(bsp_flood *flood, bsp_arena *arena)
+{
+    const bsp_scene *const scene = flood->job->scene;
+    for (uint32_t i = 0; i < scene->entities.count; i++) {
+        const bsp_entity *const entity = &scene->entities.items[i];
+        if (!(entity->flags & BSP_ENTITY_SEED))
+            continue;
+        /* A player start that lies on the floor is still meant to be above it. */
+        const int most_lift = entity->flags & BSP_ENTITY_PLAYER ? 1 : 0;
+        for (int lift = 0; lift <= most_lift; lift++) {
+            bsp_vec3 origin = entity->origin;
+            origin.v[scene->up] += lift;
+            const bsp_vec3 steps = bsp_scene_to_steps(scene, origin);
+            if (stands_clear(flood, steps)) {
+                BSP_PUSH(arena, flood->seeds, (bsp_seed){i, bsp_nearest_grid_point(steps)});
+                break;
+            }
+        }
+    }
+}
+
+bsp_flood bsp_flood_prepare(const bsp_job *job, bsp_arena *arena, bsp_pieces pieces,
+                            const bsp_frame *frame)
+{
+    bsp_flood flood = {
+        .job = job, .frame = frame, .draft = bsp_temp_tree(job, arena, pieces, seals)};
+    const uint32_t leaf_count = flood.draft.leaves.count;
+    bsp_work_tree_find_contents(&flood.draft, arena, BSP_ROLE_STRUCTURE_BORDER, BSP_CONTENTS_EMPTY);
+    find_seeds(&flood, arena);
+    if (flood.seeds.count > 0)
+        flood.openings = bsp_find_leaf_portals(job, arena, &flood.draft, frame);
+    flood.graph = bsp_leaf_graph_of(arena, &flood.openings, leaf_count);
+    flood.narrow = BSP_NEW_ZEROED(arena, bool, flood.openings.count);
+    flood.inside = BSP_NEW(arena, bool, leaf_count);
+
+    /* No brush comes near the frame, so a leaf that reaches it has an opening that does. */
+    flood.outer = BSP_NEW_ZEROED(arena, bool, leaf_count);
+    flood.outer[0] = leaf_count == 1;
+    for (uint32_t i = 0; i < flood.openings.count; i++) {
+        const bsp_leaf_portal *const opening = &flood.openings.items[i];
+        for (uint32_t j = 0; j < opening->polygon->count; j++)
+            if (bsp_frame_has_wall(frame, job->planes, opening->polygon->corners[j].edge))
+                flood.outer[opening->leaves[0]] = flood.outer[opening->leaves[1]] = true;
+    }
+    return flood;
+}
+
+bool bsp_flood_run(bsp_flood *flood, bsp_arena *scratch, double least_width)
+{
+    for (uint32_t i = 0; least_width > 0 && i < flood->openings.count; i++)
+        flood->narrow[i] =
+            bsp_polygon_width(flood->job->planes, flood->openings.items[i].polygon) < least_width;
+    memset(flood->inside, 0, flood->draft.leaves.count * sizeof *flood->inside);
+
+    bsp_indices pending = {0};
+    for (uint32_t i = 0; i < flood->seeds.count; i++)
+        BSP_PUSH(scratch, pending, bsp_flood_leaf_at(flood, flood->seeds.items[i].at));
+    while (pending.count > 0) {
+        const uint32_t leaf = BSP_POP(pending);
+        if (flood->outer[leaf])
+            return false;
+        if (flood->inside[leaf])
+            continue;
+        flood->inside[leaf] = true;
+        for (uint32_t i = flood->graph.starts[leaf]; i < flood->graph.starts[leaf + 1]; i++)
+            if (!flood->narrow[flood->graph.links[i] / 2])
+                BSP_PUSH(scratch, pending, bsp_leaf_across(&flood->graph, flood->graph.links[i]));
+    }
+    return true;
+}

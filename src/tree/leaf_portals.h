@@ -1,0 +1,35 @@
+/* Openings: the convex areas over which two leaves of a draft touch. */
+#ifndef BSP_TREE_LEAF_PORTALS_H
+#define BSP_TREE_LEAF_PORTALS_H
+
+#include "tree/work_tree.h"
+
+typedef struct bsp_leaf_portal {
+    const bsp_polygon *polygon;
+    uint32_t leaves[2]; /* In front of it, and behind. */
+    uint32_t node;      /* In whose plane it lies. */
+} bsp_leaf_portal;
+
+typedef BSP_ARRAY(bsp_leaf_portal) bsp_leaf_portals;
+
+/* Between the open leaves of a draft of the structure, within the frame, ordered by node. In a
+ * sector tree they end at the leaves' borders. */
+bsp_leaf_portals bsp_find_leaf_portals(const bsp_job *job, bsp_arena *arena,
+                                       const bsp_work_tree *draft, const bsp_frame *frame);
+
+/* The openings of each leaf. */
+typedef struct bsp_leaf_graph {
+    const bsp_leaf_portal *openings;
+    uint32_t *starts; /* Leaf i's links run from starts[i] to starts[i + 1]. */
+    uint32_t *links;  /* Twice the opening's number, plus the side that the leaf is on. */
+} bsp_leaf_graph;
+
+bsp_leaf_graph bsp_leaf_graph_of(bsp_arena *arena, const bsp_leaf_portals *openings,
+                                 uint32_t leaf_count);
+
+static inline uint32_t bsp_leaf_across(const bsp_leaf_graph *graph, uint32_t link)
+{
+    return graph->openings[link / 2].leaves[link % 2 ^ 1];
+}
+
+#endif

@@ -1,0 +1,89 @@
+#include "tree/portals.h"
+
+#include "tree/leaf_portals.h"
+#include "tree/walls.h"
+
+/* For each leaf, the screens that look into it from the boundary of its cell or from within. */
+static bsp_polygons *find_screens(bsp_arena *scratch, const bsp_work_tree *structure)
+{
+    bsp_polygons *const screens = BSP_NEW_ZEROED(scratch, bsp_polygons, structure->leaves.count);
+    const uint32_t node_count = structure->nodes.count;
+    for (uint32_t i = 0; i < node_count + structure->leaves.count; i++) {
+        const bsp_child holder = i < node_count ? i : (i - node_count) | BSP_LEAF_BIT;
+        for (const bsp_piece *piece = bsp_work_tree_branch(structure, holder)->pieces.first; piece;
+             piece = piece->next) {
+            if (!(piece->roles & BSP_ROLE_SCREEN))
+                continue;
+            bsp_tree_filter sieve =
+                bsp_tree_filter_start(scratch, &structure->view, holder, piece->polygon, BSP_FRONT);
+            for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);)
+                BSP_PUSH(scratch, screens[bsp_leaf_index(part.child)], piece->polygon);
+        }
+    }
+    return screens;
+}
+
+/* What the screens in a plane leave of an opening in it. */
+static bsp_polygons unscreened(bsp_arena *scratch, const bsp_plane *planes,
+                               const bsp_polygon *opening, bsp_plane_ref plane,
+                               const bsp_polygons *screens)
+{
+    bsp_polygons left = {0};
+    BSP_PUSH(scratch, left, opening);
+    for (uint32_t i = 0; i < screens->count; i++) {
+        if (screens->items[i]->plane != plane)
+            continue;
+        bsp_polygons rest = {0};
+        for (uint32_t j = 0; j < left.count; j++)
+            bsp_polygon_subtract(scratch, planes, left.items[j], screens->items[i], &rest);
+        left = rest;
+    }
+    return left;
+}
+
+static void add_portals(bsp_arena *scratch, const bsp_work_tree *structure,
+                        const bsp_polygons *screens, const bsp_leaf_portal *opening,
+                        bsp_level *level)
+{
+    const bsp_polygon *const whole = opening->polygon;
+    bsp_portal portal;
+    bsp_polygons open_from[2];
+    bool untouched = true;
+    for (uint32_t side = 0; side < 2; side++) {
+        portal.clusters[side] = structure->leaves.items[opening->leaves[side]]->cluster;
+        open_from[side] = unscreened(scratch, structure->view.planes, whole, whole->plane ^ side,
+                                     &screens[opening->leaves[side]]);
+        untouched &= open_from[side].count == 1 && open_from[side].items[0] == whole;
+    }
+    for (uint32_t side = 0; side < (untouched ? 1 : 2); side++) {
+        portal.flags = untouched ? BSP_PORTAL_FLAGS : (uint32_t)BSP_PORTAL_OPEN_FROM_FRONT << side;
+        for (uint32_t i = 0; i < open_from[side].count; i++) {
+            portal.ring = bsp_level_add_ring(level, open_from[side].items[i]);
+            BSP_PUSH(level->scene.arena, level->portals, portal);
+        }
+    }
+}
+
+void bsp_add_clusters(const bsp_job *job, bsp_arena *scratch, const bsp_work_tree *structure,
+                      bsp_level *level)
+{
+    for (uint32_t i = 0; i < structure->leaves.count; i++) {
+        bsp_branch *const leaf = structure->leaves.items[i];
+        if (!bsp_contents_is_open(leaf->contents))
+            continue;
+        leaf->cluster = level->clusters.count;
+        const bsp_range walls = bsp_add_walls(scratch, leaf, BSP_ROLE_STRUCTURE_BORDER,
+                                              BSP_ROLE_STRUCTURE_BORDER, level);
+        BSP_PUSH(level->scene.arena, level->clusters,
+                 (bsp_cluster){BSP_NONE, leaf->contents, walls});
+    }
+
+    const bsp_polygons *const screens = find_screens(scratch, structure);
+    const bsp_leaf_portals openings =
+        bsp_find_leaf_portals(job, scratch, structure, &level->models.items[0].frame);
+    const bsp_arena_mark mark = bsp_arena_here(scratch);
+    for (uint32_t i = 0; i < openings.count; i++) {
+        add_portals(scratch, structure, screens, &openings.items[i], level);
+        bsp_arena_rewind(scratch, mark);
+    }
+}

@@ -1,0 +1,117 @@
+#include "tree/splitter.h"
+
+#include "tree/splitter_cost.h"
+
+bsp_policy bsp_policy_for_temp_tree(void)
+{
+    return (bsp_policy){BSP_TREE_SOLID, BSP_SPLITTER_AUTO, .balance = 0.3, .most_candidates = 6};
+}
+
+bsp_policy bsp_policy_for_output(const bsp_build_options *options)
+{
+    return (bsp_policy){options->tree, options->splitter, options->balance, .most_candidates = 20};
+}
+
+/* How the pieces of a set fall about a plane, exactly. */
+typedef struct tally {
+    uint32_t by_side[4];
+} tally;
+
+static void tally_facet(const bsp_plane *planes, const bsp_plane_group *facet, bsp_plane_ref plane,
+                        tally *counts)
+{
+    const bsp_side side = bsp_plane_group_side_by_bounds(planes, facet, plane);
+    for (const bsp_piece *piece = facet->pieces.first; piece; piece = piece->next)
+        counts->by_side[side == BSP_SIDE_ACROSS ? bsp_polygon_side(planes, piece->polygon, plane)
+                                                : side]++;
+}
+
+bool bsp_plane_group_may_split(const bsp_plane_group_set *set, bsp_plane_group *facet)
+{
+    if (set->policy->tree == BSP_TREE_SOLID || facet->leads)
+        return true;
+    /* In a sector tree something must go to the back. */
+    for (uint32_t i = 0; i < set->count && facet->others_side != BSP_SIDE_FRONT; i++) {
+        tally counts = {{0}};
+        tally_facet(set->planes, &set->facets[i], facet->plane, &counts);
+        if (counts.by_side[BSP_SIDE_BACK] + counts.by_side[BSP_SIDE_ACROSS] > 0 ||
+            set->facets[i].plane == bsp_plane_flip(facet->plane))
+            return true;
+    }
+    facet->others_side = BSP_SIDE_FRONT;
+    return false;
+}
+
+static bsp_plane_ref choose_first(const bsp_plane_group_set *set)
+{
+    for (uint32_t i = 0; i < set->count; i++)
+        if (set->facets[i].leads == set->has_leaders &&
+            bsp_plane_group_may_split(set, &set->facets[i]))
+            return set->facets[i].plane;
+    return BSP_NONE;
+}
+
+typedef struct weight {
+    uint32_t imbalance, splits, surface;
+} weight;
+
+static bool lighter(weight a, weight b)
+{
+    if (a.imbalance != b.imbalance)
+        return a.imbalance < b.imbalance;
+    return a.splits != b.splits ? a.splits < b.splits : a.surface < b.surface;
+}
+
+static weight weigh(const bsp_plane_group_set *set, bsp_plane_group *facet, uint32_t all_pieces)
+{
+    const uint32_t own_pieces = bsp_pieces_count(facet->pieces, ~0U);
+    const uint32_t surface = facet->pieces.first->surface;
+    /* Without this a convex mesh would take time in the cube of its size. */
+    if (facet->others_side)
+        return (weight){all_pieces - own_pieces, 0, surface};
+
+    tally counts = {{0}};
+    for (uint32_t i = 0; i < set->count; i++)
+        tally_facet(set->planes, &set->facets[i], facet->plane, &counts);
+    const uint32_t front = counts.by_side[BSP_SIDE_FRONT];
+    const uint32_t back = counts.by_side[BSP_SIDE_BACK];
+    if (BSP_MAX(front, back) + own_pieces == all_pieces)
+        facet->others_side = back ? BSP_SIDE_BACK : BSP_SIDE_FRONT;
+    return (weight){BSP_MAX(front, back) - BSP_MIN(front, back), counts.by_side[BSP_SIDE_ACROSS],
+                    surface};
+}
+
+static bsp_plane_ref choose_by_weights(const bsp_plane_group_set *set)
+{
+    uint32_t all_pieces = 0;
+    for (uint32_t i = 0; i < set->count; i++)
+        all_pieces += bsp_pieces_count(set->facets[i].pieces, ~0U);
+
+    bsp_plane_ref chosen = BSP_NONE;
+    weight least = {UINT32_MAX, 0, 0};
+    for (bsp_plane_group *facet = set->facets; facet < set->facets + set->count; facet++) {
+        if (facet->leads != set->has_leaders || !bsp_plane_group_may_split(set, facet))
+            continue;
+        const weight own = weigh(set, facet, all_pieces);
+        if (lighter(own, least)) {
+            least = own;
+            chosen = facet->plane;
+        }
+    }
+    return chosen;
+}
+
+bsp_plane_ref bsp_choose_splitter(const bsp_plane *planes, bsp_arena *scratch,
+                                  const bsp_policy *policy, bsp_plane_group *facets, uint32_t count)
+{
+    bsp_plane_group_set set = {planes, policy, facets, count, false};
+    for (uint32_t i = 0; i < count; i++)
+        set.has_leaders |= facets[i].leads;
+    if (policy->rule == BSP_SPLITTER_WEIGHTS)
+        return choose_by_weights(&set);
+
+    const bsp_plane_ref cheapest = policy->rule == BSP_SPLITTER_AUTO && count > 1
+                                       ? bsp_choose_by_cost(&set, scratch)
+                                       : BSP_NONE;
+    return cheapest != BSP_NONE ? cheapest : choose_first(&set);
+}
