@@ -1,4 +1,4 @@
-/* What the caller has to say about a scene, over what its source says. */
+/* Overrides: mobilities and helper materials that the caller gives, in place of the source's. */
 #ifndef BSP_FORMATS_OVERRIDES_H
 #define BSP_FORMATS_OVERRIDES_H
 

@@ -1,4 +1,4 @@
-/* Source files into scenes. */
+/* Reads a source file of any format into a scene. */
 #ifndef BSP_FORMATS_SOURCE_H
 #define BSP_FORMATS_SOURCE_H
 

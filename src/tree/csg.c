@@ -5,22 +5,22 @@
 /* A brush that touches the subject over some area. */
 typedef struct neighbour {
     uint32_t brush;
-    bsp_brush_type matter;
+    bsp_brush_type type;
     bsp_effect effects[BSP_PURPOSE_COUNT];
 } neighbour;
 
-typedef struct carver {
+typedef struct clipper {
     const bsp_job *job;
-    const bsp_scene_polygons *shapes;
+    const bsp_scene_polygons *source;
     const bsp_worker *worker;
     bsp_subject subject;
     const bsp_polygon *polygon;
     bsp_indices near;
     BSP_ARRAY(neighbour) neighbours; /* Strongest first. */
     bsp_pieces *out;
-} carver;
+} clipper;
 
-static const bsp_surface *sides_of(const carver *self, uint32_t brush, uint32_t *count)
+static const bsp_surface *sides_of(const clipper *self, uint32_t brush, uint32_t *count)
 {
     const bsp_scene *const scene = self->job->scene;
     *count = scene->brushes.items[brush].sides.count;
@@ -28,7 +28,7 @@ static const bsp_surface *sides_of(const carver *self, uint32_t brush, uint32_t 
 }
 
 /* Where the brush is, if it meets the polygon's plane at all. */
-static bsp_csg_contact contact_with(const carver *self, uint32_t brush)
+static bsp_csg_contact contact_with(const clipper *self, uint32_t brush)
 {
     uint32_t count = 0;
     const bsp_surface *const sides = sides_of(self, brush, &count);
@@ -41,7 +41,7 @@ static bsp_csg_contact contact_with(const carver *self, uint32_t brush)
 
 /* The part of a polygon within a brush, its surface included. With `outside`, the rest is added
  * to that list, and a polygon that the brush misses is added uncut. */
-static const bsp_polygon *part_within(const carver *self, const bsp_polygon *polygon,
+static const bsp_polygon *part_within(const clipper *self, const bsp_polygon *polygon,
                                       uint32_t brush, bsp_polygons *outside)
 {
     const bsp_plane *const planes = self->job->planes;
@@ -76,21 +76,22 @@ static const bsp_polygon *part_within(const carver *self, const bsp_polygon *pol
     return inner;
 }
 
-static void add_neighbour(carver *self, neighbour added)
+static void add_neighbour(clipper *self, neighbour added)
 {
     BSP_PUSH(self->worker->scratch, self->neighbours, added);
     neighbour *at = &BSP_LAST(self->neighbours);
-    for (; at > self->neighbours.items && at[-1].matter < added.matter; at--)
+    for (; at > self->neighbours.items && at[-1].type < added.type; at--)
         at[0] = at[-1];
     *at = added;
 }
 
 /* The other brushes of a model whose boxes touch this one. */
-static bsp_indices brushes_near(const carver *self, bsp_box box, uint32_t own_brush, uint32_t model)
+static bsp_indices brushes_near(const clipper *self, bsp_box box, uint32_t own_brush,
+                                uint32_t model)
 {
     const bsp_scene *const scene = self->job->scene;
     bsp_indices near = {0};
-    bsp_box_tree_find(self->worker->scratch, &self->shapes->volumes, &box, &near);
+    bsp_box_tree_find(self->worker->scratch, &self->source->volumes, &box, &near);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < near.count; i++) {
         const uint32_t brush = near.items[kept] = near.items[i];
@@ -114,22 +115,22 @@ static bool may_share_area(const bsp_box *polygon, const bsp_box *brush)
 }
 
 /* Returns false as soon as one brush is seen to remove the subject altogether. */
-static bool find_neighbours(carver *self)
+static bool find_neighbours(clipper *self)
 {
     const bsp_box box = bsp_polygon_outer_box(self->polygon);
     const bsp_indices near = self->near;
     for (uint32_t i = 0; i < near.count; i++) {
-        if (!may_share_area(&box, &self->shapes->brush_boxes[near.items[i]]))
+        if (!may_share_area(&box, &self->source->brush_boxes[near.items[i]]))
             continue;
         const bsp_brush *const brush = &self->job->scene->brushes.items[near.items[i]];
         neighbour other = {near.items[i], brush->matter, {0}};
-        const bsp_csg_result verdict =
-            bsp_judge_effects(&self->subject, other.brush, other.matter,
-                              contact_with(self, other.brush), other.effects);
+        const bsp_csg_result result =
+            bsp_csg_effects(&self->subject, other.brush, other.type,
+                            contact_with(self, other.brush), other.effects);
         const bsp_polygon *const overlap =
-            verdict == BSP_VERDICT_HARMLESS ? NULL
-                                            : part_within(self, self->polygon, other.brush, NULL);
-        if (overlap == self->polygon && verdict == BSP_VERDICT_FATAL)
+            result == BSP_CSG_UNAFFECTED ? NULL
+                                         : part_within(self, self->polygon, other.brush, NULL);
+        if (overlap == self->polygon && result == BSP_CSG_REMOVED)
             return false;
         if (overlap)
             add_neighbour(self, other);
@@ -137,7 +138,7 @@ static bool find_neighbours(carver *self)
     return true;
 }
 
-static bool is_wholly_covered(const carver *self, const bsp_polygon *polygon, bsp_purpose purpose)
+static bool is_wholly_covered(const clipper *self, const bsp_polygon *polygon, bsp_purpose purpose)
 {
     bsp_polygons bare = {0};
     BSP_PUSH(self->worker->scratch, bare, polygon);
@@ -153,7 +154,8 @@ static bool is_wholly_covered(const carver *self, const bsp_polygon *polygon, bs
     return bare.count == 0;
 }
 
-static void emit(const carver *self, const bsp_polygon *polygon, unsigned roles, bsp_contents front)
+static void emit(const clipper *self, const bsp_polygon *polygon, unsigned roles,
+                 bsp_contents front)
 {
     const bsp_subject *const subject = &self->subject;
     bsp_arena *const keep = self->worker->keep;
@@ -170,8 +172,8 @@ static void emit(const carver *self, const bsp_polygon *polygon, unsigned roles,
         bsp_pieces_add_like(keep, self->out, &piece, bsp_polygon_flip(keep, polygon));
 }
 
-/* The strongest brush at a place has the last word, so what one has touched needs no more work. */
-static void carve_for(const carver *self, bsp_purpose purpose, unsigned roles)
+/* The strongest brush at a place decides, so a part that one has clipped skips the weaker ones. */
+static void clip_for(const clipper *self, bsp_purpose purpose, unsigned roles)
 {
     bsp_polygons left = {0};
     bsp_polygons next = {0};
@@ -186,7 +188,7 @@ static void carve_for(const carver *self, bsp_purpose purpose, unsigned roles)
         for (uint32_t j = 0; j < left.count; j++) {
             const bsp_polygon *const inner = part_within(self, left.items[j], other->brush, &next);
             if (inner && effect == BSP_EFFECT_ADJOIN)
-                emit(self, inner, roles, bsp_brush_type_contents(other->matter));
+                emit(self, inner, roles, bsp_brush_type_contents(other->type));
         }
         const bsp_polygons spent = left;
         left = next;
@@ -198,7 +200,7 @@ static void carve_for(const carver *self, bsp_purpose purpose, unsigned roles)
             emit(self, left.items[i], roles, BSP_CONTENTS_EMPTY);
 }
 
-static bool fare_alike(const carver *self, bsp_purpose a, bsp_purpose b)
+static bool have_same_effects(const clipper *self, bsp_purpose a, bsp_purpose b)
 {
     for (uint32_t i = 0; i < self->neighbours.count; i++)
         if (self->neighbours.items[i].effects[a] != self->neighbours.items[i].effects[b])
@@ -206,7 +208,7 @@ static bool fare_alike(const carver *self, bsp_purpose a, bsp_purpose b)
     return true;
 }
 
-static void carve(carver self)
+static void clip_subject(clipper self)
 {
     unsigned *const roles = self.subject.roles;
     if (!bsp_subject_has_role(&self.subject) || !find_neighbours(&self))
@@ -215,68 +217,68 @@ static void carve(carver self)
         if (!roles[purpose])
             continue;
         for (bsp_purpose other = purpose + 1; other < BSP_PURPOSE_COUNT; other++) {
-            if (roles[other] && fare_alike(&self, purpose, other)) {
+            if (roles[other] && have_same_effects(&self, purpose, other)) {
                 roles[purpose] |= roles[other];
                 roles[other] = 0;
             }
         }
-        carve_for(&self, purpose, roles[purpose]);
+        clip_for(&self, purpose, roles[purpose]);
     }
 }
 
-typedef struct carving {
+typedef struct csg_job {
     const bsp_job *job;
-    const bsp_scene_polygons *shapes;
+    const bsp_scene_polygons *source;
     const bsp_polygons *plugs;
     bsp_pieces *results;
-} carving;
+} csg_job;
 
-static void carve_brush(void *context, uint32_t number, const bsp_worker *worker)
+static void clip_brush(void *context, uint32_t number, const bsp_worker *worker)
 {
-    const carving *const all = context;
+    const csg_job *const all = context;
     const bsp_scene *const scene = all->job->scene;
     const bsp_brush *const brush = &scene->brushes.items[number];
-    carver self = {.job = all->job, .shapes = all->shapes, .worker = worker};
-    self.near = brushes_near(&self, all->shapes->brush_boxes[number], number,
+    clipper self = {.job = all->job, .source = all->source, .worker = worker};
+    self.near = brushes_near(&self, all->source->brush_boxes[number], number,
                              scene->objects.items[brush->object].model);
     for (uint32_t side = brush->sides.first; side < bsp_range_end(brush->sides); side++) {
         self.subject = bsp_subject_of_surface(scene, side);
-        self.polygon = all->shapes->polygons[side];
+        self.polygon = all->source->polygons[side];
         self.out = &all->results[side];
         if (self.polygon)
-            carve(self);
+            clip_subject(self);
     }
 }
 
-static void carve_loose(const carving *all, const bsp_worker *worker, bsp_subject subject,
-                        const bsp_polygon *polygon, bsp_pieces *out)
+static void clip_loose(const csg_job *all, const bsp_worker *worker, bsp_subject subject,
+                       const bsp_polygon *polygon, bsp_pieces *out)
 {
-    carver self = {all->job, all->shapes, worker, subject, polygon, .out = out};
+    clipper self = {all->job, all->source, worker, subject, polygon, .out = out};
     self.near = brushes_near(&self, bsp_polygon_outer_box(polygon), BSP_NONE, subject.model);
-    carve(self);
+    clip_subject(self);
     if (subject.flags & BSP_SURFACE_TWO_SIDED) {
         self.polygon = bsp_polygon_flip(worker->scratch, polygon);
-        carve(self);
+        clip_subject(self);
     }
 }
 
-static void carve_polygon(void *context, uint32_t surface, const bsp_worker *worker)
+static void clip_polygon(void *context, uint32_t surface, const bsp_worker *worker)
 {
-    const carving *const all = context;
+    const csg_job *const all = context;
     const bsp_scene *const scene = all->job->scene;
-    if (scene->surfaces.items[surface].brush == BSP_NONE && all->shapes->polygons[surface])
-        carve_loose(all, worker, bsp_subject_of_surface(scene, surface),
-                    all->shapes->polygons[surface], &all->results[surface]);
+    if (scene->surfaces.items[surface].brush == BSP_NONE && all->source->polygons[surface])
+        clip_loose(all, worker, bsp_subject_of_surface(scene, surface),
+                   all->source->polygons[surface], &all->results[surface]);
 }
 
-bsp_pieces *bsp_csg_scene(const bsp_job *job, bsp_arena *arena, const bsp_scene_polygons *shapes)
+bsp_pieces *bsp_csg_scene(const bsp_job *job, bsp_arena *arena, const bsp_scene_polygons *source)
 {
     const bsp_scene *const scene = job->scene;
     bsp_arena *const scratch = bsp_arena_child(arena);
-    carving all = {job, shapes, NULL, BSP_NEW_ZEROED(scratch, bsp_pieces, scene->surfaces.count)};
-    bsp_parallel_for(arena, job->workers, scene->brushes.count, carve_brush, &all);
+    csg_job all = {job, source, NULL, BSP_NEW_ZEROED(scratch, bsp_pieces, scene->surfaces.count)};
+    bsp_parallel_for(arena, job->workers, scene->brushes.count, clip_brush, &all);
     if (scene->edges.count > 0)
-        bsp_parallel_for(arena, job->workers, scene->surfaces.count, carve_polygon, &all);
+        bsp_parallel_for(arena, job->workers, scene->surfaces.count, clip_polygon, &all);
 
     bsp_pieces *const by_model = BSP_NEW_ZEROED(arena, bsp_pieces, scene->model_count);
     for (uint32_t i = 0; i < scene->surfaces.count; i++) {
@@ -287,17 +289,17 @@ bsp_pieces *bsp_csg_scene(const bsp_job *job, bsp_arena *arena, const bsp_scene_
     return by_model;
 }
 
-static void carve_plug(void *context, uint32_t plug, const bsp_worker *worker)
+static void clip_plug(void *context, uint32_t plug, const bsp_worker *worker)
 {
-    const carving *const all = context;
-    carve_loose(all, worker, bsp_subject_of_plug(), all->plugs->items[plug], &all->results[plug]);
+    const csg_job *const all = context;
+    clip_loose(all, worker, bsp_subject_of_plug(), all->plugs->items[plug], &all->results[plug]);
 }
 
-bsp_pieces bsp_csg_plugs(const bsp_job *job, bsp_arena *arena, const bsp_scene_polygons *shapes,
+bsp_pieces bsp_csg_plugs(const bsp_job *job, bsp_arena *arena, const bsp_scene_polygons *source,
                          const bsp_polygons *plugs)
 {
-    carving all = {job, shapes, plugs, BSP_NEW_ZEROED(arena, bsp_pieces, plugs->count)};
-    bsp_parallel_for(arena, job->workers, plugs->count, carve_plug, &all);
+    csg_job all = {job, source, plugs, BSP_NEW_ZEROED(arena, bsp_pieces, plugs->count)};
+    bsp_parallel_for(arena, job->workers, plugs->count, clip_plug, &all);
     bsp_pieces pieces = {0};
     for (uint32_t i = 0; i < plugs->count; i++)
         bsp_pieces_join(&pieces, all.results[i]);

@@ -5,11 +5,11 @@
 #include "tree/piece.h"
 #include "tree/scene_polygons.h"
 
-/* Returns a list of pieces for each model. They borrow nothing from the shapes. */
-bsp_pieces *bsp_csg_scene(const bsp_job *job, bsp_arena *arena, const bsp_scene_polygons *shapes);
+/* Returns a list of pieces for each model. They borrow nothing from `source`. */
+bsp_pieces *bsp_csg_scene(const bsp_job *job, bsp_arena *arena, const bsp_scene_polygons *source);
 
 /* Treats each plug as a side of a solid brush of the world. */
-bsp_pieces bsp_csg_plugs(const bsp_job *job, bsp_arena *arena, const bsp_scene_polygons *shapes,
+bsp_pieces bsp_csg_plugs(const bsp_job *job, bsp_arena *arena, const bsp_scene_polygons *source,
                          const bsp_polygons *plugs);
 
 #endif

@@ -1,10 +1,10 @@
-/* The rules of carving: what a surface is for, and what a brush does to it where they touch. */
+/* The rules of CSG: what a surface is for, and what a brush does to it where they touch. */
 #ifndef BSP_TREE_CSG_RULES_H
 #define BSP_TREE_CSG_RULES_H
 
 #include "tree/piece.h"
 
-/* A surface is carved once for each purpose, unless they come to the same. */
+/* A surface is clipped once for each purpose, unless they come to the same. */
 typedef enum bsp_purpose {
     BSP_PURPOSE_STRUCTURE,
     BSP_PURPOSE_BORDER,
@@ -14,13 +14,13 @@ typedef enum bsp_purpose {
 
 #define BSP_PLUG_FLAGS (BSP_SURFACE_COLLIDES | BSP_SURFACE_OCCLUDES)
 
-/* The surface being carved. */
+/* The surface being clipped. */
 typedef struct bsp_subject {
     uint32_t surface;
     uint32_t brush; /* BSP_NONE for a polygon or a plug. */
     uint32_t model;
     uint32_t flags;
-    bsp_brush_type matter; /* BSP_BRUSH_TYPE_COUNT for a polygon. */
+    bsp_brush_type type;   /* BSP_BRUSH_TYPE_COUNT for a polygon. */
     bsp_contents contents; /* Behind it. */
     bool keeps_faces;
     unsigned roles[BSP_PURPOSE_COUNT]; /* Zero where it does not serve the purpose. */
@@ -53,12 +53,12 @@ typedef enum bsp_effect {
 } bsp_effect;
 
 typedef enum bsp_csg_result {
-    BSP_VERDICT_HARMLESS, /* No effect for any of the subject's purposes. */
-    BSP_VERDICT_MIXED,
-    BSP_VERDICT_FATAL /* Removes it for all of them, whatever else is there. */
+    BSP_CSG_UNAFFECTED, /* No effect for any of the subject's purposes. */
+    BSP_CSG_MIXED,
+    BSP_CSG_REMOVED /* Removes it for all of them, whatever else is there. */
 } bsp_csg_result;
 
-bsp_csg_result bsp_judge_effects(const bsp_subject *subject, uint32_t brush, bsp_brush_type matter,
-                                 bsp_csg_contact contact, bsp_effect effects[BSP_PURPOSE_COUNT]);
+bsp_csg_result bsp_csg_effects(const bsp_subject *subject, uint32_t brush, bsp_brush_type type,
+                               bsp_csg_contact contact, bsp_effect effects[BSP_PURPOSE_COUNT]);
 
 #endif

@@ -1,4 +1,4 @@
-/* Turns in degrees that give the same bits on every system, which libm's sin and cos do not. */
+/* Sines and cosines that have the same bits on every system, which libm's do not. */
 #ifndef BSP_GEOMETRY_ANGLE_H
 #define BSP_GEOMETRY_ANGLE_H
 

@@ -5,19 +5,20 @@
 
 #include "common/base/random.h"
 
-/* Items are ordered so that neighbours in the list are neighbours in space, and gathered into fans
- * of eight, and those into fans in turn. A fan keeps its boxes by column, to test several at once.
+/* Items are ordered so that neighbours in the list are neighbours in space, and gathered into
+ * branches of eight, and those into branches in turn. A branch keeps its boxes by column, to test
+ * several at once.
  */
-enum { FAN = 8, LANES = 4, DEEPEST = 12 };
+enum { WIDTH = 8, LANES = 4, DEEPEST = 12 };
 
-typedef float lanes __attribute__((vector_size(LANES * sizeof(float)), aligned(sizeof(float))));
-typedef int32_t lane_mask __attribute__((vector_size(LANES * sizeof(int32_t))));
+typedef float float4 __attribute__((vector_size(LANES * sizeof(float)), aligned(sizeof(float))));
+typedef int32_t mask4 __attribute__((vector_size(LANES * sizeof(int32_t))));
 
 #define ITEM_FLAG (UINT32_C(1) << 31)
 
 struct bsp_box_branch {
-    float min[3][FAN], max[3][FAN];
-    uint32_t members[FAN]; /* A fan's number, or an item's with ITEM_FLAG. */
+    float min[3][WIDTH], max[3][WIDTH];
+    uint32_t members[WIDTH]; /* A branch's number, or an item's with ITEM_FLAG. */
 };
 
 typedef struct entry {
@@ -73,11 +74,11 @@ static void select_lowest(entry *entries, uint32_t count, int axis, uint32_t wan
     }
 }
 
-/* Halves space as a k-d tree does, at powers of two, so that no fan straddles a division. */
+/* Halves space as a k-d tree does, at powers of two, so that no branch straddles a division. */
 static void order_by_place(entry *entries, uint32_t count)
 {
     bsp_random random = {0};
-    for (uint32_t half = UINT32_C(1) << 30; half >= FAN; half /= 2) {
+    for (uint32_t half = UINT32_C(1) << 30; half >= WIDTH; half /= 2) {
         for (uint32_t first = 0; first + half < count; first += 2 * half) {
             const uint32_t size = BSP_MIN(2 * half, count - first);
             select_lowest(entries + first, size, widest_axis(entries + first, size), half, &random);
@@ -85,27 +86,27 @@ static void order_by_place(entry *entries, uint32_t count)
     }
 }
 
-static void set_member(bsp_box_branch *fans, uint32_t position, uint32_t member,
+static void set_member(bsp_box_branch *branches, uint32_t position, uint32_t member,
                        const bsp_bounds *bounds)
 {
-    bsp_box_branch *const fan = &fans[position / FAN];
-    fan->members[position % FAN] = member;
+    bsp_box_branch *const branch = &branches[position / WIDTH];
+    branch->members[position % WIDTH] = member;
     for (int axis = 0; axis < 3; axis++) {
-        fan->min[axis][position % FAN] = bounds->min[axis];
-        fan->max[axis][position % FAN] = bounds->max[axis];
+        branch->min[axis][position % WIDTH] = bounds->min[axis];
+        branch->max[axis][position % WIDTH] = bounds->max[axis];
     }
 }
 
-static const bsp_bounds nowhere = {{HUGE_VALF, HUGE_VALF, HUGE_VALF},
-                                   {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF}};
+static const bsp_bounds empty_bounds = {{HUGE_VALF, HUGE_VALF, HUGE_VALF},
+                                        {-HUGE_VALF, -HUGE_VALF, -HUGE_VALF}};
 
-static bsp_bounds fan_bounds(const bsp_box_branch *fan)
+static bsp_bounds branch_bounds(const bsp_box_branch *branch)
 {
-    bsp_bounds bounds = nowhere;
+    bsp_bounds bounds = empty_bounds;
     for (int axis = 0; axis < 3; axis++) {
-        for (int i = 0; i < FAN; i++) {
-            bounds.min[axis] = BSP_MIN(bounds.min[axis], fan->min[axis][i]);
-            bounds.max[axis] = BSP_MAX(bounds.max[axis], fan->max[axis][i]);
+        for (int i = 0; i < WIDTH; i++) {
+            bounds.min[axis] = BSP_MIN(bounds.min[axis], branch->min[axis][i]);
+            bounds.max[axis] = BSP_MAX(bounds.max[axis], branch->max[axis][i]);
         }
     }
     return bounds;
@@ -113,7 +114,7 @@ static bsp_bounds fan_bounds(const bsp_box_branch *fan)
 
 bsp_box_tree bsp_box_tree_build(bsp_arena *arena, const bsp_bounds *bounds, uint32_t count)
 {
-    bsp_box_branch *const fans = BSP_NEW(arena, bsp_box_branch, count / (FAN - 1) + DEEPEST);
+    bsp_box_branch *const branches = BSP_NEW(arena, bsp_box_branch, count / (WIDTH - 1) + DEEPEST);
     const bsp_arena_mark mark = bsp_arena_here(arena);
     entry *const entries = BSP_NEW(arena, entry, count);
     uint32_t used = 0;
@@ -125,55 +126,56 @@ bsp_box_tree bsp_box_tree_build(bsp_arena *arena, const bsp_bounds *bounds, uint
     }
     order_by_place(entries, used);
     for (uint32_t i = 0; i < used; i++)
-        set_member(fans, i, entries[i].item | ITEM_FLAG, &bounds[entries[i].item]);
+        set_member(branches, i, entries[i].item | ITEM_FLAG, &bounds[entries[i].item]);
     bsp_arena_rewind(arena, mark);
 
     for (uint32_t gathered = 0;;) {
-        while (used % FAN != 0)
-            set_member(fans, used++, BSP_NONE, &nowhere);
-        const uint32_t level_end = used / FAN;
+        while (used % WIDTH != 0)
+            set_member(branches, used++, BSP_NONE, &empty_bounds);
+        const uint32_t level_end = used / WIDTH;
         if (level_end - gathered <= 1)
-            return (bsp_box_tree){fans, level_end};
+            return (bsp_box_tree){branches, level_end};
         for (; gathered < level_end; gathered++) {
-            const bsp_bounds around = fan_bounds(&fans[gathered]);
-            set_member(fans, used++, gathered, &around);
+            const bsp_bounds around = branch_bounds(&branches[gathered]);
+            set_member(branches, used++, gathered, &around);
         }
     }
 }
 
 /* Sets each of touches to 0 or 1. */
-typedef void fan_test(const void *shape, const bsp_box_branch *fan, uint32_t touches[FAN]);
+typedef void branch_test(const void *shape, const bsp_box_branch *branch, uint32_t touches[WIDTH]);
 
-static inline void search(bsp_arena *arena, const bsp_box_tree *tree, fan_test *test,
+static inline void search(bsp_arena *arena, const bsp_box_tree *tree, branch_test *test,
                           const void *shape, bsp_indices *found)
 {
-    uint32_t pending[DEEPEST * FAN] = {tree->count - 1};
+    uint32_t pending[DEEPEST * WIDTH] = {tree->count - 1};
     for (uint32_t depth = tree->count ? 1 : 0; depth > 0;) {
-        const bsp_box_branch *const fan = &tree->fans[pending[--depth]];
-        uint32_t touches[FAN];
-        test(shape, fan, touches);
-        if (fan->members[0] & ITEM_FLAG) {
-            BSP_RESERVE(arena, *found, FAN);
+        const bsp_box_branch *const branch = &tree->branches[pending[--depth]];
+        uint32_t touches[WIDTH];
+        test(shape, branch, touches);
+        if (branch->members[0] & ITEM_FLAG) {
+            BSP_RESERVE(arena, *found, WIDTH);
             uint32_t count = found->count;
-            for (int i = 0; i < FAN; count += touches[i++])
-                found->items[count] = fan->members[i] & ~ITEM_FLAG;
+            for (int i = 0; i < WIDTH; count += touches[i++])
+                found->items[count] = branch->members[i] & ~ITEM_FLAG;
             found->count = count;
         } else {
-            for (int i = 0; i < FAN; depth += touches[i++])
-                pending[depth] = fan->members[i];
+            for (int i = 0; i < WIDTH; depth += touches[i++])
+                pending[depth] = branch->members[i];
         }
     }
 }
 
-static inline void test_bounds(const void *shape, const bsp_box_branch *fan, uint32_t touches[FAN])
+static inline void test_bounds(const void *shape, const bsp_box_branch *branch,
+                               uint32_t touches[WIDTH])
 {
     const float *const min = ((const bsp_bounds *)shape)->min;
     const float *const max = ((const bsp_bounds *)shape)->max;
-    for (int i = 0; i < FAN; i += LANES) {
-        lane_mask hits = {1, 1, 1, 1};
+    for (int i = 0; i < WIDTH; i += LANES) {
+        mask4 hits = {1, 1, 1, 1};
         for (int axis = 0; axis < 3; axis++)
-            hits &= (*(const lanes *)&fan->min[axis][i] <= max[axis]) &
-                    (*(const lanes *)&fan->max[axis][i] >= min[axis]);
+            hits &= (*(const float4 *)&branch->min[axis][i] <= max[axis]) &
+                    (*(const float4 *)&branch->max[axis][i] >= min[axis]);
         memcpy(&touches[i], &hits, sizeof hits);
     }
 }
@@ -182,7 +184,7 @@ void bsp_box_tree_find(bsp_arena *arena, const bsp_box_tree *tree, const bsp_box
                        bsp_indices *found)
 {
     /* Rounding to the nearest float keeps order, so it loses no item. Staying finite keeps the
-     * empty places of a fan from matching. */
+     * empty places of a branch from matching. */
     bsp_bounds rounded;
     for (int axis = 0; axis < 3; axis++) {
         rounded.min[axis] = BSP_MAX((float)box->min.v[axis], -FLT_MAX);
@@ -193,23 +195,23 @@ void bsp_box_tree_find(bsp_arena *arena, const bsp_box_tree *tree, const bsp_box
 
 typedef struct segment {
     bsp_vec3 from;
-    bsp_vec3
-        slowness; /* The fraction of its length that it takes to go one unit along each axis. */
+    bsp_vec3 inverse; /* The reciprocal of its run along each axis. */
     double margin;
 } segment;
 
-static inline void test_segment(const void *shape, const bsp_box_branch *fan, uint32_t touches[FAN])
+static inline void test_segment(const void *shape, const bsp_box_branch *branch,
+                                uint32_t touches[WIDTH])
 {
     const segment *const line = shape;
-    for (int i = 0; i < FAN; i++) {
+    for (int i = 0; i < WIDTH; i++) {
         double enter = 0;
         double leave = 1;
         for (int axis = 0; axis < 3; axis++) {
-            const double slowness = line->slowness.v[axis];
-            const double low = (double)fan->min[axis][i] - line->margin - line->from.v[axis];
-            const double high = (double)fan->max[axis][i] + line->margin - line->from.v[axis];
-            const double first = (slowness > 0 ? low : high) * slowness;
-            const double last = (slowness > 0 ? high : low) * slowness;
+            const double inverse = line->inverse.v[axis];
+            const double low = (double)branch->min[axis][i] - line->margin - line->from.v[axis];
+            const double high = (double)branch->max[axis][i] + line->margin - line->from.v[axis];
+            const double first = (inverse > 0 ? low : high) * inverse;
+            const double last = (inverse > 0 ? high : low) * inverse;
             enter = BSP_MAX(enter, first);
             leave = BSP_MIN(leave, last);
         }
@@ -223,7 +225,7 @@ void bsp_box_tree_find_along(bsp_arena *arena, const bsp_box_tree *tree, bsp_vec
     segment line = {.from = from, .margin = margin};
     for (int axis = 0; axis < 3; axis++) {
         const double run = to.v[axis] - from.v[axis];
-        line.slowness.v[axis] = fabs(run) > DBL_MIN ? 1 / run : DBL_MAX;
+        line.inverse.v[axis] = fabs(run) > DBL_MIN ? 1 / run : DBL_MAX;
     }
     search(arena, tree, test_segment, &line, found);
 }

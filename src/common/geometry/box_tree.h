@@ -1,4 +1,4 @@
-/* A hierarchy of bounding boxes, to find which of many items lie near a place. */
+/* A bounding volume hierarchy of boxes, to find which of many items lie near a place. */
 #ifndef BSP_GEOMETRY_BOX_TREE_H
 #define BSP_GEOMETRY_BOX_TREE_H
 
@@ -8,7 +8,7 @@
 typedef struct bsp_box_branch bsp_box_branch;
 
 typedef struct bsp_box_tree {
-    const bsp_box_branch *fans;
+    const bsp_box_branch *branches;
     uint32_t count;
 } bsp_box_tree;
 

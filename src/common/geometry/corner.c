@@ -10,21 +10,21 @@ enum {
     SIDE_EXTRA_BITS = DENOMINATOR_EXTRA_BITS + 1 - 17
 };
 
-typedef struct trio {
+typedef struct plane_triple {
     const bsp_plane *planes[3];
     int bits;
-} trio;
+} plane_triple;
 
-static trio look_up(const bsp_plane *planes, bsp_triple triple)
+static plane_triple look_up(const bsp_plane *planes, bsp_triple triple)
 {
     const bsp_plane *const a = &planes[bsp_plane_index(triple.planes[0])];
     const bsp_plane *const b = &planes[bsp_plane_index(triple.planes[1])];
     const bsp_plane *const c = &planes[bsp_plane_index(triple.planes[2])];
-    return (trio){{a, b, c}, a->bits + b->bits + c->bits};
+    return (plane_triple){{a, b, c}, a->bits + b->bits + c->bits};
 }
 
 /* One component of the cross product of the two normals other than the i-th. */
-static inline bsp_int128 cofactor(const trio *three, int i, int axis)
+static inline bsp_int128 cofactor(const plane_triple *three, int i, int axis)
 {
     const int64_t *const a = three->planes[(i + 1) % 3]->normal;
     const int64_t *const b = three->planes[(i + 2) % 3]->normal;
@@ -35,7 +35,7 @@ static inline bsp_int128 cofactor(const trio *three, int i, int axis)
 
 /* Each solver gives three numerators, then the denominator. */
 
-static void solve_64(const trio *three, uint64_t solution[4])
+static void solve_64(const plane_triple *three, uint64_t solution[4])
 {
     solution[0] = solution[1] = solution[2] = solution[3] = 0;
 #pragma GCC unroll 3
@@ -49,7 +49,7 @@ static void solve_64(const trio *three, uint64_t solution[4])
     }
 }
 
-static void solve_128(const trio *three, bsp_uint128 solution[4])
+static void solve_128(const plane_triple *three, bsp_uint128 solution[4])
 {
     solution[0] = solution[1] = solution[2] = solution[3] = 0;
 #pragma GCC unroll 3
@@ -68,7 +68,7 @@ static bsp_int256 add_product(bsp_int256 sum, bsp_int128 a, bsp_int256 b)
     return bsp_int256_add(sum, bsp_int256_mul(bsp_int256_of(a), b));
 }
 
-static void solve_256(const trio *three, bsp_int256 solution[4])
+static void solve_256(const plane_triple *three, bsp_int256 solution[4])
 {
     solution[0] = solution[1] = solution[2] = solution[3] = bsp_int256_of(0);
     for (int axis = 0; axis < 3; axis++) {
@@ -81,7 +81,7 @@ static void solve_256(const trio *three, bsp_int256 solution[4])
 }
 
 /* Exact in the narrowest integers that hold it, and only then rounded. */
-static void solve(const trio *three, double solution[4])
+static void solve(const plane_triple *three, double solution[4])
 {
     if (three->bits + NUMERATOR_EXTRA_BITS < 64) {
         uint64_t exact[4];
@@ -104,7 +104,7 @@ static void solve(const trio *three, double solution[4])
 int bsp_triple_handedness(const bsp_plane *planes, bsp_triple triple)
 {
     const double clear_of_rounding = 0x1p-40; /* For a determinant of unit vectors. */
-    const trio three = look_up(planes, triple);
+    const plane_triple three = look_up(planes, triple);
     const bsp_plane *const *const p = three.planes;
     double solution[4];
     solution[3] = bsp_vec3_dot(p[0]->unit, bsp_vec3_cross(p[1]->unit, p[2]->unit));
@@ -136,7 +136,7 @@ static void recognise_grid_point(const bsp_plane *planes, bsp_triple triple, bsp
 
 bool bsp_corner_meet(const bsp_plane *planes, bsp_triple triple, bsp_corner *corner)
 {
-    const trio three = look_up(planes, triple);
+    const plane_triple three = look_up(planes, triple);
     const bsp_plane *const *const p = three.planes;
     if (p[0]->axial && p[1]->axial && p[2]->axial) {
         for (int i = 0; i < 3; i++)
@@ -157,7 +157,7 @@ bool bsp_corner_meet(const bsp_plane *planes, bsp_triple triple, bsp_corner *cor
     return true;
 }
 
-static int side_128(const trio *three, const bsp_plane *plane)
+static int side_128(const plane_triple *three, const bsp_plane *plane)
 {
     bsp_uint128 solution[4];
     solve_128(three, solution);
@@ -167,7 +167,7 @@ static int side_128(const trio *three, const bsp_plane *plane)
     return BSP_COMPARE((bsp_int128)height, 0) * BSP_COMPARE((bsp_int128)solution[3], 0);
 }
 
-static int side_256(const trio *three, const bsp_plane *plane)
+static int side_256(const plane_triple *three, const bsp_plane *plane)
 {
     bsp_int256 solution[4];
     solve_256(three, solution);
@@ -189,7 +189,7 @@ int bsp_corner_side_exactly(const bsp_plane *planes, const bsp_corner *corner, b
         return bsp_plane_side(planes, ref, point);
     }
 
-    const trio three = look_up(planes, triple);
+    const plane_triple three = look_up(planes, triple);
     const bsp_plane *const plane = &planes[bsp_plane_index(ref)];
     const bool narrow = three.bits + DENOMINATOR_EXTRA_BITS < 128 &&
                         three.bits + plane->bits + SIDE_EXTRA_BITS < 127;

@@ -18,7 +18,7 @@ typedef struct bsp_grid_point {
     int32_t v[3];
 } bsp_grid_point;
 
-/* A place beyond the grid gets a point on its rim. */
+/* A place beyond the grid gets a point on its boundary. */
 bsp_grid_point bsp_nearest_grid_point(bsp_vec3 steps);
 
 /* The points where normal . p = distance. The normal points to the front. */

@@ -116,12 +116,12 @@ bsp_side bsp_polygon_side(const bsp_plane *planes, const bsp_polygon *polygon, b
                                                                        << (flipped ^ 1));
 }
 
-/* One side's share of a polygon that a plane crosses: a run of corners, and where the ring crosses
- * the plane before and after it. */
-typedef struct share {
+/* The part of a polygon on one side of a plane that crosses it: a run of corners, and where the
+ * ring crosses the plane before and after it. */
+typedef struct half {
     uint32_t first, count;
     bsp_corner entry, exit;
-} share;
+} half;
 
 static bsp_corner crossing(const bsp_plane *planes, const bsp_polygon *polygon, uint32_t edge,
                            bsp_plane_ref ref)
@@ -131,17 +131,17 @@ static bsp_corner crossing(const bsp_plane *planes, const bsp_polygon *polygon, 
     return corner;
 }
 
-static void find_shares(const bsp_plane *planes, const bsp_polygon *polygon, bsp_plane_ref ref,
-                        share shares[2])
+static void find_halves(const bsp_plane *planes, const bsp_polygon *polygon, bsp_plane_ref ref,
+                        half halves[2])
 {
-    shares[BSP_FRONT].count = shares[BSP_BACK].count = 0;
+    halves[BSP_FRONT].count = halves[BSP_BACK].count = 0;
     uint32_t before = polygon->count - 1;
     const int last_side = bsp_polygon_corner_side(planes, polygon, before, ref);
     int was = last_side;
     for (uint32_t i = 0; i < polygon->count; before = i++) {
         const int side =
             i + 1 == polygon->count ? last_side : bsp_polygon_corner_side(planes, polygon, i, ref);
-        share *const entered = &shares[side > 0 ? BSP_FRONT : BSP_BACK];
+        half *const entered = &halves[side > 0 ? BSP_FRONT : BSP_BACK];
         entered->count += side != 0;
         if (side == was)
             continue;
@@ -153,16 +153,16 @@ static void find_shares(const bsp_plane *planes, const bsp_polygon *polygon, bsp
             entered->entry = border;
         }
         if (was != 0)
-            shares[was > 0 ? BSP_FRONT : BSP_BACK].exit = border;
+            halves[was > 0 ? BSP_FRONT : BSP_BACK].exit = border;
         was = side;
     }
 }
 
-static const bsp_polygon *close_share(bsp_arena *arena, const bsp_polygon *polygon,
-                                      const share *part, bsp_plane_ref new_edge)
+static const bsp_polygon *close_half(bsp_arena *arena, const bsp_polygon *polygon, const half *part,
+                                     bsp_plane_ref new_edge)
 {
     bsp_polygon *const closed = bsp_polygon_new(arena, polygon->plane, part->count + 2);
-    /* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): both shares are always found. */
+    /* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): both halves are always found. */
     closed->corners[0] = part->entry;
     uint32_t from = part->first;
     /* NOLINTEND(clang-analyzer-core.uninitialized.Assign) */
@@ -178,10 +178,10 @@ bsp_side bsp_polygon_split(bsp_arena *arena, const bsp_plane *planes, const bsp_
 {
     const bsp_side side = bsp_polygon_side(planes, polygon, ref);
     if (side == BSP_SIDE_ACROSS) {
-        share shares[2];
-        find_shares(planes, polygon, ref, shares);
-        parts[BSP_FRONT] = close_share(arena, polygon, &shares[BSP_FRONT], bsp_plane_flip(ref));
-        parts[BSP_BACK] = close_share(arena, polygon, &shares[BSP_BACK], ref);
+        half halves[2];
+        find_halves(planes, polygon, ref, halves);
+        parts[BSP_FRONT] = close_half(arena, polygon, &halves[BSP_FRONT], bsp_plane_flip(ref));
+        parts[BSP_BACK] = close_half(arena, polygon, &halves[BSP_BACK], ref);
     } else {
         parts[BSP_FRONT] = side == BSP_SIDE_FRONT ? polygon : NULL;
         parts[BSP_BACK] = side == BSP_SIDE_BACK ? polygon : NULL;
@@ -195,9 +195,9 @@ const bsp_polygon *bsp_polygon_clip(bsp_arena *arena, const bsp_plane *planes,
     const bsp_side side = bsp_polygon_side(planes, polygon, ref);
     if (side != BSP_SIDE_ACROSS)
         return side == BSP_SIDE_FRONT ? NULL : polygon;
-    share shares[2];
-    find_shares(planes, polygon, ref, shares);
-    return close_share(arena, polygon, &shares[BSP_BACK], ref);
+    half halves[2];
+    find_halves(planes, polygon, ref, halves);
+    return close_half(arena, polygon, &halves[BSP_BACK], ref);
 }
 
 const bsp_polygon *bsp_polygon_overlap(bsp_arena *arena, const bsp_plane *planes,

@@ -73,7 +73,7 @@ static inline uint32_t bsp_vec3_major_axis(bsp_vec3 a)
     return fabs(a.z) > fabs(a.v[axis]) ? 2 : axis;
 }
 
-/* Within the corners of a flat polygon. */
+/* The area of a flat polygon with these corners. */
 static inline double bsp_loop_area(const bsp_vec3 *corners, uint32_t count)
 {
     bsp_vec3 doubled = {0};

@@ -13,7 +13,7 @@ typedef struct bsp_int256 {
     bsp_uint128 low, high;
 } bsp_int256;
 
-/* The greatest, by Stein's algorithm: no division. */
+/* The greatest common divisor, by Stein's algorithm: no division. */
 static inline uint64_t bsp_common_factor(uint64_t a, uint64_t b)
 {
     if (a == 0 || b == 0)

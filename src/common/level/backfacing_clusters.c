@@ -1,11 +1,11 @@
-/* A walker leaves each cluster by a part of its boundary, chosen by area, until it comes to a face.
- * Its chance of ending at the back of one is found by relaxation. A hole sways that only in
- * proportion to its size, which no flood could offer. */
+/* A random walk leaves each cluster by a part of its boundary, chosen by area, until it comes to a
+ * face. Its chance of ending at the back of one is found by relaxation. A hole in the mesh changes
+ * that only in proportion to its size, whereas a flood fill would pour through it. */
 #include "common/level/backfacing_clusters.h"
 
 enum { SWEEPS = 64 };
 
-#define LEAST_CHANCE_BACKSTAGE 0.75
+#define LEAST_CHANCE_OF_BACK 0.75
 
 /* Areas, and then chances. */
 typedef struct surroundings {
@@ -89,7 +89,7 @@ const bool *bsp_find_backfacing_clusters(bsp_arena *arena, const bsp_level *leve
                                          const bsp_portal_graph *graph)
 {
     const uint32_t count = graph->cluster_count;
-    bool *const backstage = BSP_NEW(arena, bool, count);
+    bool *const backfacing = BSP_NEW(arena, bool, count);
     bsp_arena *const scratch = bsp_arena_child(arena);
     surroundings *const around = BSP_NEW_ZEROED(scratch, surroundings, count);
     measure_fronts(scratch, level, around);
@@ -109,8 +109,8 @@ const bool *bsp_find_backfacing_clusters(bsp_arena *arena, const bsp_level *leve
         relax(&all, around, count, chances[sweep % 2], chances[!(sweep % 2)]);
     for (uint32_t i = 0; i < count; i++) {
         const surroundings *const chance = &chances[SWEEPS % 2][i];
-        backstage[i] = chance->backs > LEAST_CHANCE_BACKSTAGE * (chance->backs + chance->fronts);
+        backfacing[i] = chance->backs > LEAST_CHANCE_OF_BACK * (chance->backs + chance->fronts);
     }
     bsp_arena_free(scratch);
-    return backstage;
+    return backfacing;
 }

@@ -1,4 +1,4 @@
-/* A portal graph: convex clusters and the openings between them. It is all that a PVS depends on,
+/* A portal graph: convex clusters and the portals between them. It is all that a PVS depends on,
  * whether it comes from a compiled level, a portal file or elsewhere. */
 #ifndef BSP_LEVEL_PORTAL_GRAPH_H
 #define BSP_LEVEL_PORTAL_GRAPH_H
@@ -18,7 +18,7 @@ typedef struct bsp_portal_graph {
     uint32_t cluster_count;
     BSP_ARRAY(bsp_graph_portal) portals;
     BSP_ARRAY(bsp_vec3) corners;
-    /* NULL unless it is a mesh's. By cluster: its row is not worth working out. */
+    /* NULL unless it is a mesh's. By cluster: true if it is taken to see every other. */
     const bool *sees_all;
 } bsp_portal_graph;
 

@@ -179,7 +179,7 @@ static bsp_status damaged_chunk(bsp_error *err, const char *tag, const char *how
                     how);
 }
 
-static bsp_status file_chunk(bsp_arena *arena, transfer *job, bsp_chunk chunk, bsp_error *err)
+static bsp_status accept_chunk(bsp_arena *arena, transfer *job, bsp_chunk chunk, bsp_error *err)
 {
     for (uint32_t i = 0; i < KIND_COUNT; i++) {
         if (memcmp(chunk.tag, kinds[i].tag, sizeof chunk.tag) != 0)
@@ -250,7 +250,7 @@ bsp_status bsp_level_decode(bsp_arena *arena, bsp_bytes file, uint32_t workers, 
     bsp_chunks chunks = {0};
     bsp_status status = bsp_container_open(arena, file, &chunks, err);
     for (uint32_t i = 0; status == BSP_OK && i < chunks.count; i++)
-        status = file_chunk(arena, &job, chunks.items[i], err);
+        status = accept_chunk(arena, &job, chunks.items[i], err);
     if (status != BSP_OK)
         return status;
 

@@ -1,4 +1,4 @@
-/* A level to and from the bytes of a .bspz file. */
+/* Encodes a level as the bytes of a .bspz file, and decodes it. */
 #ifndef BSP_LEVEL_STORAGE_H
 #define BSP_LEVEL_STORAGE_H
 
@@ -12,7 +12,7 @@ typedef struct bsp_encoded {
 
 bsp_buffer bsp_encoded_join(bsp_arena *arena, bsp_encoded file);
 
-/* Stores the level as it is, sound or not. Fails only if an array is past the size of a chunk. */
+/* Stores the level as it is, valid or not. Fails only if an array is past the size of a chunk. */
 bsp_status bsp_level_encode(bsp_arena *arena, const bsp_level *level, uint32_t workers,
                             bsp_encoded *out, bsp_error *err);
 

@@ -22,7 +22,7 @@ static bool index_or_none(uint32_t index, uint32_t count)
     return index == BSP_NONE || index < count;
 }
 
-static bool numbers(const double *values, size_t count)
+static bool are_finite(const double *values, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (!(fabs(values[i]) <= LARGEST_NUMBER))
@@ -30,23 +30,23 @@ static bool numbers(const double *values, size_t count)
     return true;
 }
 
-static bool plane(const bsp_level *level, bsp_plane_ref ref)
+static bool is_plane(const bsp_level *level, bsp_plane_ref ref)
 {
     return bsp_plane_index(ref) < level->scene.planes.list.count;
 }
 
-static bool string(const bsp_level *level, bsp_string start)
+static bool is_string(const bsp_level *level, bsp_string start)
 {
     return start < level->scene.text.count;
 }
 
-static bool ring(const bsp_level *level, const bsp_ring *polygon)
+static bool is_ring(const bsp_level *level, const bsp_ring *polygon)
 {
-    return plane(level, polygon->plane) && within(polygon->edges, level->edges.count) &&
+    return is_plane(level, polygon->plane) && within(polygon->edges, level->edges.count) &&
            polygon->edges.count >= 3;
 }
 
-static bool bounds(const bsp_bounds *box)
+static bool are_bounds(const bsp_bounds *box)
 {
     for (int axis = 0; axis < 3; axis++)
         if (isnan(box->min[axis]) || isnan(box->max[axis]))
@@ -54,43 +54,43 @@ static bool bounds(const bsp_bounds *box)
     return true;
 }
 
-static bool sound_pair(const bsp_level *level, uint32_t i)
+static bool valid_pair(const bsp_level *level, uint32_t i)
 {
     const bsp_pair *const pair = &level->scene.pairs.items[i];
-    return string(level, pair->key) && string(level, pair->value);
+    return is_string(level, pair->key) && is_string(level, pair->value);
 }
 
-static bool sound_entity(const bsp_level *level, uint32_t i)
+static bool valid_entity(const bsp_level *level, uint32_t i)
 {
     const bsp_entity *const entity = &level->scene.entities.items[i];
-    return numbers(entity->origin.v, 3) && within(entity->pairs, level->scene.pairs.count) &&
+    return are_finite(entity->origin.v, 3) && within(entity->pairs, level->scene.pairs.count) &&
            index_or_none(entity->model, level->models.count) && entity->flags <= BSP_ENTITY_FLAGS &&
-           string(level, entity->file);
+           is_string(level, entity->file);
 }
 
-static bool sound_object(const bsp_level *level, uint32_t i)
+static bool valid_object(const bsp_level *level, uint32_t i)
 {
     const bsp_object *const object = &level->scene.objects.items[i];
-    return numbers(object->transform[0], 4) && numbers(object->transform[1], 4) &&
-           numbers(object->transform[2], 4) && string(level, object->name) &&
-           string(level, object->file) &&
+    return are_finite(object->transform[0], 4) && are_finite(object->transform[1], 4) &&
+           are_finite(object->transform[2], 4) && is_string(level, object->name) &&
+           is_string(level, object->file) &&
            index_or_none(object->parent, level->scene.objects.count) &&
            index_or_none(object->entity, level->scene.entities.count) &&
            object->model < level->models.count;
 }
 
-static bool sound_material(const bsp_level *level, uint32_t i)
+static bool valid_material(const bsp_level *level, uint32_t i)
 {
-    return string(level, level->scene.materials.items[i]);
+    return is_string(level, level->scene.materials.items[i]);
 }
 
-static bool sound_mapping(const bsp_level *level, uint32_t i)
+static bool valid_mapping(const bsp_level *level, uint32_t i)
 {
     const bsp_mapping *const mapping = &level->scene.mappings.items[i];
-    return numbers(mapping->rows[0], 4) && numbers(mapping->rows[1], 4);
+    return are_finite(mapping->rows[0], 4) && are_finite(mapping->rows[1], 4);
 }
 
-static bool sound_brush(const bsp_level *level, uint32_t i)
+static bool valid_brush(const bsp_level *level, uint32_t i)
 {
     const bsp_scene *const scene = &level->scene;
     const bsp_brush *const brush = &scene->brushes.items[i];
@@ -103,11 +103,11 @@ static bool sound_brush(const bsp_level *level, uint32_t i)
            brush->flags <= BSP_BRUSH_FLAGS;
 }
 
-static bool sound_surface(const bsp_level *level, uint32_t i)
+static bool valid_surface(const bsp_level *level, uint32_t i)
 {
     const bsp_scene *const scene = &level->scene;
     const bsp_surface *const surface = &scene->surfaces.items[i];
-    if (!plane(level, surface->plane) || surface->material >= scene->materials.count ||
+    if (!is_plane(level, surface->plane) || surface->material >= scene->materials.count ||
         surface->mapping >= scene->mappings.count || surface->flags > BSP_SURFACE_FLAGS ||
         surface->object >= scene->objects.count || !within(surface->points, scene->points.count) ||
         surface->points.count < 3)
@@ -119,23 +119,23 @@ static bool sound_surface(const bsp_level *level, uint32_t i)
            surface->object == scene->brushes.items[surface->brush].object;
 }
 
-static bool sound_point(const bsp_level *level, uint32_t i)
+static bool valid_point(const bsp_level *level, uint32_t i)
 {
-    return numbers(level->scene.points.items[i].v, 3);
+    return are_finite(level->scene.points.items[i].v, 3);
 }
 
-static bool sound_scene_edge(const bsp_level *level, uint32_t i)
+static bool valid_scene_edge(const bsp_level *level, uint32_t i)
 {
-    return plane(level, level->scene.edges.items[i]);
+    return is_plane(level, level->scene.edges.items[i]);
 }
 
-static bool sound_frame(const bsp_level *level, const bsp_frame *frame)
+static bool valid_frame(const bsp_level *level, const bsp_frame *frame)
 {
     const bsp_plane *const planes = bsp_level_planes(level);
     for (uint32_t axis = 0; axis < 3; axis++) {
         for (uint32_t end = 0; end < 2; end++) {
             const bsp_plane_ref wall = frame->walls[axis][end];
-            if (!plane(level, wall) || !planes[bsp_plane_index(wall)].axial ||
+            if (!is_plane(level, wall) || !planes[bsp_plane_index(wall)].axial ||
                 planes[bsp_plane_index(wall)].axis != axis || bsp_plane_is_flipped(wall) == end)
                 return false;
         }
@@ -144,7 +144,7 @@ static bool sound_frame(const bsp_level *level, const bsp_frame *frame)
 }
 
 /* Models take the nodes, leaves and faces in turn, leaving none over. */
-static bool sound_model(const bsp_level *level, uint32_t i)
+static bool valid_model(const bsp_level *level, uint32_t i)
 {
     const bsp_model *const model = &level->models.items[i];
     const bsp_model before = i > 0 ? model[-1] : (bsp_model){0};
@@ -157,18 +157,18 @@ static bool sound_model(const bsp_level *level, uint32_t i)
            model->faces.first == bsp_range_end(before.faces) &&
            within(model->nodes, level->nodes.count) && within(model->leaves, level->leaves.count) &&
            within(model->faces, level->faces.count) && model->flags <= BSP_MODEL_FLAGS &&
-           sound_frame(level, &model->frame) && bounds(&model->bounds);
+           valid_frame(level, &model->frame) && are_bounds(&model->bounds);
 }
 
-static bool sound_node(const bsp_level *level, uint32_t i)
+static bool valid_node(const bsp_level *level, uint32_t i)
 {
     const bsp_node *const node = &level->nodes.items[i];
-    return plane(level, node->plane) && !bsp_plane_is_flipped(node->plane) &&
-           i < level->node_bounds.count && bounds(&level->node_bounds.items[i].children[0]) &&
-           bounds(&level->node_bounds.items[i].children[1]);
+    return is_plane(level, node->plane) && !bsp_plane_is_flipped(node->plane) &&
+           i < level->node_bounds.count && are_bounds(&level->node_bounds.items[i].children[0]) &&
+           are_bounds(&level->node_bounds.items[i].children[1]);
 }
 
-static bool sound_leaf(const bsp_level *level, uint32_t i)
+static bool valid_leaf(const bsp_level *level, uint32_t i)
 {
     const bsp_leaf *const leaf = &level->leaves.items[i];
     return leaf->contents < BSP_CONTENTS_COUNT && leaf->flags <= BSP_LEAF_FLAGS &&
@@ -176,51 +176,51 @@ static bool sound_leaf(const bsp_level *level, uint32_t i)
            within(leaf->faces, level->leaf_faces.count) && within(leaf->walls, level->walls.count);
 }
 
-static bool sound_wall(const bsp_level *level, uint32_t i)
+static bool valid_wall(const bsp_level *level, uint32_t i)
 {
     const bsp_wall *const wall = &level->walls.items[i];
-    return plane(level, wall->plane) && wall->behind < BSP_CONTENTS_COUNT;
+    return is_plane(level, wall->plane) && wall->behind < BSP_CONTENTS_COUNT;
 }
 
-static bool sound_leaf_face(const bsp_level *level, uint32_t i)
+static bool valid_leaf_face(const bsp_level *level, uint32_t i)
 {
     return level->leaf_faces.items[i] < level->faces.count;
 }
 
-static bool sound_face(const bsp_level *level, uint32_t i)
+static bool valid_face(const bsp_level *level, uint32_t i)
 {
     const bsp_face *const face = &level->faces.items[i];
     const bool may_lack_surface = !(face->flags & BSP_SURFACE_DRAWN);
-    return plane(level, face->plane) && face->flags <= BSP_SURFACE_FLAGS &&
+    return is_plane(level, face->plane) && face->flags <= BSP_SURFACE_FLAGS &&
            (face->surface == BSP_NONE ? may_lack_surface
                                       : face->surface < level->scene.surfaces.count) &&
            within(face->corners, level->face_corners.count) && face->corners.count >= 3 &&
            within(face->fragments, level->fragments.count) && face->fragments.count >= 1;
 }
 
-static bool sound_face_corner(const bsp_level *level, uint32_t i)
+static bool valid_face_corner(const bsp_level *level, uint32_t i)
 {
     return level->face_corners.items[i] < level->vertices.count;
 }
 
-static bool sound_vertex(const bsp_level *level, uint32_t i)
+static bool valid_vertex(const bsp_level *level, uint32_t i)
 {
     const bsp_vertex *const vertex = &level->vertices.items[i];
     const bsp_plane_ref *const planes = vertex->exact.planes;
-    return numbers(vertex->at.v, 3) && plane(level, planes[0]) && plane(level, planes[1]) &&
-           plane(level, planes[2]);
+    return are_finite(vertex->at.v, 3) && is_plane(level, planes[0]) &&
+           is_plane(level, planes[1]) && is_plane(level, planes[2]);
 }
 
-static bool sound_fragment(const bsp_level *level, uint32_t i)
+static bool valid_fragment(const bsp_level *level, uint32_t i)
 {
     const bsp_fragment *const fragment = &level->fragments.items[i];
-    return ring(level, &fragment->ring) &&
+    return is_ring(level, &fragment->ring) &&
            index_or_none(fragment->surface, level->scene.surfaces.count);
 }
 
-static bool sound_edge(const bsp_level *level, uint32_t i)
+static bool valid_edge(const bsp_level *level, uint32_t i)
 {
-    return plane(level, level->edges.items[i]);
+    return is_plane(level, level->edges.items[i]);
 }
 
 static bool in_world(const bsp_level *level, bsp_child child)
@@ -229,14 +229,14 @@ static bool in_world(const bsp_level *level, bsp_child child)
     return in_range(bsp_leaf_index(child), bsp_is_leaf(child) ? world->leaves : world->nodes);
 }
 
-static bool sound_cluster(const bsp_level *level, uint32_t i)
+static bool valid_cluster(const bsp_level *level, uint32_t i)
 {
     const bsp_cluster *const cluster = &level->clusters.items[i];
     return in_world(level, cluster->root) && cluster->contents < BSP_CONTENTS_COUNT &&
            within(cluster->walls, level->walls.count);
 }
 
-static bool sound_graft(const bsp_level *level, uint32_t i)
+static bool valid_graft(const bsp_level *level, uint32_t i)
 {
     const bsp_graft *const graft = &level->grafts.items[i];
     return in_world(level, graft->root) && graft->contents < BSP_CONTENTS_COUNT &&
@@ -244,15 +244,15 @@ static bool sound_graft(const bsp_level *level, uint32_t i)
            within(graft->walls, level->walls.count);
 }
 
-static bool sound_portal(const bsp_level *level, uint32_t i)
+static bool valid_portal(const bsp_level *level, uint32_t i)
 {
     const bsp_portal *const portal = &level->portals.items[i];
-    return ring(level, &portal->ring) && portal->clusters[0] < level->clusters.count &&
+    return is_ring(level, &portal->ring) && portal->clusters[0] < level->clusters.count &&
            portal->clusters[1] < level->clusters.count &&
            portal->clusters[0] != portal->clusters[1] && portal->flags <= BSP_PORTAL_FLAGS;
 }
 
-static bool sound_seed(const bsp_level *level, uint32_t i)
+static bool valid_seed(const bsp_level *level, uint32_t i)
 {
     const bsp_seed *const seed = &level->seeds.items[i];
     for (int axis = 0; axis < 3; axis++)
@@ -261,14 +261,14 @@ static bool sound_seed(const bsp_level *level, uint32_t i)
     return seed->entity < level->scene.entities.count || seed->entity == BSP_NONE;
 }
 
-static bool sound_plug(const bsp_level *level, uint32_t i)
+static bool valid_plug(const bsp_level *level, uint32_t i)
 {
-    return ring(level, &level->plugs.items[i]);
+    return is_ring(level, &level->plugs.items[i]);
 }
 
-static bool sound_leak_point(const bsp_level *level, uint32_t i)
+static bool valid_leak_point(const bsp_level *level, uint32_t i)
 {
-    return numbers(level->leak.items[i].v, 3);
+    return are_finite(level->leak.items[i].v, 3);
 }
 
 static bsp_status damaged(bsp_error *err, const char *how)
@@ -282,37 +282,37 @@ static bsp_status check_records(const bsp_level *level, bsp_error *err)
     const struct {
         const char *name;
         uint32_t count;
-        bool (*is_sound)(const bsp_level *, uint32_t);
+        bool (*is_valid)(const bsp_level *, uint32_t);
     } arrays[] = {
-        {"key", scene->pairs.count, sound_pair},
-        {"entity", scene->entities.count, sound_entity},
-        {"object", scene->objects.count, sound_object},
-        {"material", scene->materials.count, sound_material},
-        {"mapping", scene->mappings.count, sound_mapping},
-        {"brush", scene->brushes.count, sound_brush},
-        {"surface", scene->surfaces.count, sound_surface},
-        {"source point", scene->points.count, sound_point},
-        {"source edge", scene->edges.count, sound_scene_edge},
-        {"model", level->models.count, sound_model},
-        {"node", level->nodes.count, sound_node},
-        {"leaf", level->leaves.count, sound_leaf},
-        {"wall", level->walls.count, sound_wall},
-        {"leaf face", level->leaf_faces.count, sound_leaf_face},
-        {"face", level->faces.count, sound_face},
-        {"face corner", level->face_corners.count, sound_face_corner},
-        {"vertex", level->vertices.count, sound_vertex},
-        {"fragment", level->fragments.count, sound_fragment},
-        {"edge", level->edges.count, sound_edge},
-        {"cluster", level->clusters.count, sound_cluster},
-        {"graft", level->grafts.count, sound_graft},
-        {"portal", level->portals.count, sound_portal},
-        {"seed", level->seeds.count, sound_seed},
-        {"plug", level->plugs.count, sound_plug},
-        {"leak point", level->leak.count, sound_leak_point},
+        {"key", scene->pairs.count, valid_pair},
+        {"entity", scene->entities.count, valid_entity},
+        {"object", scene->objects.count, valid_object},
+        {"material", scene->materials.count, valid_material},
+        {"mapping", scene->mappings.count, valid_mapping},
+        {"brush", scene->brushes.count, valid_brush},
+        {"surface", scene->surfaces.count, valid_surface},
+        {"source point", scene->points.count, valid_point},
+        {"source edge", scene->edges.count, valid_scene_edge},
+        {"model", level->models.count, valid_model},
+        {"node", level->nodes.count, valid_node},
+        {"leaf", level->leaves.count, valid_leaf},
+        {"wall", level->walls.count, valid_wall},
+        {"leaf face", level->leaf_faces.count, valid_leaf_face},
+        {"face", level->faces.count, valid_face},
+        {"face corner", level->face_corners.count, valid_face_corner},
+        {"vertex", level->vertices.count, valid_vertex},
+        {"fragment", level->fragments.count, valid_fragment},
+        {"edge", level->edges.count, valid_edge},
+        {"cluster", level->clusters.count, valid_cluster},
+        {"graft", level->grafts.count, valid_graft},
+        {"portal", level->portals.count, valid_portal},
+        {"seed", level->seeds.count, valid_seed},
+        {"plug", level->plugs.count, valid_plug},
+        {"leak point", level->leak.count, valid_leak_point},
     };
     for (size_t array = 0; array < BSP_COUNT_OF(arrays); array++)
         for (uint32_t i = 0; i < arrays[array].count; i++)
-            if (!arrays[array].is_sound(level, i))
+            if (!arrays[array].is_valid(level, i))
                 return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
                                 "the file is damaged: %s %u holds an index or value out of range",
                                 arrays[array].name, i);
@@ -335,7 +335,7 @@ typedef struct lists {
             offsetof(type, field)                                                                  \
     }
 
-static bool overflow(const lists *all)
+static bool overflows(const lists *all)
 {
     uint64_t total = 0;
     for (size_t i = 0; i < all->count; i++) {
@@ -362,7 +362,7 @@ static bsp_status check_lists(const bsp_level *level, bsp_error *err)
         LISTS("plugs' edges", level->edges, level->plugs, bsp_ring, edges),
     };
     for (size_t i = 0; i < BSP_COUNT_OF(kinds); i++)
-        if (overflow(&kinds[i]))
+        if (overflows(&kinds[i]))
             return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
                             "the file is damaged: the lists of %s overlap", kinds[i].name);
     return BSP_OK;
@@ -431,14 +431,15 @@ static bsp_status check_structure(bsp_arena *scratch, const bsp_level *level, bs
     return BSP_OK;
 }
 
-static bool sound_head(const bsp_level *level)
+static bool valid_head(const bsp_level *level)
 {
     const bsp_scene *const scene = &level->scene;
     const bsp_precision *const precision = &scene->precision;
     int exponent = 0;
     return frexp(precision->step, &exponent) == 0.5 && exponent > -96 && exponent < 64 &&
-           numbers(&precision->weld, 1) && precision->weld >= 0 && numbers(&precision->crack, 1) &&
-           precision->crack >= 0 && (scene->up == BSP_UP_Y || scene->up == BSP_UP_Z) &&
+           are_finite(&precision->weld, 1) && precision->weld >= 0 &&
+           are_finite(&precision->crack, 1) && precision->crack >= 0 &&
+           (scene->up == BSP_UP_Y || scene->up == BSP_UP_Z) &&
            scene->outside <= BSP_CONTENTS_SOLID && level->tree <= BSP_TREE_SECTOR &&
            scene->is_plan <= 1;
 }
@@ -456,7 +457,7 @@ bsp_status bsp_level_validate(const bsp_level *level, bsp_error *err)
     const bsp_scene *const scene = &level->scene;
     const uint64_t pvs_size =
         (uint64_t)level->clusters.count * bsp_pvs_row_size(level->clusters.count);
-    if (!sound_head(level))
+    if (!valid_head(level))
         return damaged(err, "chunk HEAD holds a value out of range");
     if (!is_json_object(level->meta.items, level->meta.count))
         return damaged(err, "its metadata is no JSON object");

@@ -1,4 +1,4 @@
-/* What must hold before any code may walk a level that came from a file. */
+/* Validation: what must hold before any code may walk a level that came from a file. */
 #ifndef BSP_LEVEL_VALIDATE_H
 #define BSP_LEVEL_VALIDATE_H
 

@@ -58,29 +58,29 @@ uint32_t bsp_tree_leaf_near(const bsp_tree_view *tree, bsp_child root, bsp_vec3 
     return bsp_leaf_index(root);
 }
 
-bool bsp_tree_filter_next(bsp_tree_filter *sieve, bsp_filtered_polygon *landing)
+bool bsp_tree_filter_next(bsp_tree_filter *filter, bsp_filtered_polygon *part)
 {
-    if (!sieve->next.polygon)
+    if (!filter->next.polygon)
         return false;
-    bsp_filtered_polygon at = sieve->next;
+    bsp_filtered_polygon at = filter->next;
     while (!bsp_is_leaf(at.child)) {
-        const bsp_node *const node = &sieve->tree->nodes[at.child];
+        const bsp_node *const node = &filter->tree->nodes[at.child];
         const bsp_polygon *parts[2];
         const bsp_side side =
-            bsp_polygon_split(sieve->arena, sieve->tree->planes, at.polygon, node->plane, parts);
-        if (side == BSP_SIDE_ON && sieve->settles)
+            bsp_polygon_split(filter->arena, filter->tree->planes, at.polygon, node->plane, parts);
+        if (side == BSP_SIDE_ON && filter->settles)
             break;
         if (side == BSP_SIDE_ACROSS) {
-            BSP_PUSH(sieve->arena, sieve->pending,
+            BSP_PUSH(filter->arena, filter->pending,
                      (bsp_filtered_polygon){parts[BSP_BACK], node->children[BSP_BACK]});
             at = (bsp_filtered_polygon){parts[BSP_FRONT], node->children[BSP_FRONT]};
         } else {
             const bool back =
-                side == BSP_SIDE_ON ? node->plane != sieve->toward : side == BSP_SIDE_BACK;
+                side == BSP_SIDE_ON ? node->plane != filter->toward : side == BSP_SIDE_BACK;
             at.child = node->children[back];
         }
     }
-    sieve->next = sieve->pending.count > 0 ? BSP_POP(sieve->pending) : (bsp_filtered_polygon){0};
-    *landing = at;
+    filter->next = filter->pending.count > 0 ? BSP_POP(filter->pending) : (bsp_filtered_polygon){0};
+    *part = at;
     return true;
 }

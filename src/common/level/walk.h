@@ -52,15 +52,15 @@ typedef struct bsp_filtered_polygon {
 
 /* Cuts a polygon into the parts that reach each leaf, and yields them one by one:
  *
- *     bsp_tree_filter sieve = bsp_tree_filter_start(arena, tree, root, polygon, BSP_FRONT);
- *     for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);)
+ *     bsp_tree_filter filter = bsp_tree_filter_start(arena, tree, root, polygon, BSP_FRONT);
+ *     for (bsp_filtered_polygon part; bsp_tree_filter_next(&filter, &part);)
  *         use(part.polygon, bsp_leaf_index(part.child));
  */
 typedef struct bsp_tree_filter {
     bsp_arena *arena;
     const bsp_tree_view *tree;
     bsp_plane_ref toward;
-    bool settles; /* If set, a part that lies in a node's plane lands at that node instead. */
+    bool settles; /* If set, a part that lies in a node's plane stops at that node instead. */
     bsp_filtered_polygon next;
     BSP_ARRAY(bsp_filtered_polygon) pending;
 } bsp_tree_filter;
@@ -73,6 +73,6 @@ static inline bsp_tree_filter bsp_tree_filter_start(bsp_arena *arena, const bsp_
     return (bsp_tree_filter){arena, tree, polygon->plane ^ side, false, {polygon, root}, {0}};
 }
 
-bool bsp_tree_filter_next(bsp_tree_filter *sieve, bsp_filtered_polygon *landing);
+bool bsp_tree_filter_next(bsp_tree_filter *filter, bsp_filtered_polygon *part);
 
 #endif

@@ -1,4 +1,4 @@
-/* From points as given to exact planes. This is the only place where geometry is rounded. */
+/* Turns the points as given into exact planes. This is the only place where geometry is rounded. */
 #ifndef BSP_SCENE_FINISH_H
 #define BSP_SCENE_FINISH_H
 

@@ -1,4 +1,4 @@
-/* How readily each object moves. */
+/* Mobility: how often each object is expected to move, which orders the dynamic subtrees. */
 #ifndef BSP_SCENE_MOBILITY_H
 #define BSP_SCENE_MOBILITY_H
 
@@ -10,8 +10,8 @@
  * zero, which outside the world or in a plan it never is. No object may be its own ancestor. */
 uint32_t *bsp_scene_mobilities(bsp_arena *arena, const bsp_scene *scene);
 
-/* By object, the layer of geometry that it is welded, carved and mended with. What is still in a
- * model has that model's number, and each mobile object has a greater one to itself. */
+/* By object, its layer. Welding, CSG and T-junction repair work within one layer. A model's static
+ * objects have that model's number, and each mobile object has a greater number to itself. */
 uint32_t *bsp_scene_layers(bsp_arena *arena, const bsp_scene *scene);
 
 static inline uint32_t bsp_scene_layer_limit(const bsp_scene *scene)

@@ -40,7 +40,7 @@ static void drop_corners_in_line(ring *self)
     *self = (ring){self->outline, self->given + first, at + first, end - first};
 }
 
-/* From three corners that lie well apart. Where they fix none, the texture is one colour. */
+/* Fits a mapping to three corners that lie well apart. If they fix none, it is all zeros. */
 static bsp_mapping mapping_of(const ring *self)
 {
     const bsp_outline_corner *const given = self->given;
@@ -143,7 +143,8 @@ static const char *describe(bsp_arena *arena, const bsp_scene *scene, const bsp_
     return bsp_alloc_printf(arena, "object %.64s: ", bsp_scene_string(scene, object->name));
 }
 
-static void settle(bsp_scene *scene, bsp_arena *scratch, ring *self, const bsp_warnings *warnings)
+static void add_outline(bsp_scene *scene, bsp_arena *scratch, ring *self,
+                        const bsp_warnings *warnings)
 {
     const bsp_outline *const outline = self->outline;
     drop_corners_in_line(self);
@@ -177,7 +178,7 @@ static bsp_grid_point *snap_corners(bsp_arena *arena, const bsp_scene *scene)
     return snapped;
 }
 
-void bsp_outlines_settle(bsp_scene *scene, const bsp_warnings *warnings)
+void bsp_outlines_to_polygons(bsp_scene *scene, const bsp_warnings *warnings)
 {
     if (scene->outlines.count == 0)
         return;
@@ -188,7 +189,7 @@ void bsp_outlines_settle(bsp_scene *scene, const bsp_warnings *warnings)
         const bsp_outline *const outline = &scene->outlines.items[i];
         ring whole = {outline, scene->outline_corners.items + outline->corners.first,
                       snapped + outline->corners.first, outline->corners.count};
-        settle(scene, scratch, &whole, warnings);
+        add_outline(scene, scratch, &whole, warnings);
     }
     scene->outlines.count = scene->outline_corners.count = 0;
     bsp_arena_free(scratch);

@@ -1,4 +1,4 @@
-/* Outlines into exact convex polygons. */
+/* Turns the outlines that a reader found into exact convex polygons. */
 #ifndef BSP_SCENE_OUTLINES_H
 #define BSP_SCENE_OUTLINES_H
 
@@ -13,6 +13,6 @@ bool bsp_points_in_line(bsp_grid_point a, bsp_grid_point b, bsp_grid_point c);
 /* Snaps each outline to the grid and adds it to the surfaces, in triangles if it is concave or
  * bent or its texture coordinates are not affine. Then marks the closed shells and sets what lies
  * outside them. Leaves the scene without outlines. */
-void bsp_outlines_settle(bsp_scene *scene, const bsp_warnings *warnings);
+void bsp_outlines_to_polygons(bsp_scene *scene, const bsp_warnings *warnings);
 
 #endif

@@ -9,7 +9,7 @@ const char *bsp_contents_name(bsp_contents contents)
     return names[contents];
 }
 
-bsp_contents bsp_brush_type_contents(bsp_brush_type matter)
+bsp_contents bsp_brush_type_contents(bsp_brush_type type)
 {
     static const bsp_contents contents[BSP_BRUSH_TYPE_COUNT] = {
         [BSP_BRUSH_TYPE_WATER] = BSP_CONTENTS_WATER,
@@ -21,7 +21,7 @@ bsp_contents bsp_brush_type_contents(bsp_brush_type matter)
         [BSP_BRUSH_TYPE_SKY] = BSP_CONTENTS_SKY,
         [BSP_BRUSH_TYPE_SOLID] = BSP_CONTENTS_SOLID,
     };
-    return contents[matter];
+    return contents[type];
 }
 
 void bsp_scene_init(bsp_scene *scene, bsp_arena *arena, bsp_up_axis up)
@@ -94,9 +94,9 @@ bsp_mapping bsp_mapping_through(const bsp_outline_corner corners[3])
         double values[3];
         for (int i = 0; i < 3; i++)
             values[i] = row == 0 ? corners[i].s : corners[i].t;
-        const bsp_vec3 level = bsp_vec3_sub(bsp_vec3_scale(second, values[1] - values[0]),
-                                            bsp_vec3_scale(first, values[2] - values[0]));
-        bsp_vec3 gradient = bsp_vec3_cross(level, normal);
+        const bsp_vec3 contour = bsp_vec3_sub(bsp_vec3_scale(second, values[1] - values[0]),
+                                              bsp_vec3_scale(first, values[2] - values[0]));
+        bsp_vec3 gradient = bsp_vec3_cross(contour, normal);
         for (int axis = 0; axis < 3; axis++)
             mapping.rows[row][axis] = gradient.v[axis] /= square;
         mapping.rows[row][3] = values[0] - bsp_vec3_dot(gradient, corners[0].at);
@@ -253,10 +253,10 @@ bool bsp_surface_makes_faces(const bsp_scene *scene, const bsp_surface *surface)
 {
     const uint32_t purposes = BSP_SURFACE_DRAWN | BSP_SURFACE_COLLIDES | BSP_SURFACE_OCCLUDES;
     if (surface->brush != BSP_NONE) {
-        const bsp_brush_type matter = scene->brushes.items[surface->brush].matter;
-        if (matter < BSP_BRUSH_TYPE_ILLUSIONARY)
+        const bsp_brush_type type = scene->brushes.items[surface->brush].matter;
+        if (type < BSP_BRUSH_TYPE_ILLUSIONARY)
             return false;
-        if (bsp_brush_type_contents(matter) != BSP_CONTENTS_EMPTY)
+        if (bsp_brush_type_contents(type) != BSP_CONTENTS_EMPTY)
             return true;
     }
     return (surface->flags & purposes) && !(surface->flags & BSP_SURFACE_HELPER);

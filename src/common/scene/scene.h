@@ -26,7 +26,7 @@ static inline bool bsp_contents_is_open(bsp_contents contents)
     return contents != BSP_CONTENTS_SOLID && contents != BSP_CONTENTS_SKY;
 }
 
-/* Where a mobile object overlaps another, or open contents of the still scene. */
+/* Which contents win where a mobile object overlaps another, or open space of the static scene. */
 static inline bsp_contents bsp_stronger_contents(bsp_contents a, bsp_contents b)
 {
     if (bsp_contents_is_open(a) != bsp_contents_is_open(b))
@@ -52,28 +52,28 @@ typedef enum bsp_brush_type {
     BSP_BRUSH_TYPE_COUNT
 } bsp_brush_type;
 
-bsp_contents bsp_brush_type_contents(bsp_brush_type matter);
+bsp_contents bsp_brush_type_contents(bsp_brush_type type);
 
-static inline bool bsp_brush_type_is_liquid(bsp_brush_type matter)
+static inline bool bsp_brush_type_is_liquid(bsp_brush_type type)
 {
-    return matter >= BSP_BRUSH_TYPE_WATER && matter <= BSP_BRUSH_TYPE_LAVA;
+    return type >= BSP_BRUSH_TYPE_WATER && type <= BSP_BRUSH_TYPE_LAVA;
 }
 
-static inline bool bsp_brush_type_is_opaque(bsp_brush_type matter)
+static inline bool bsp_brush_type_is_opaque(bsp_brush_type type)
 {
-    return matter >= BSP_BRUSH_TYPE_DETAIL_WALL;
+    return type >= BSP_BRUSH_TYPE_DETAIL_WALL;
 }
 
-static inline bool bsp_brush_type_seals(bsp_brush_type matter)
+static inline bool bsp_brush_type_seals(bsp_brush_type type)
 {
-    return matter >= BSP_BRUSH_TYPE_SKY;
+    return type >= BSP_BRUSH_TYPE_SKY;
 }
 
-/* Whether it shapes the clusters. */
-static inline bool bsp_brush_type_is_structure(bsp_brush_type matter)
+/* Whether such brushes are structural, so that their planes bound the clusters. */
+static inline bool bsp_brush_type_is_structure(bsp_brush_type type)
 {
-    return bsp_brush_type_seals(matter) || bsp_brush_type_is_liquid(matter) ||
-           matter == BSP_BRUSH_TYPE_HINT || matter == BSP_BRUSH_TYPE_VISBLOCKER;
+    return bsp_brush_type_seals(type) || bsp_brush_type_is_liquid(type) ||
+           type == BSP_BRUSH_TYPE_HINT || type == BSP_BRUSH_TYPE_VISBLOCKER;
 }
 
 /* Where a string starts in the scene's text. Strings are raw bytes and end with a NUL. */
@@ -95,7 +95,7 @@ enum bsp_entity_flags {
 typedef struct bsp_entity {
     bsp_vec3 origin; /* Zero if it has none. */
     bsp_range pairs; /* Keys are distinct. */
-    uint32_t model;  /* That its brushes belong to, or BSP_NONE. */
+    uint32_t model;  /* The model that its brushes belong to, or BSP_NONE. */
     uint32_t flags;
     bsp_string file; /* Empty for the main input. */
     uint32_t line;
@@ -105,11 +105,11 @@ typedef struct bsp_entity {
 typedef struct bsp_object {
     double transform[3][4]; /* From the points as given to the model's space. */
     bsp_string name;
-    bsp_string file;    /* That its lines are in; empty for the main input. */
+    bsp_string file;    /* The file that defines it; empty for the main input. */
     uint32_t parent;    /* An object, or BSP_NONE. */
     uint32_t entity;    /* Or BSP_NONE. */
     uint32_t model;     /* 0 is the world. */
-    uint32_t mobility;  /* Its own; see mobility.h. */
+    uint32_t mobility;  /* Not counting its ancestors; see mobility.h. */
     uint32_t last_edit; /* Of equally mobile objects, the one edited later lies deeper. */
     uint32_t reserved;
 } bsp_object;
@@ -124,10 +124,10 @@ enum bsp_brush_flags {
     BSP_BRUSH_FLAGS = (1 << 1) - 1
 };
 
-/* The work to shape a brush grows with the square of its sides. Real ones have a few hundred. */
+/* Making a brush's polygons takes time in the square of its sides. Real ones have a few hundred. */
 enum { BSP_MOST_BRUSH_SIDES = 4096 };
 
-/* The space behind all its sides. */
+/* A convex volume: the space behind all its sides. */
 typedef struct bsp_brush {
     bsp_range sides; /* Surfaces. */
     uint32_t object;
@@ -169,14 +169,14 @@ typedef struct bsp_surface {
 
 typedef enum bsp_up_axis { BSP_UP_Y = 1, BSP_UP_Z = 2 } bsp_up_axis;
 
-/* The liberties taken with the input, in its own units. */
+/* How far the compiled geometry may differ from the input, in the input's units. */
 typedef struct bsp_precision {
     double step;  /* Of the grid; a power of two. */
     double weld;  /* How far a brush side may move to join another's plane. */
     double crack; /* Openings narrower than this may be plugged to stop a leak. */
 } bsp_precision;
 
-/* A polygon as a reader found it, waiting for the grid. It may be concave or bent. */
+/* A polygon as a reader found it, before it is snapped to the grid. It may be concave or bent. */
 typedef struct bsp_outline {
     bsp_range corners;
     uint32_t material;
@@ -266,10 +266,10 @@ static inline double bsp_mapping_at(const bsp_mapping *mapping, int row, bsp_vec
 /* A surface's mapping of points in its model's space. It is not finite if the object is flat. */
 bsp_mapping bsp_placed_mapping(const bsp_scene *scene, const bsp_surface *surface);
 
-/* Whether it may be stored: corners in line, for one, give a mapping that may not. */
+/* Only a finite mapping may be stored. Three corners in line give one that is not. */
 bool bsp_mapping_is_finite(const bsp_mapping *mapping);
 
-/* Adds an object that is still, unnamed, untransformed and without parent or entity. */
+/* Adds an object that is static, unnamed, untransformed and without parent or entity. */
 uint32_t bsp_scene_add_object(bsp_scene *scene, uint32_t model);
 
 /* NULL if the entity lacks the key. */
@@ -309,7 +309,7 @@ static inline bool bsp_scene_is_mesh(const bsp_scene *scene)
     return scene->entities.count == 0 && scene->brushes.count == 0 && !scene->is_plan;
 }
 
-/* Whether a polygon with these flags shapes the clusters. */
+/* Whether a polygon with these flags is structural, so that it bounds the clusters. */
 static inline bool bsp_polygon_is_structure(uint32_t flags)
 {
     return !(flags & BSP_SURFACE_DETAIL) || flags & BSP_SURFACE_SCREEN;

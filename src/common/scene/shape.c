@@ -37,7 +37,7 @@ static bool reaches_grid_limit(const bsp_polygon *polygon)
     return false;
 }
 
-/* Moves a polygon down to the mark, freeing the steps that led to it. */
+/* Moves a polygon down to the arena's mark, freeing the intermediate polygons made by clipping. */
 static const bsp_polygon *keep_only(bsp_arena *arena, bsp_arena_mark mark,
                                     const bsp_polygon *polygon)
 {

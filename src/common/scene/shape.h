@@ -1,4 +1,4 @@
-/* The exact polygons of a finished scene. */
+/* The exact polygons (windings) of a finished scene's brush sides and loose surfaces. */
 #ifndef BSP_SCENE_SHAPE_H
 #define BSP_SCENE_SHAPE_H
 

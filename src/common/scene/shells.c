@@ -1,7 +1,7 @@
 /* Edges are grouped by the line that they lie in, and each line is cut into seams wherever one
  * of its edges ends. So a long edge balances two short ones, and T-junctions open nothing.
- * Outlines with a seam that nothing runs back along are then peeled away, until open sheets are
- * gone and the props that stood on them are left. */
+ * Outlines with a seam that no edge runs back along are then removed, repeatedly, until the open
+ * sheets are gone and only the closed objects that touched them are left. */
 #include "common/scene/shells.h"
 
 #include <stdlib.h>
@@ -28,16 +28,16 @@ typedef struct edge {
 
 typedef struct seam {
     bsp_range users;  /* Outlines. */
-    uint32_t runs[2]; /* By those still in play: forward and backward. */
+    uint32_t runs[2]; /* How many of the candidates run forward, and how many backward. */
 } seam;
 
 typedef struct mesh {
     bsp_scene *scene;
     bsp_arena *arena;
     const bsp_grid_point *snapped;
-    bsp_box world; /* Around the outlines of model 0. */
-    edge *edges;   /* By corner. */
-    bool *in_play; /* By outline. */
+    bsp_box world;      /* Around the outlines of model 0. */
+    edge *edges;        /* By corner. */
+    bool *is_candidate; /* By outline: it may yet be part of a shell. */
     seam *seams;
     uint32_t seam_count;
     uint32_t *users;
@@ -99,7 +99,7 @@ static edge edge_between(mesh *self, uint32_t model, bsp_grid_point from, bsp_gr
 }
 
 /* A plan's walls need no floor or ceiling to close them: the world ends there. */
-static bool is_rim_of_plan(const mesh *self, bsp_grid_point from, bsp_grid_point to)
+static bool is_top_or_bottom_of_plan(const mesh *self, bsp_grid_point from, bsp_grid_point to)
 {
     const uint32_t up = self->scene->up;
     return self->scene->is_plan && from.v[up] == to.v[up] &&
@@ -113,10 +113,10 @@ static void cut_seams(mesh *self)
     BSP_ARRAY(bsp_keyed) ends = {0};
     for (uint32_t i = 0; i < scene->outlines.count; i++) {
         const bsp_range ring = scene->outlines.items[i].corners;
-        for (uint32_t j = 0; self->in_play[i] && j < ring.count; j++) {
+        for (uint32_t j = 0; self->is_candidate[i] && j < ring.count; j++) {
             const uint32_t corner = ring.first + j;
             const bsp_grid_point next = self->snapped[ring.first + bsp_ring_next(j, ring.count)];
-            if (is_rim_of_plan(self, self->snapped[corner], next))
+            if (is_top_or_bottom_of_plan(self, self->snapped[corner], next))
                 continue;
             self->edges[corner] =
                 edge_between(self, model_of(self, i), self->snapped[corner], next);
@@ -141,29 +141,29 @@ static void cut_seams(mesh *self)
 }
 
 /* A walk over the seams along an outline. */
-typedef struct walk {
+typedef struct seam_walk {
     const edge *edge, *last;
     uint32_t seam;
-} walk;
+} seam_walk;
 
-static walk walk_around(const mesh *self, uint32_t outline)
+static seam_walk walk_around(const mesh *self, uint32_t outline)
 {
     const bsp_range ring = self->scene->outlines.items[outline].corners;
     const edge *const first = &self->edges[ring.first];
-    return (walk){first, first + ring.count - 1, first->ends[0]};
+    return (seam_walk){first, first + ring.count - 1, first->ends[0]};
 }
 
-static seam *next_seam(const mesh *self, walk *way)
+static seam *next_seam(const mesh *self, seam_walk *walk)
 {
-    while (way->seam == way->edge->ends[1]) {
-        if (way->edge == way->last)
+    while (walk->seam == walk->edge->ends[1]) {
+        if (walk->edge == walk->last)
             return NULL;
-        way->seam = (++way->edge)->ends[0];
+        walk->seam = (++walk->edge)->ends[0];
     }
-    return &self->seams[way->seam++];
+    return &self->seams[walk->seam++];
 }
 
-/* Returns false if there are too many. */
+/* Lists the outlines along each seam. Returns false if there are too many. */
 static bool list_users(mesh *self)
 {
     const bsp_scene *const scene = self->scene;
@@ -184,50 +184,50 @@ static bool list_users(mesh *self)
         self->seams[i].users.first = before->users.first + before->runs[0] + before->runs[1];
     }
     for (uint32_t i = 0; i < scene->outlines.count; i++) {
-        if (!self->in_play[i])
+        if (!self->is_candidate[i])
             continue;
-        walk way = walk_around(self, i);
-        for (seam *at; (at = next_seam(self, &way));)
+        seam_walk walk = walk_around(self, i);
+        for (seam *at; (at = next_seam(self, &walk));)
             self->users[at->users.first + at->users.count++] = i;
     }
     return true;
 }
 
-/* Takes the seam's users out of play and appends them. Each seam yields its users only once. */
+/* Appends the seam's users, which cease to be candidates. Each seam yields its users only once. */
 static void take_users(mesh *self, seam *at, bsp_indices *taken)
 {
     for (; at->users.count > 0; at->users.count--) {
         const uint32_t outline = self->users[at->users.first++];
-        if (self->in_play[outline])
+        if (self->is_candidate[outline])
             BSP_PUSH(self->arena, *taken, outline);
-        self->in_play[outline] = false;
+        self->is_candidate[outline] = false;
     }
 }
 
-static void peel_open_sheets(mesh *self)
+static void remove_open_sheets(mesh *self)
 {
-    bsp_indices peeled = {0};
+    bsp_indices removed = {0};
     for (uint32_t i = 0; i < self->seam_count; i++)
         if (self->seams[i].runs[0] == 0 || self->seams[i].runs[1] == 0)
-            take_users(self, &self->seams[i], &peeled);
-    while (peeled.count > 0) {
-        walk way = walk_around(self, BSP_POP(peeled));
-        for (seam *at; (at = next_seam(self, &way));)
-            if (--at->runs[way.edge->backward] == 0)
-                take_users(self, at, &peeled);
+            take_users(self, &self->seams[i], &removed);
+    while (removed.count > 0) {
+        seam_walk walk = walk_around(self, BSP_POP(removed));
+        for (seam *at; (at = next_seam(self, &walk));)
+            if (--at->runs[walk.edge->backward] == 0)
+                take_users(self, at, &removed);
     }
 }
 
-/* Takes all that is joined to the outline out of play, and says whether it balances. */
+/* Collects the candidates connected to the outline. True if each seam is run equally both ways. */
 static bool gather_part(mesh *self, uint32_t outline, bsp_indices *part)
 {
     part->count = 0;
     BSP_PUSH(self->arena, *part, outline);
-    self->in_play[outline] = false;
+    self->is_candidate[outline] = false;
     bool balanced = true;
     for (uint32_t i = 0; i < part->count; i++) {
-        walk way = walk_around(self, part->items[i]);
-        for (seam *at; (at = next_seam(self, &way));) {
+        seam_walk walk = walk_around(self, part->items[i]);
+        for (seam *at; (at = next_seam(self, &walk));) {
             balanced &= at->runs[0] == at->runs[1];
             take_users(self, at, part);
         }
@@ -286,7 +286,7 @@ static void mark_balanced_parts(mesh *self)
     bsp_box inward = bsp_box_empty();
     bsp_indices part = {0};
     for (uint32_t start = 0; start < scene->outlines.count; start++) {
-        if (!self->in_play[start] || !gather_part(self, start, &part))
+        if (!self->is_candidate[start] || !gather_part(self, start, &part))
             continue;
         bsp_int128 volume = 0;
         for (uint32_t i = 0; i < part.count; i++)
@@ -310,17 +310,17 @@ void bsp_mark_shells(bsp_scene *scene, const bsp_grid_point *snapped, const bsp_
                  .arena = arena,
                  .snapped = snapped,
                  .edges = BSP_NEW_ZEROED(arena, edge, scene->outline_corners.count),
-                 .in_play = BSP_NEW(arena, bool, scene->outlines.count)};
+                 .is_candidate = BSP_NEW(arena, bool, scene->outlines.count)};
     self.world = world_box(&self);
     for (uint32_t i = 0; i < scene->outlines.count; i++) {
         const bsp_outline *const outline = &scene->outlines.items[i];
-        self.in_play[i] =
+        self.is_candidate[i] =
             outline->corners.count >= 3 &&
             !(outline->flags & (BSP_SURFACE_DETAIL | BSP_SURFACE_TWO_SIDED | BSP_SURFACE_HELPER));
     }
     cut_seams(&self);
     if (list_users(&self)) {
-        peel_open_sheets(&self);
+        remove_open_sheets(&self);
         mark_balanced_parts(&self);
     } else {
         bsp_warn(warnings, BSP_NOWHERE,

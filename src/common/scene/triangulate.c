@@ -9,23 +9,23 @@
 enum { MOST_ROUNDS = 8 };
 
 /* The two axes on which a ring runs counter-clockwise, and is largest. */
-typedef struct view {
+typedef struct projection {
     int u, v;
-} view;
+} projection;
 
 typedef struct node {
     uint32_t previous, next;
-    uint32_t turn_in_queue; /* Its latest place there; BSP_NONE once it is clipped. */
+    uint32_t queue_position; /* Its latest place there; BSP_NONE once it is clipped. */
 } node;
 
 typedef struct clipper {
     bsp_arena *arena;
     const bsp_grid_point *ring;
-    view view;
+    projection projection;
     node *nodes;
     uint32_t remaining;
-    uint32_t any; /* Corner that remains. */
-    bsp_box_tree hollows;
+    uint32_t any; /* Any corner that remains. */
+    bsp_box_tree reflex_corners;
     bsp_indices queue, found;
     bsp_triangulation result;
 } clipper;
@@ -40,7 +40,7 @@ void bsp_ring_areas(const bsp_grid_point *ring, uint32_t count, bsp_int128 areas
     }
 }
 
-static view view_of(const bsp_grid_point *ring, uint32_t count)
+static projection projection_of(const bsp_grid_point *ring, uint32_t count)
 {
     bsp_int128 areas[3];
     bsp_ring_areas(ring, count, areas);
@@ -51,11 +51,11 @@ static view view_of(const bsp_grid_point *ring, uint32_t count)
         if (bsp_int128_magnitude(areas[other]) > bsp_int128_magnitude(areas[axis]))
             axis = other;
     const int backward = areas[axis] < 0;
-    return (view){(axis + 1 + backward) % 3, (axis + 2 - backward) % 3};
+    return (projection){(axis + 1 + backward) % 3, (axis + 2 - backward) % 3};
 }
 
 /* Positive if c lies to the left of the way from a to b. */
-static int64_t leftness(view from, bsp_grid_point a, bsp_grid_point b, bsp_grid_point c)
+static int64_t orientation(projection from, bsp_grid_point a, bsp_grid_point b, bsp_grid_point c)
 {
     return (int64_t)(b.v[from.u] - a.v[from.u]) * (c.v[from.v] - a.v[from.v]) -
            (int64_t)(b.v[from.v] - a.v[from.v]) * (c.v[from.u] - a.v[from.u]);
@@ -64,11 +64,11 @@ static int64_t leftness(view from, bsp_grid_point a, bsp_grid_point b, bsp_grid_
 bool bsp_ring_is_convex(const bsp_grid_point *ring, uint32_t count)
 {
     /* A star also turns left at every corner, but does not fan out from its first edge. */
-    const view from = view_of(ring, count);
+    const projection from = projection_of(ring, count);
     for (uint32_t i = 2; i < count; i++)
-        if (leftness(from, ring[i - 1], ring[i], ring[bsp_ring_next(i, count)]) <= 0 ||
-            leftness(from, ring[0], ring[i - 1], ring[i]) <= 0 ||
-            leftness(from, ring[0], ring[1], ring[i]) <= 0)
+        if (orientation(from, ring[i - 1], ring[i], ring[bsp_ring_next(i, count)]) <= 0 ||
+            orientation(from, ring[0], ring[i - 1], ring[i]) <= 0 ||
+            orientation(from, ring[0], ring[1], ring[i]) <= 0)
             return false;
     return true;
 }
@@ -76,15 +76,16 @@ bool bsp_ring_is_convex(const bsp_grid_point *ring, uint32_t count)
 static int64_t turn_at(const clipper *self, uint32_t corner)
 {
     const node *const at = &self->nodes[corner];
-    return leftness(self->view, self->ring[at->previous], self->ring[corner], self->ring[at->next]);
+    return orientation(self->projection, self->ring[at->previous], self->ring[corner],
+                       self->ring[at->next]);
 }
 
 static void add_to_box(const clipper *self, bsp_box *box, bsp_grid_point point)
 {
-    bsp_box_add(box, bsp_vec3_of(point.v[self->view.u], point.v[self->view.v], 0));
+    bsp_box_add(box, bsp_vec3_of(point.v[self->projection.u], point.v[self->projection.v], 0));
 }
 
-static bsp_box_tree index_hollows(const clipper *self)
+static bsp_box_tree index_reflex_corners(const clipper *self)
 {
     bsp_bounds *const bounds = BSP_NEW(self->arena, bsp_bounds, self->remaining);
     for (uint32_t i = 0; i < self->remaining; i++) {
@@ -97,11 +98,11 @@ static bsp_box_tree index_hollows(const clipper *self)
 }
 
 /* The edges count, but not the corners: a keyhole passes through those twice. */
-static bool lies_in(view from, const bsp_grid_point triangle[3], bsp_grid_point point)
+static bool lies_in(projection from, const bsp_grid_point triangle[3], bsp_grid_point point)
 {
     int edges_touched = 0;
     for (int i = 0; i < 3; i++) {
-        const int64_t side = leftness(from, triangle[i], triangle[(i + 1) % 3], point);
+        const int64_t side = orientation(from, triangle[i], triangle[(i + 1) % 3], point);
         if (side < 0)
             return false;
         edges_touched += side == 0;
@@ -121,11 +122,11 @@ static bool is_ear(clipper *self, uint32_t corner)
     for (int i = 0; i < 3; i++)
         add_to_box(self, &box, triangle[i]);
     self->found.count = 0;
-    bsp_box_tree_find(self->arena, &self->hollows, &box, &self->found);
+    bsp_box_tree_find(self->arena, &self->reflex_corners, &box, &self->found);
     for (uint32_t i = 0; i < self->found.count; i++) {
         const uint32_t other = self->found.items[i];
-        if (self->nodes[other].turn_in_queue != BSP_NONE &&
-            lies_in(self->view, triangle, self->ring[other]) && turn_at(self, other) <= 0)
+        if (self->nodes[other].queue_position != BSP_NONE &&
+            lies_in(self->projection, triangle, self->ring[other]) && turn_at(self, other) <= 0)
             return false;
     }
     return true;
@@ -133,7 +134,7 @@ static bool is_ear(clipper *self, uint32_t corner)
 
 static void enqueue(clipper *self, uint32_t corner)
 {
-    self->nodes[corner].turn_in_queue = self->queue.count;
+    self->nodes[corner].queue_position = self->queue.count;
     BSP_PUSH(self->arena, self->queue, corner);
 }
 
@@ -146,11 +147,11 @@ static void clip(clipper *self, uint32_t corner)
     triangle[2] = self->any = at->next;
     self->nodes[at->previous].next = at->next;
     self->nodes[at->next].previous = at->previous;
-    at->turn_in_queue = BSP_NONE;
+    at->queue_position = BSP_NONE;
     self->remaining--;
 }
 
-/* Neighbours go to the back of the queue, which makes plump triangles rather than a fan. One
+/* Neighbours go to the back of the queue, which makes well-shaped triangles rather than a fan. One
  * that has become a spike goes at once, as it would make the corners beside it look like ears. */
 static void clip_ear(clipper *self, uint32_t corner)
 {
@@ -175,7 +176,7 @@ static void clip_round(clipper *self)
         enqueue(self, corner);
     for (uint32_t i = 0; i < self->queue.count && self->remaining > 2; i++) {
         const uint32_t corner = self->queue.items[i];
-        if (self->nodes[corner].turn_in_queue == i && is_ear(self, corner))
+        if (self->nodes[corner].queue_position == i && is_ear(self, corner))
             clip_ear(self, corner);
     }
 }
@@ -185,14 +186,14 @@ bsp_triangulation bsp_triangulate(bsp_arena *arena, const bsp_grid_point *ring, 
     /* Starting at corner 1 cuts a bent quad from its first corner to its third, as is usual. */
     clipper self = {.arena = arena,
                     .ring = ring,
-                    .view = view_of(ring, count),
+                    .projection = projection_of(ring, count),
                     .nodes = BSP_NEW(arena, node, count),
                     .remaining = count,
                     .any = 1,
                     .result.triangles = bsp_alloc(arena, count - 2, sizeof(uint32_t[3]))};
     for (uint32_t i = 0; i < count; i++)
         self.nodes[i] = (node){bsp_ring_previous(i, count), bsp_ring_next(i, count), 0};
-    self.hollows = index_hollows(&self);
+    self.reflex_corners = index_reflex_corners(&self);
     for (int round = 0; round < MOST_ROUNDS && self.remaining > 2; round++)
         clip_round(&self);
 

@@ -1,4 +1,4 @@
-/* Rings of grid points into triangles, exactly. */
+/* Exact triangulation of a ring of grid points. */
 #ifndef BSP_SCENE_TRIANGULATE_H
 #define BSP_SCENE_TRIANGULATE_H
 

@@ -11,14 +11,14 @@
 /* An editor's arithmetic leaves points this many steps off the grid, where they belong on it. */
 #define GRID_NOISE 0x1p-12
 
-/* The planes that a side may adopt are binned by direction, earliest first. */
+/* Anchors, the planes that a side may be welded to, are binned by direction, earliest first. */
 enum { BINS_PER_AXIS = 32 };
 
 typedef struct anchor {
     bsp_vec3 normal;
     double offset;
     bsp_plane_ref plane;
-    uint32_t seniority;
+    uint32_t order;
 } anchor;
 
 typedef BSP_ARRAY(anchor) anchor_bin;
@@ -26,11 +26,11 @@ typedef BSP_ARRAY(anchor) anchor_bin;
 typedef struct welder {
     bsp_scene *scene;
     bsp_arena *scratch;
-    double tolerance;           /* In steps. */
-    bool *rounded;              /* By side. */
-    bsp_plane_ref *own_planes;  /* By side: before welding. */
-    const bsp_polygon **shapes; /* By side: before welding, if its brush has a rounded side. */
-    bool *anchored;             /* By plane. */
+    double tolerance;             /* In steps. */
+    bool *rounded;                /* By side. */
+    bsp_plane_ref *own_planes;    /* By side: before welding. */
+    const bsp_polygon **polygons; /* By side: before welding, if its brush has a rounded side. */
+    bool *anchored;               /* By plane. */
     bsp_hash_index bin_index;
     BSP_ARRAY(anchor_bin) bins;
     uint32_t anchor_count;
@@ -73,7 +73,7 @@ static bool side_equation(const bsp_scene *scene, const bsp_surface *side, bsp_e
 }
 
 /* Returns how many sides were rounded. */
-static uint32_t give_planes(welder *self, const bsp_warnings *warnings)
+static uint32_t assign_planes(welder *self, const bsp_warnings *warnings)
 {
     bsp_scene *const scene = self->scene;
     uint32_t kept = 0;
@@ -101,13 +101,13 @@ static uint32_t give_planes(welder *self, const bsp_warnings *warnings)
     return rounded;
 }
 
-static void shape_brush(void *context, uint32_t brush, const bsp_worker *worker)
+static void make_brush_polygons(void *context, uint32_t brush, const bsp_worker *worker)
 {
     const welder *const self = context;
     const bsp_range sides = self->scene->brushes.items[brush].sides;
     for (uint32_t i = sides.first; i < bsp_range_end(sides); i++) {
         if (self->rounded[i]) {
-            bsp_brush_polygons(worker->keep, self->scene, brush, self->shapes + sides.first);
+            bsp_brush_polygons(worker->keep, self->scene, brush, self->polygons + sides.first);
             return;
         }
     }
@@ -162,32 +162,32 @@ static bool lies_near(const bsp_polygon *polygon, bsp_vec3 normal, double offset
     return true;
 }
 
-static void search_bin(const welder *self, const anchor_bin *bin, const bsp_polygon *shape,
+static void search_bin(const welder *self, const anchor_bin *bin, const bsp_polygon *polygon,
                        bsp_vec3 normal, anchor *best)
 {
-    for (uint32_t i = 0; bin && i < bin->count && bin->items[i].seniority < best->seniority; i++) {
+    for (uint32_t i = 0; bin && i < bin->count && bin->items[i].order < best->order; i++) {
         const anchor *const candidate = &bin->items[i];
-        if (lies_near(shape, candidate->normal, candidate->offset, self->tolerance) &&
+        if (lies_near(polygon, candidate->normal, candidate->offset, self->tolerance) &&
             bsp_vec3_dot(candidate->normal, normal) > LEAST_COSINE)
             *best = *candidate;
     }
 }
 
-/* The earliest plane that the shape nearly lies in, or else its own. */
-static bsp_plane_ref find_anchor(const welder *self, const bsp_polygon *shape)
+/* The earliest plane that the polygon nearly lies in, or else its own. */
+static bsp_plane_ref find_anchor(const welder *self, const bsp_polygon *polygon)
 {
-    const bsp_vec3 normal = bsp_plane_normal(self->scene->planes.list.items, shape->plane);
+    const bsp_vec3 normal = bsp_plane_normal(self->scene->planes.list.items, polygon->plane);
     uint32_t low[3];
     uint32_t high[3];
     for (int axis = 0; axis < 3; axis++) {
         low[axis] = bin_along(normal.v[axis] - NORMAL_SPREAD);
         high[axis] = bin_along(normal.v[axis] + NORMAL_SPREAD);
     }
-    anchor best = {.plane = shape->plane, .seniority = BSP_NONE};
+    anchor best = {.plane = polygon->plane, .order = BSP_NONE};
     for (uint32_t x = low[0]; x <= high[0]; x++)
         for (uint32_t y = low[1]; y <= high[1]; y++)
             for (uint32_t z = low[2]; z <= high[2]; z++)
-                search_bin(self, find_bin(self, bin_hash(x, y, z)), shape, normal, &best);
+                search_bin(self, find_bin(self, bin_hash(x, y, z)), polygon, normal, &best);
     return best.plane;
 }
 
@@ -201,14 +201,14 @@ static void adopt_planes(welder *self)
     for (uint32_t i = 0; i < side_count; i++) {
         if (!self->rounded[i])
             add_anchor(self, sides[i].plane);
-        else if (self->shapes[i])
+        else if (self->polygons[i])
             order[count++] =
-                (bsp_keyed){~bsp_sort_key((float)bsp_polygon_area(self->shapes[i])), i};
+                (bsp_keyed){~bsp_sort_key((float)bsp_polygon_area(self->polygons[i])), i};
     }
     bsp_sort(self->scratch, order, count);
     for (uint32_t i = 0; i < count; i++) {
         bsp_surface *const side = &sides[order[i].item];
-        side->plane = find_anchor(self, self->shapes[order[i].item]);
+        side->plane = find_anchor(self, self->polygons[order[i].item]);
         add_anchor(self, side->plane);
     }
 }
@@ -268,10 +268,10 @@ void bsp_weld_brushes(bsp_scene *scene, uint32_t workers, const bsp_warnings *wa
         .rounded = BSP_NEW(scratch, bool, scene->surfaces.count),
         .own_planes = BSP_NEW(scratch, bsp_plane_ref, scene->surfaces.count),
     };
-    if (give_planes(&self, warnings) > 0 && self.tolerance > 0) {
-        self.shapes = BSP_NEW_ZEROED(scratch, const bsp_polygon *, scene->surfaces.count);
+    if (assign_planes(&self, warnings) > 0 && self.tolerance > 0) {
+        self.polygons = BSP_NEW_ZEROED(scratch, const bsp_polygon *, scene->surfaces.count);
         self.anchored = BSP_NEW_ZEROED(scratch, bool, scene->planes.list.count);
-        bsp_parallel_for(scratch, workers, scene->brushes.count, shape_brush, &self);
+        bsp_parallel_for(scratch, workers, scene->brushes.count, make_brush_polygons, &self);
         adopt_planes(&self);
         bsp_parallel_for(scratch, workers, scene->brushes.count, undo_harmful_weld, &self);
         drop_unused_planes(scene, scratch);

@@ -1,4 +1,4 @@
-/* Exact planes for brush sides.
+/* Gives brush sides exact planes, and welds those that nearly coincide.
  *
  * A side whose points lie on the grid gets the plane through them, which never moves. Any other
  * gets a rounded plane, and then adopts an earlier plane that it nearly lies in, so that brushes

@@ -34,49 +34,49 @@ enum quake2_surface_flags {
 typedef struct tool {
     const char *name;
     bsp_map_role role;
-    bsp_brush_type matter;
+    bsp_brush_type type;
 } tool;
 
 /* Textures that are never drawn. These count in any folder, or in none. */
 static const tool tools[] = {
     {"bevel", BSP_MAP_ROLE_SKIP, BSP_BRUSH_TYPE_SOLID},
     {"caulk", BSP_MAP_ROLE_FILLER, BSP_BRUSH_TYPE_SOLID},
-    {"clip", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_CLIP},
+    {"clip", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_CLIP},
     {"hint", BSP_MAP_ROLE_HINT, BSP_BRUSH_TYPE_HINT},
     {"hintskip", BSP_MAP_ROLE_FILLER, NOTHING},
     {"nodraw", BSP_MAP_ROLE_FILLER, BSP_BRUSH_TYPE_SOLID},
     {"null", BSP_MAP_ROLE_SKIP, BSP_BRUSH_TYPE_SOLID},
     {"origin", BSP_MAP_ROLE_ORIGIN, NOTHING},
     {"skip", BSP_MAP_ROLE_SKIP, BSP_BRUSH_TYPE_SOLID},
-    {"*lavaskip", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_LAVA},
-    {"*slimeskip", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_SLIME},
-    {"*waterskip", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_WATER},
+    {"*lavaskip", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_LAVA},
+    {"*slimeskip", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_SLIME},
+    {"*waterskip", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_WATER},
 };
 
 /* These count only in a folder, as the later games have them, and come first there. */
 static const tool tools_in_folders[] = {
     {"antiportal", BSP_MAP_ROLE_FILLER, NOTHING},
-    {"areaportal", BSP_MAP_ROLE_BRUSH_TYPE, NOTHING},
-    {"botclip", BSP_MAP_ROLE_BRUSH_TYPE, NOTHING},
-    {"clusterportal", BSP_MAP_ROLE_BRUSH_TYPE, NOTHING},
-    {"cushion", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_CLIP},
-    {"donotenter", BSP_MAP_ROLE_BRUSH_TYPE, NOTHING},
-    {"full_clip", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_CLIP},
-    {"fullclip", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_CLIP},
-    {"ladderclip", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_CLIP},
-    {"lightgrid", BSP_MAP_ROLE_BRUSH_TYPE, NOTHING},
-    {"missileclip", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_CLIP},
-    {"monster_clip", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_CLIP},
-    {"monsterclip", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_CLIP},
+    {"areaportal", BSP_MAP_ROLE_CONTENTS, NOTHING},
+    {"botclip", BSP_MAP_ROLE_CONTENTS, NOTHING},
+    {"clusterportal", BSP_MAP_ROLE_CONTENTS, NOTHING},
+    {"cushion", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_CLIP},
+    {"donotenter", BSP_MAP_ROLE_CONTENTS, NOTHING},
+    {"full_clip", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_CLIP},
+    {"fullclip", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_CLIP},
+    {"ladderclip", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_CLIP},
+    {"lightgrid", BSP_MAP_ROLE_CONTENTS, NOTHING},
+    {"missileclip", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_CLIP},
+    {"monster_clip", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_CLIP},
+    {"monsterclip", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_CLIP},
     {"nodrawnonsolid", BSP_MAP_ROLE_FILLER, NOTHING},
-    {"nodrop", BSP_MAP_ROLE_BRUSH_TYPE, NOTHING},
-    {"player_clip", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_CLIP},
-    {"playerclip", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_CLIP},
+    {"nodrop", BSP_MAP_ROLE_CONTENTS, NOTHING},
+    {"player_clip", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_CLIP},
+    {"playerclip", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_CLIP},
     {"skip", BSP_MAP_ROLE_FILLER, NOTHING},
-    {"slick", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_CLIP},
+    {"slick", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_CLIP},
     {"trigger", BSP_MAP_ROLE_TRIGGER, NOTHING},
-    {"visportal", BSP_MAP_ROLE_BRUSH_TYPE, NOTHING},
-    {"weapclip", BSP_MAP_ROLE_BRUSH_TYPE, BSP_BRUSH_TYPE_CLIP},
+    {"visportal", BSP_MAP_ROLE_CONTENTS, NOTHING},
+    {"weapclip", BSP_MAP_ROLE_CONTENTS, BSP_BRUSH_TYPE_CLIP},
 };
 
 static const tool *find_tool(const tool *table, size_t count, const char *name)
@@ -95,12 +95,12 @@ static bool mentions(const char *name, const char *word)
     return false;
 }
 
-static bsp_brush_type matter_by_name(const bsp_map_texdef *paint)
+static bsp_brush_type type_by_name(const bsp_map_texdef *texdef)
 {
-    const char *const name = paint->name;
+    const char *const name = texdef->name;
     const char *const leaf = bsp_path_name(name);
     const bool in_folder = leaf != name;
-    const bool half_life_liquid = *leaf == '!' && paint->projection == BSP_MAP_AXES;
+    const bool half_life_liquid = *leaf == '!' && texdef->projection == BSP_MAP_AXES;
     if (*leaf == '*' || half_life_liquid) {
         if (bsp_text_starts_with(leaf + 1, "lava"))
             return BSP_BRUSH_TYPE_LAVA;
@@ -118,25 +118,25 @@ static bsp_brush_type matter_by_name(const bsp_map_texdef *paint)
     return BSP_BRUSH_TYPE_SOLID;
 }
 
-static bsp_map_meaning meaning_by_name(const bsp_map_texdef *paint)
+static bsp_map_meaning meaning_by_name(const bsp_map_texdef *texdef)
 {
-    const char *const leaf = bsp_path_name(paint->name);
+    const char *const leaf = bsp_path_name(texdef->name);
     const tool *found = NULL;
-    if (leaf != paint->name)
+    if (leaf != texdef->name)
         found = find_tool(tools_in_folders, BSP_COUNT_OF(tools_in_folders), leaf);
     if (!found)
         found = find_tool(tools, BSP_COUNT_OF(tools), leaf);
     if (found)
-        return (bsp_map_meaning){found->role, found->matter, .drawn = false};
-    return (bsp_map_meaning){BSP_MAP_ROLE_BRUSH_TYPE, matter_by_name(paint), .drawn = true};
+        return (bsp_map_meaning){found->role, found->type, .drawn = false};
+    return (bsp_map_meaning){BSP_MAP_ROLE_CONTENTS, type_by_name(texdef), .drawn = true};
 }
 
 /* BSP_BRUSH_TYPE_COUNT if the numbers leave it to the name. */
-static bsp_brush_type matter_by_numbers(uint32_t contents, uint32_t flags)
+static bsp_brush_type type_by_numbers(uint32_t contents, uint32_t flags)
 {
     static const struct {
         uint32_t bits;
-        bsp_brush_type matter;
+        bsp_brush_type type;
     } strongest_first[] = {
         {Q2_WINDOW, BSP_BRUSH_TYPE_FENCE},
         {Q2_LAVA, BSP_BRUSH_TYPE_LAVA},
@@ -148,33 +148,33 @@ static bsp_brush_type matter_by_numbers(uint32_t contents, uint32_t flags)
     };
     for (size_t i = 0; i < BSP_COUNT_OF(strongest_first) && !(contents & Q2_SOLID); i++)
         if (contents & strongest_first[i].bits)
-            return strongest_first[i].matter;
+            return strongest_first[i].type;
     if (flags & Q2_SKY)
         return BSP_BRUSH_TYPE_SKY;
     return flags & Q2_TRANSLUCENT ? BSP_BRUSH_TYPE_FENCE : BSP_BRUSH_TYPE_COUNT;
 }
 
-bsp_map_meaning bsp_map_meaning_of(const bsp_map_texdef *paint, bool uses_shaders)
+bsp_map_meaning bsp_map_meaning_of(const bsp_map_texdef *texdef, bool uses_shaders)
 {
-    const uint32_t flags = uses_shaders ? 0 : paint->flags;
-    if (paint->contents & Q2_ORIGIN)
+    const uint32_t flags = uses_shaders ? 0 : texdef->flags;
+    if (texdef->contents & Q2_ORIGIN)
         return (bsp_map_meaning){BSP_MAP_ROLE_ORIGIN, NOTHING, .drawn = false};
     if (flags & Q2_HINT)
         return (bsp_map_meaning){BSP_MAP_ROLE_HINT, BSP_BRUSH_TYPE_HINT, .drawn = false};
     if (flags & Q2_SKIP)
         return (bsp_map_meaning){BSP_MAP_ROLE_FILLER, NOTHING, .drawn = false};
 
-    bsp_map_meaning meaning = meaning_by_name(paint);
+    bsp_map_meaning meaning = meaning_by_name(texdef);
     /* Quake 2 has a flag for the skip that stands for nothing. Without it, skip is as caulk. */
-    if (!uses_shaders && bsp_text_equal(bsp_path_name(paint->name), "skip"))
-        meaning.matter = BSP_BRUSH_TYPE_SOLID;
-    const bsp_brush_type stated = matter_by_numbers(paint->contents, flags);
+    if (!uses_shaders && bsp_text_equal(bsp_path_name(texdef->name), "skip"))
+        meaning.type = BSP_BRUSH_TYPE_SOLID;
+    const bsp_brush_type stated = type_by_numbers(texdef->contents, flags);
     if (stated != BSP_BRUSH_TYPE_COUNT) {
-        meaning.role = BSP_MAP_ROLE_BRUSH_TYPE;
-        meaning.matter = stated;
+        meaning.role = BSP_MAP_ROLE_CONTENTS;
+        meaning.type = stated;
     }
     /* Quake 2 flags its sky as undrawn, and draws it all the same. */
-    if ((flags & Q2_NO_DRAW) && meaning.matter != BSP_BRUSH_TYPE_SKY)
+    if ((flags & Q2_NO_DRAW) && meaning.type != BSP_BRUSH_TYPE_SKY)
         meaning.drawn = false;
     return meaning;
 }
@@ -205,8 +205,8 @@ bsp_map_class bsp_map_class_of(const bsp_map_document *document, const bsp_map_e
     return class;
 }
 
-/* Of the faces that claim the most, the first has its way. */
-static int claim_of(const bsp_map_meaning *meaning, bool has_hint)
+/* The first side of the highest priority decides the brush's type. */
+static int priority_of(const bsp_map_meaning *meaning, bool has_hint)
 {
     enum { LEAST, HINT, FULL };
     switch (meaning->role) {
@@ -223,66 +223,66 @@ static int claim_of(const bsp_map_meaning *meaning, bool has_hint)
 
 static bool clash(const bsp_map_meaning *a, const bsp_map_meaning *b)
 {
-    return a->matter != b->matter && a->role == BSP_MAP_ROLE_BRUSH_TYPE && b->role == a->role &&
-           (bsp_brush_type_is_liquid(a->matter) || bsp_brush_type_is_liquid(b->matter));
+    return a->type != b->type && a->role == BSP_MAP_ROLE_CONTENTS && b->role == a->role &&
+           (bsp_brush_type_is_liquid(a->type) || bsp_brush_type_is_liquid(b->type));
 }
 
-bsp_map_verdict bsp_map_judge_brush(const bsp_map_class *class, const bsp_map_brush *brush)
+bsp_map_brush_kind bsp_map_classify_brush(const bsp_map_class *class, const bsp_map_brush *brush)
 {
     bool has_hint = false;
     bool is_detail = false;
     for (uint32_t i = 0; i < brush->face_count; i++) {
-        has_hint |= brush->faces[i].paint->meaning.role == BSP_MAP_ROLE_HINT;
-        is_detail |= (brush->faces[i].paint->contents & Q2_DETAIL) != 0;
+        has_hint |= brush->faces[i].texdef->meaning.role == BSP_MAP_ROLE_HINT;
+        is_detail |= (brush->faces[i].texdef->contents & Q2_DETAIL) != 0;
     }
-    bsp_map_meaning ruling = {BSP_MAP_ROLE_FILLER, BSP_BRUSH_TYPE_SOLID, .drawn = false};
+    bsp_map_meaning deciding = {BSP_MAP_ROLE_FILLER, BSP_BRUSH_TYPE_SOLID, .drawn = false};
     bool mixed = false;
     for (uint32_t i = 0; i < brush->face_count; i++) {
-        const bsp_map_meaning *const meaning = &brush->faces[i].paint->meaning;
-        if (i == 0 || claim_of(meaning, has_hint) > claim_of(&ruling, has_hint))
-            ruling = *meaning;
-        mixed |= clash(&ruling, meaning);
+        const bsp_map_meaning *const meaning = &brush->faces[i].texdef->meaning;
+        if (i == 0 || priority_of(meaning, has_hint) > priority_of(&deciding, has_hint))
+            deciding = *meaning;
+        mixed |= clash(&deciding, meaning);
     }
 
-    bsp_map_verdict verdict = {ruling.matter, ruling.role == BSP_MAP_ROLE_ORIGIN,
+    bsp_map_brush_kind kind = {deciding.type, deciding.role == BSP_MAP_ROLE_ORIGIN,
                                mixed && class->merges};
     if (!class->merges) {
-        if (ruling.matter > BSP_BRUSH_TYPE_HINT || ruling.role == BSP_MAP_ROLE_TRIGGER)
-            verdict.matter = BSP_BRUSH_TYPE_SOLID;
-    } else if (ruling.matter == BSP_BRUSH_TYPE_SOLID) {
-        verdict.matter = is_detail && class->solid == BSP_BRUSH_TYPE_SOLID ? BSP_BRUSH_TYPE_DETAIL
-                                                                           : class->solid;
+        if (deciding.type > BSP_BRUSH_TYPE_HINT || deciding.role == BSP_MAP_ROLE_TRIGGER)
+            kind.type = BSP_BRUSH_TYPE_SOLID;
+    } else if (deciding.type == BSP_BRUSH_TYPE_SOLID) {
+        kind.type = is_detail && class->solid == BSP_BRUSH_TYPE_SOLID ? BSP_BRUSH_TYPE_DETAIL
+                                                                      : class->solid;
     }
-    return verdict;
+    return kind;
 }
 
-uint32_t bsp_map_side_flags(const bsp_map_class *class, bsp_brush_type matter,
-                            const bsp_map_texdef *paint)
+uint32_t bsp_map_side_flags(const bsp_map_class *class, bsp_brush_type type,
+                            const bsp_map_texdef *texdef)
 {
-    if (matter == BSP_BRUSH_TYPE_CLIP)
+    if (type == BSP_BRUSH_TYPE_CLIP)
         return 0;
-    if (matter == BSP_BRUSH_TYPE_HINT)
-        return paint->meaning.role == BSP_MAP_ROLE_HINT ? BSP_SURFACE_HELPER : 0;
+    if (type == BSP_BRUSH_TYPE_HINT)
+        return texdef->meaning.role == BSP_MAP_ROLE_HINT ? BSP_SURFACE_HELPER : 0;
 
-    uint32_t flags = paint->meaning.drawn ? BSP_SURFACE_DRAWN : 0;
-    if (matter >= BSP_BRUSH_TYPE_FENCE)
+    uint32_t flags = texdef->meaning.drawn ? BSP_SURFACE_DRAWN : 0;
+    if (type >= BSP_BRUSH_TYPE_FENCE)
         flags |= BSP_SURFACE_COLLIDES;
-    if (bsp_brush_type_seals(matter) || matter == BSP_BRUSH_TYPE_VISBLOCKER)
+    if (bsp_brush_type_seals(type) || type == BSP_BRUSH_TYPE_VISBLOCKER)
         flags |= BSP_SURFACE_OCCLUDES;
-    if (bsp_brush_type_is_liquid(matter) ||
-        (class->mirrors_inside && !bsp_brush_type_is_opaque(matter)))
+    if (bsp_brush_type_is_liquid(type) ||
+        (class->mirrors_inside && !bsp_brush_type_is_opaque(type)))
         flags |= BSP_SURFACE_TWO_SIDED;
-    if (paint->projection == BSP_MAP_MATRIX)
+    if (texdef->projection == BSP_MAP_MATRIX)
         flags |= BSP_SURFACE_REPEATS;
     return flags;
 }
 
-uint32_t bsp_map_patch_flags(const bsp_map_class *class, const bsp_map_texdef *paint)
+uint32_t bsp_map_patch_flags(const bsp_map_class *class, const bsp_map_texdef *texdef)
 {
     uint32_t flags = BSP_SURFACE_DETAIL | BSP_SURFACE_REPEATS;
-    if (paint->meaning.drawn)
+    if (texdef->meaning.drawn)
         flags |= BSP_SURFACE_DRAWN;
-    if (class->solid >= BSP_BRUSH_TYPE_FENCE && paint->meaning.matter != NOTHING)
+    if (class->solid >= BSP_BRUSH_TYPE_FENCE && texdef->meaning.type != NOTHING)
         flags |= BSP_SURFACE_COLLIDES;
     return flags;
 }

@@ -15,19 +15,19 @@ typedef struct bsp_map_class {
 bsp_map_class bsp_map_class_of(const bsp_map_document *document, const bsp_map_entity *entity,
                                const char *classname);
 
-bsp_map_meaning bsp_map_meaning_of(const bsp_map_texdef *paint, bool uses_shaders);
+bsp_map_meaning bsp_map_meaning_of(const bsp_map_texdef *texdef, bool uses_shaders);
 
-typedef struct bsp_map_verdict {
-    bsp_brush_type matter;
+typedef struct bsp_map_brush_kind {
+    bsp_brush_type type;
     bool is_origin;
     bool mixed; /* A liquid's texture shares the brush with something else's. */
-} bsp_map_verdict;
+} bsp_map_brush_kind;
 
-/* The paints must have their meanings. */
-bsp_map_verdict bsp_map_judge_brush(const bsp_map_class *class, const bsp_map_brush *brush);
+/* The texdefs must have their meanings. */
+bsp_map_brush_kind bsp_map_classify_brush(const bsp_map_class *class, const bsp_map_brush *brush);
 
-uint32_t bsp_map_side_flags(const bsp_map_class *class, bsp_brush_type matter,
-                            const bsp_map_texdef *paint);
-uint32_t bsp_map_patch_flags(const bsp_map_class *class, const bsp_map_texdef *paint);
+uint32_t bsp_map_side_flags(const bsp_map_class *class, bsp_brush_type type,
+                            const bsp_map_texdef *texdef);
+uint32_t bsp_map_patch_flags(const bsp_map_class *class, const bsp_map_texdef *texdef);
 
 #endif

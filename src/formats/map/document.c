@@ -1,5 +1,5 @@
-/* A long file is cut into stretches where a brush seems to start, and these are parsed side by
- * side. The guess can be wrong: the brace may be in a string. Then the stretch before does not
+/* A long file is cut into chunks where a brush seems to start, and these are parsed side by
+ * side. The guess can be wrong: the brace may be in a string. Then the chunk before does not
  * meet it, reads on to the end of the file by itself, and the later ones are thrown away. */
 #include "formats/map/document.h"
 
@@ -12,7 +12,7 @@
 #include "formats/map/tokens.h"
 
 /* Shorter ones are done before a thread has started. */
-enum { LEAST_STRETCH_SIZE = 128 * 1024 };
+enum { LEAST_CHUNK_SIZE = 128 * 1024 };
 
 static const char *next_brush_start(const char *text)
 {
@@ -23,30 +23,30 @@ static const char *next_brush_start(const char *text)
 }
 
 /* Returns how many there are. */
-static uint32_t cut_stretches(bsp_cursor cursor, bsp_map_chunk *stretches, uint32_t most)
+static uint32_t cut_chunks(bsp_cursor cursor, bsp_map_chunk *chunks, uint32_t most)
 {
     uint32_t count = 1;
-    stretches[0] = (bsp_map_chunk){.cursor = cursor};
+    chunks[0] = (bsp_map_chunk){.cursor = cursor};
     for (; count < most; count++) {
         const size_t share = (size_t)(cursor.end - cursor.at) / (most - count + 1);
         const char *const start = next_brush_start(cursor.at + share + 1);
         if (!start)
             break;
         cursor.place.line += bsp_count_lines(cursor.at, start);
-        cursor.at = stretches[count - 1].stop = start;
-        stretches[count] = (bsp_map_chunk){.cursor = cursor, .in_entity = true};
+        cursor.at = chunks[count - 1].stop = start;
+        chunks[count] = (bsp_map_chunk){.cursor = cursor, .in_entity = true};
     }
     return count;
 }
 
-static void parse_stretch(void *context, uint32_t index, const bsp_worker *worker)
+static void parse_chunk(void *context, uint32_t index, const bsp_worker *worker)
 {
     /* Working on a copy keeps the threads off each other's cache lines. */
-    bsp_map_chunk *const stretches = context;
-    bsp_map_chunk stretch = stretches[index];
-    stretch.cursor.err = BSP_NEW(worker->keep, bsp_error, 1);
-    bsp_map_parse(worker->keep, worker->scratch, &stretch);
-    stretches[index] = stretch;
+    bsp_map_chunk *const chunks = context;
+    bsp_map_chunk chunk = chunks[index];
+    chunk.cursor.err = BSP_NEW(worker->keep, bsp_error, 1);
+    bsp_map_parse(worker->keep, worker->scratch, &chunk);
+    chunks[index] = chunk;
 }
 
 /* A repeated key keeps its first place and takes its last value. */
@@ -91,13 +91,13 @@ static void add_item(bsp_arena *arena, bsp_map_document *document, const bsp_map
     }
 }
 
-/* Only now is it known which entity and brush the stretch failed in. */
+/* Only now is it known which entity and brush the chunk failed in. */
 static bsp_status report_failure(const bsp_reading *reading, const bsp_map_document *document,
-                                 const bsp_map_chunk *stretch)
+                                 const bsp_map_chunk *chunk)
 {
-    const bsp_error *const cause = stretch->cursor.err;
+    const bsp_error *const cause = chunk->cursor.err;
     const bsp_place place = {document->file, cause->line};
-    if (!stretch->in_entity)
+    if (!chunk->in_entity)
         return bsp_fail(reading->err, BSP_BAD_INPUT, place, "%s", cause->message);
 
     const bsp_map_entity *const entity = &BSP_LAST(document->entities);
@@ -106,19 +106,19 @@ static bsp_status report_failure(const bsp_reading *reading, const bsp_map_docum
                                                entity->brushes.count + entity->patches.count);
     return bsp_fail(reading->err, BSP_BAD_INPUT, place, "entity %u (%.64s)%s: %s",
                     document->entities.count - 1, classname ? classname : "no classname",
-                    stretch->in_brush ? brush : "", cause->message);
+                    chunk->in_brush ? brush : "", cause->message);
 }
 
-static bsp_status join_stretches(const bsp_reading *reading, bsp_map_document *document,
-                                 const bsp_map_chunk *stretch)
+static bsp_status join_chunks(const bsp_reading *reading, bsp_map_document *document,
+                              const bsp_map_chunk *chunk)
 {
-    for (;; stretch++) {
-        for (uint32_t i = 0; i < stretch->items.count; i++)
-            add_item(reading->scratch, document, &stretch->items.items[i]);
-        document->uses_shaders |= stretch->uses_shaders;
-        if (stretch->cursor.failed)
-            return report_failure(reading, document, stretch);
-        if (stretch->cursor.at != stretch->stop)
+    for (;; chunk++) {
+        for (uint32_t i = 0; i < chunk->items.count; i++)
+            add_item(reading->scratch, document, &chunk->items.items[i]);
+        document->uses_shaders |= chunk->uses_shaders;
+        if (chunk->cursor.failed)
+            return report_failure(reading, document, chunk);
+        if (chunk->cursor.at != chunk->stop)
             return BSP_OK;
     }
 }
@@ -138,11 +138,11 @@ bsp_status bsp_map_read_document(const bsp_reading *reading, const char *file, b
 
     const uint32_t workers = bsp_worker_count(reading->options->finish.workers);
     const uint32_t most =
-        (uint32_t)BSP_MIN(workers, 1 + (size_t)(cursor.end - cursor.at) / LEAST_STRETCH_SIZE);
-    bsp_map_chunk *const stretches = BSP_NEW(reading->scratch, bsp_map_chunk, most);
-    const uint32_t count = cut_stretches(cursor, stretches, most);
-    bsp_parallel_for(reading->scratch, workers, count, parse_stretch, stretches);
-    const bsp_status status = join_stretches(reading, document, stretches);
+        (uint32_t)BSP_MIN(workers, 1 + (size_t)(cursor.end - cursor.at) / LEAST_CHUNK_SIZE);
+    bsp_map_chunk *const chunks = BSP_NEW(reading->scratch, bsp_map_chunk, most);
+    const uint32_t count = cut_chunks(cursor, chunks, most);
+    bsp_parallel_for(reading->scratch, workers, count, parse_chunk, chunks);
+    const bsp_status status = join_chunks(reading, document, chunks);
     if (status == BSP_OK)
         bsp_map_link_groups(reading, document);
     return status;

@@ -15,21 +15,22 @@ typedef enum bsp_map_projection {
 
 /* What a texture asks of the brush that it is on. */
 typedef enum bsp_map_role {
-    BSP_MAP_ROLE_BRUSH_TYPE, /* To be of its matter. */
-    BSP_MAP_ROLE_SKIP,       /* To be solid, unless it is a hint brush. */
-    BSP_MAP_ROLE_FILLER,     /* To be of its matter only if no other face minds. */
-    BSP_MAP_ROLE_TRIGGER,    /* To be nothing in the world, but a volume in an entity. */
-    BSP_MAP_ROLE_HINT,       /* To split space here, if no other face minds. */
-    BSP_MAP_ROLE_ORIGIN      /* To mark its entity's pivot. */
+    BSP_MAP_ROLE_CONTENTS, /* To be of its type. */
+    BSP_MAP_ROLE_SKIP,     /* To be solid, unless it is a hint brush. */
+    BSP_MAP_ROLE_FILLER,   /* To be of its type unless another side has one. */
+    BSP_MAP_ROLE_TRIGGER,  /* To be nothing in the world, but a volume in an entity. */
+    BSP_MAP_ROLE_HINT,     /* To split space here, unless another side has a type. */
+    BSP_MAP_ROLE_ORIGIN    /* To mark its entity's pivot. */
 } bsp_map_role;
 
 typedef struct bsp_map_meaning {
     bsp_map_role role;
-    bsp_brush_type matter;
+    bsp_brush_type type;
     bool drawn;
 } bsp_map_meaning;
 
-/* All that follows a face's plane. Faces that spell it alike mostly share one. */
+/* A texture definition: all that follows a face's plane. Faces with the same text mostly share one.
+ */
 typedef struct bsp_map_texdef {
     const char *name;
     bsp_map_projection projection;
@@ -45,7 +46,7 @@ typedef struct bsp_map_texdef {
 
 typedef struct bsp_map_face {
     bsp_vec3 points[3];
-    bsp_map_texdef *paint;
+    bsp_map_texdef *texdef;
     uint32_t line;
 } bsp_map_face;
 
@@ -58,7 +59,7 @@ typedef struct bsp_map_brush {
 
 typedef struct bsp_map_patch {
     const bsp_outline_corner *points; /* Row after row. */
-    bsp_map_texdef *paint;
+    bsp_map_texdef *texdef;
     uint32_t size[2];     /* Rows, and points in a row. */
     uint32_t segments[2]; /* To cut each curve into; 0 leaves that to us. */
     uint32_t line;

@@ -1,4 +1,4 @@
-/* A .map file's entities into the scene: their keys, models, objects and seeds. */
+/* Adds a .map file's entities to the scene: their keys, models, objects and seeds. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -113,7 +113,7 @@ static bool find_implied_pivot(const map_reader *self, const bsp_map_entity *ent
                                const char *classname, bsp_vec3 *pivot)
 {
     const bsp_map_document *const document = &self->document;
-    const bsp_map_entity *giver = entity;
+    const bsp_map_entity *owner = entity;
     if (bsp_text_starts_with(classname, "rotate_")) {
         const uint32_t target =
             bsp_string_map_find(&self->by_targetname, bsp_map_value(document, entity, "target"));
@@ -121,15 +121,15 @@ static bool find_implied_pivot(const map_reader *self, const bsp_map_entity *ent
             warn_of_value(self, entity, "target", "the name of an entity to turn about");
             return false;
         }
-        giver = &document->entities.items[target];
+        owner = &document->entities.items[target];
     } else if (!entity->brushes.count || !document->brushes.items[entity->brushes.first].relative) {
         return false;
     }
-    return bsp_map_vector(document, giver, "origin", pivot) == 3 && bsp_map_in_range(*pivot);
+    return bsp_map_vector(document, owner, "origin", pivot) == 3 && bsp_map_in_range(*pivot);
 }
 
-/* Rounds to three decimal places, and spells them without the locale's help. */
-static const char *round_and_spell(bsp_arena *arena, double *value)
+/* Rounds to three decimal places, and formats it without the locale's help. */
+static const char *round_and_format(bsp_arena *arena, double *value)
 {
     const long long thousandths = llround(*value * 1000);
     *value = (double)thousandths / 1000;
@@ -149,7 +149,7 @@ static void move_to_pivot(const map_reader *self, uint32_t first_object, bsp_vec
     bsp_arena *const scratch = self->reading->scratch;
     const char *parts[3];
     for (int axis = 0; axis < 3; axis++) {
-        parts[axis] = round_and_spell(scratch, &pivot.v[axis]);
+        parts[axis] = round_and_format(scratch, &pivot.v[axis]);
         for (uint32_t i = first_object; i < scene->objects.count; i++)
             scene->objects.items[i].transform[axis][3] -= pivot.v[axis];
     }

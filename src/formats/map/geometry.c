@@ -31,11 +31,11 @@ static bsp_vec3 in_world(const placer *self, bsp_vec3 point)
     return bsp_scene_point_in_steps(self->scene, self->object, point);
 }
 
-static void resolve_paint(const placer *self, bsp_map_texdef *paint)
+static void resolve_texdef(const placer *self, bsp_map_texdef *texdef)
 {
-    if (paint->material == BSP_NONE) {
-        paint->material = bsp_scene_material(self->scene, paint->name, strlen(paint->name));
-        paint->meaning = bsp_map_meaning_of(paint, self->document->uses_shaders);
+    if (texdef->material == BSP_NONE) {
+        texdef->material = bsp_scene_material(self->scene, texdef->name, strlen(texdef->name));
+        texdef->meaning = bsp_map_meaning_of(texdef, self->document->uses_shaders);
     }
 }
 
@@ -107,19 +107,19 @@ static void add_brush(const placer *self, const bsp_map_brush *brush)
     bsp_scene *const scene = self->scene;
     const bsp_map_class *const class = &self->body->class;
     for (uint32_t i = 0; i < brush->face_count; i++)
-        resolve_paint(self, brush->faces[i].paint);
-    const bsp_map_verdict verdict = bsp_map_judge_brush(class, brush);
-    if (verdict.is_origin) {
+        resolve_texdef(self, brush->faces[i].texdef);
+    const bsp_map_brush_kind kind = bsp_map_classify_brush(class, brush);
+    if (kind.is_origin) {
         take_pivot(self, brush);
         return;
     }
     BSP_PUSH(scene->arena, scene->brushes,
              (bsp_brush){.sides = {scene->surfaces.count, brush->face_count},
                          .object = self->object,
-                         .matter = verdict.matter,
+                         .matter = kind.type,
                          .flags = class->keeps_faces ? BSP_BRUSH_KEEPS_FACES : 0,
                          .line = brush->line});
-    if (verdict.mixed)
+    if (kind.mixed)
         bsp_warn(self->reading->warnings, place_of(self, brush->line),
                  "%s: its textures stand for different contents; the first decides",
                  last_brush_name(self));
@@ -128,9 +128,9 @@ static void add_brush(const placer *self, const bsp_map_brush *brush)
         const bsp_map_face *const face = &brush->faces[i];
         bool replaced = false;
         add_side(self, scene, brush, face,
-                 (bsp_surface){.material = face->paint->material,
+                 (bsp_surface){.material = face->texdef->material,
                                .mapping = bsp_map_face_mapping(scene, face, &replaced),
-                               .flags = bsp_map_side_flags(class, verdict.matter, face->paint),
+                               .flags = bsp_map_side_flags(class, kind.type, face->texdef),
                                .brush = scene->brushes.count - 1,
                                .object = self->object});
         if (replaced)
@@ -142,15 +142,15 @@ static void add_brush(const placer *self, const bsp_map_brush *brush)
 
 static void add_patch(const placer *self, const bsp_map_patch *patch)
 {
-    if (!bsp_map_patch_is_sound(patch)) {
+    if (!bsp_map_patch_is_valid(patch)) {
         bsp_warn(self->reading->warnings, place_of(self, patch->line),
                  "entity %u: skipping a patch of %u by %u points: both must be odd and at least 3",
                  self->scene->objects.items[self->object].entity, patch->size[0], patch->size[1]);
         return;
     }
-    resolve_paint(self, patch->paint);
-    const bsp_outline model = {.material = patch->paint->material,
-                               .flags = bsp_map_patch_flags(&self->body->class, patch->paint),
+    resolve_texdef(self, patch->texdef);
+    const bsp_outline model = {.material = patch->texdef->material,
+                               .flags = bsp_map_patch_flags(&self->body->class, patch->texdef),
                                .object = self->object,
                                .line = patch->line};
     bsp_map_tessellate(self->scene, self->reading->scratch, patch, model, self->mirrored);

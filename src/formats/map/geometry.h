@@ -1,4 +1,4 @@
-/* An entity's brushes and patches into the scene. */
+/* Adds an entity's brushes and patches to the scene. */
 #ifndef BSP_FORMATS_MAP_GEOMETRY_H
 #define BSP_FORMATS_MAP_GEOMETRY_H
 

@@ -8,21 +8,21 @@
 
 enum { MOST_PATCH_POINTS_ACROSS = 255 };
 
-/* A paint and the rest of the line that it was read from. */
-typedef struct spelling {
+/* A texdef and the rest of the line that it was read from. */
+typedef struct cached_texdef {
     const char *text;
     uint32_t length;
-    uint32_t taken; /* By the paint. */
-    bsp_map_texdef *paint;
-} spelling;
+    uint32_t taken; /* By the texdef. */
+    bsp_map_texdef *texdef;
+} cached_texdef;
 
 typedef struct parser {
-    bsp_map_chunk *stretch;
+    bsp_map_chunk *chunk;
     bsp_cursor *cursor;
     bsp_arena *arena, *scratch;
     BSP_ARRAY(bsp_map_face) faces; /* Of the brush in hand. */
-    BSP_ARRAY(spelling) spellings;
-    bsp_hash_index spelling_index;
+    BSP_ARRAY(cached_texdef) cache;
+    bsp_hash_index cache_index;
 } parser;
 
 static void check_point(bsp_cursor *cursor, bsp_vec3 point)
@@ -34,12 +34,12 @@ static void check_point(bsp_cursor *cursor, bsp_vec3 point)
 
 static bsp_map_texdef *parse_name(parser *self)
 {
-    bsp_map_texdef *const paint = BSP_NEW(self->arena, bsp_map_texdef, 1);
-    *paint = (bsp_map_texdef){.name = bsp_map_name(self->cursor, self->arena),
-                              .material = BSP_NONE,
-                              .mappings = {BSP_NONE, BSP_NONE, BSP_NONE}};
-    self->stretch->uses_shaders |= bsp_text_starts_with(paint->name, "common/");
-    return paint;
+    bsp_map_texdef *const texdef = BSP_NEW(self->arena, bsp_map_texdef, 1);
+    *texdef = (bsp_map_texdef){.name = bsp_map_name(self->cursor, self->arena),
+                               .material = BSP_NONE,
+                               .mappings = {BSP_NONE, BSP_NONE, BSP_NONE}};
+    self->chunk->uses_shaders |= bsp_text_starts_with(texdef->name, "common/");
+    return texdef;
 }
 
 /* Editors write the top bit as a sign or not, as they please. */
@@ -49,7 +49,7 @@ static uint32_t as_bits(double number)
 }
 
 /* Hexen 2 ends a face with one more number, Quake 2 with three, and Daikatana with six. */
-static void parse_game_numbers(bsp_cursor *cursor, bsp_map_texdef *paint)
+static void parse_game_numbers(bsp_cursor *cursor, bsp_map_texdef *texdef)
 {
     double numbers[6];
     size_t count = 0;
@@ -60,97 +60,97 @@ static void parse_game_numbers(bsp_cursor *cursor, bsp_map_texdef *paint)
         bsp_map_numbers(cursor, &numbers[count], 1);
     }
     if (count >= 2) {
-        paint->contents = as_bits(numbers[0]);
-        paint->flags = as_bits(numbers[1]);
+        texdef->contents = as_bits(numbers[0]);
+        texdef->flags = as_bits(numbers[1]);
     }
 }
 
-static void parse_alignment(bsp_cursor *cursor, bsp_map_texdef *paint)
+static void parse_alignment(bsp_cursor *cursor, bsp_map_texdef *texdef)
 {
-    paint->projection = bsp_map_peek(cursor) == '[' ? BSP_MAP_AXES : BSP_MAP_PARAXIAL;
+    texdef->projection = bsp_map_peek(cursor) == '[' ? BSP_MAP_AXES : BSP_MAP_PARAXIAL;
     for (int row = 0; row < 2; row++) {
-        if (paint->projection == BSP_MAP_AXES) {
+        if (texdef->projection == BSP_MAP_AXES) {
             bsp_map_expect(cursor, '[');
-            bsp_map_numbers(cursor, paint->rows[row], 4);
+            bsp_map_numbers(cursor, texdef->rows[row], 4);
             bsp_map_expect(cursor, ']');
         } else {
-            bsp_map_numbers(cursor, &paint->rows[row][3], 1);
+            bsp_map_numbers(cursor, &texdef->rows[row][3], 1);
         }
     }
     double degrees = 0;
     double scales[2];
     bsp_map_numbers(cursor, &degrees, 1);
     bsp_map_numbers(cursor, scales, 2);
-    if (paint->projection == BSP_MAP_PARAXIAL) {
+    if (texdef->projection == BSP_MAP_PARAXIAL) {
         const bsp_turn turn = bsp_turn_of(degrees);
-        paint->rows[0][0] = turn.cosine;
-        paint->rows[0][1] = paint->rows[1][0] = turn.sine;
-        paint->rows[1][1] = -turn.cosine;
+        texdef->rows[0][0] = turn.cosine;
+        texdef->rows[0][1] = texdef->rows[1][0] = turn.sine;
+        texdef->rows[1][1] = -turn.cosine;
     }
     for (int row = 0; row < 2; row++)
         for (int axis = 0; axis < 3 && scales[row] != 0; axis++)
-            paint->rows[row][axis] /= scales[row];
+            texdef->rows[row][axis] /= scales[row];
 }
 
-static bsp_map_texdef *parse_paint(parser *self)
+static bsp_map_texdef *parse_texdef(parser *self)
 {
     bsp_cursor *const cursor = self->cursor;
-    bsp_map_texdef *const paint = parse_name(self);
-    parse_alignment(cursor, paint);
-    parse_game_numbers(cursor, paint);
+    bsp_map_texdef *const texdef = parse_name(self);
+    parse_alignment(cursor, texdef);
+    parse_game_numbers(cursor, texdef);
     bsp_cursor_skip_blanks(cursor);
     if (bsp_text_starts_with(cursor->at, "//TX1"))
-        paint->projection = BSP_MAP_TX1;
+        texdef->projection = BSP_MAP_TX1;
     else if (bsp_text_starts_with(cursor->at, "//TX2"))
-        paint->projection = BSP_MAP_TX2;
-    return paint;
+        texdef->projection = BSP_MAP_TX2;
+    return texdef;
 }
 
 /* Most faces end just as an earlier one did, and finding that is quicker than reading them. */
-static bsp_map_texdef *recall_or_parse_paint(parser *self)
+static bsp_map_texdef *parse_cached_texdef(parser *self)
 {
     const size_t longest = 512;
     bsp_cursor *const cursor = self->cursor;
     const char *const text = cursor->at;
     const char *const feed = memchr(text, '\n', BSP_MIN((size_t)(cursor->end - text), longest));
     if (!feed)
-        return parse_paint(self);
+        return parse_texdef(self);
 
     const uint32_t length = (uint32_t)(feed - text);
     const uint64_t hash = bsp_hash_bytes(text, length);
-    bsp_hash_probe probe = bsp_hash_find(&self->spelling_index, hash);
+    bsp_hash_probe probe = bsp_hash_find(&self->cache_index, hash);
     for (uint32_t i; (i = bsp_hash_next(&probe)) != BSP_NONE;) {
-        const spelling *const known = &self->spellings.items[i];
+        const cached_texdef *const known = &self->cache.items[i];
         if (known->length == length && memcmp(known->text, text, length) == 0) {
             cursor->at += known->taken;
-            return known->paint;
+            return known->texdef;
         }
     }
-    bsp_map_texdef *const paint = parse_paint(self);
+    bsp_map_texdef *const texdef = parse_texdef(self);
     if (cursor->at <= feed) {
-        bsp_hash_add(self->scratch, &self->spelling_index, hash, self->spellings.count);
-        BSP_PUSH(self->scratch, self->spellings,
-                 (spelling){text, length, (uint32_t)(cursor->at - text), paint});
+        bsp_hash_add(self->scratch, &self->cache_index, hash, self->cache.count);
+        BSP_PUSH(self->scratch, self->cache,
+                 (cached_texdef){text, length, (uint32_t)(cursor->at - text), texdef});
     }
-    return paint;
+    return texdef;
 }
 
-static bsp_map_texdef *parse_matrix_paint(parser *self)
+static bsp_map_texdef *parse_matrix_texdef(parser *self)
 {
     double matrix[2][3];
     bsp_map_expect(self->cursor, '(');
     bsp_map_tuple(self->cursor, matrix[0], 3);
     bsp_map_tuple(self->cursor, matrix[1], 3);
     bsp_map_expect(self->cursor, ')');
-    bsp_map_texdef *const paint = parse_name(self);
-    paint->projection = BSP_MAP_MATRIX;
+    bsp_map_texdef *const texdef = parse_name(self);
+    texdef->projection = BSP_MAP_MATRIX;
     for (int row = 0; row < 2; row++) {
-        paint->rows[row][0] = matrix[row][0];
-        paint->rows[row][1] = matrix[row][1];
-        paint->rows[row][3] = matrix[row][2];
+        texdef->rows[row][0] = matrix[row][0];
+        texdef->rows[row][1] = matrix[row][1];
+        texdef->rows[row][3] = matrix[row][2];
     }
-    parse_game_numbers(self->cursor, paint);
-    return paint;
+    parse_game_numbers(self->cursor, texdef);
+    return texdef;
 }
 
 /* Makes up three points of the plane ax + by + cz + d = 0, on the grid if the plane allows. */
@@ -190,7 +190,7 @@ static void parse_face(parser *self, brush_syntax syntax, bsp_map_face *face)
             bsp_map_tuple(cursor, face->points[i].v, 3);
     for (int i = 0; i < 3; i++)
         check_point(cursor, face->points[i]);
-    face->paint = syntax == PLAIN ? recall_or_parse_paint(self) : parse_matrix_paint(self);
+    face->texdef = syntax == PLAIN ? parse_cached_texdef(self) : parse_matrix_texdef(self);
 }
 
 static bsp_map_item parse_brush(parser *self, brush_syntax syntax, uint32_t line)
@@ -250,7 +250,7 @@ static bsp_map_item parse_patch(parser *self, bool gives_segments, uint32_t line
     bsp_map_expect(cursor, '{');
     bsp_map_peek(cursor);
     bsp_map_patch *const patch = BSP_NEW(self->arena, bsp_map_patch, 1);
-    *patch = (bsp_map_patch){.paint = parse_name(self), .line = line};
+    *patch = (bsp_map_patch){.texdef = parse_name(self), .line = line};
     double header[7];
     bsp_map_tuple(cursor, header, gives_segments ? 7 : 5);
     for (int way = 0; way < 2; way++) {
@@ -260,7 +260,7 @@ static bsp_map_item parse_patch(parser *self, bool gives_segments, uint32_t line
     patch->points = parse_control_points(self, patch->size);
     bsp_map_expect(cursor, '}');
     bsp_map_expect(cursor, '}');
-    self->stretch->uses_shaders = true;
+    self->chunk->uses_shaders = true;
     return (bsp_map_item){BSP_MAP_PATCH, .patch = patch};
 }
 
@@ -297,37 +297,37 @@ static bsp_map_item parse_pair(parser *self)
 
 static bsp_map_item parse_item(parser *self)
 {
-    bsp_map_chunk *const stretch = self->stretch;
+    bsp_map_chunk *const chunk = self->chunk;
     bsp_cursor *const cursor = self->cursor;
-    if (!stretch->in_entity) {
+    if (!chunk->in_entity) {
         if (!bsp_map_accept(cursor, '{'))
             bsp_cursor_expected(cursor, "the '{' that starts an entity");
-        stretch->in_entity = !cursor->failed;
+        chunk->in_entity = !cursor->failed;
         return (bsp_map_item){BSP_MAP_ENTITY_START, .line = cursor->place.line};
     }
     if (*cursor->at == '"')
         return parse_pair(self);
     if (bsp_map_accept(cursor, '{')) {
         const bsp_map_item block = parse_block(self);
-        stretch->in_brush = cursor->failed;
+        chunk->in_brush = cursor->failed;
         return block;
     }
     if (!bsp_map_accept(cursor, '}'))
         bsp_cursor_expected(cursor, "a key, a brush or the '}' that ends the entity");
-    stretch->in_entity = cursor->failed;
+    chunk->in_entity = cursor->failed;
     return (bsp_map_item){.kind = BSP_MAP_ENTITY_END};
 }
 
-void bsp_map_parse(bsp_arena *arena, bsp_arena *scratch, bsp_map_chunk *stretch)
+void bsp_map_parse(bsp_arena *arena, bsp_arena *scratch, bsp_map_chunk *chunk)
 {
-    bsp_cursor *const cursor = &stretch->cursor;
-    parser self = {.stretch = stretch, .cursor = cursor, .arena = arena, .scratch = scratch};
-    while (bsp_map_peek(cursor) != '\0' || stretch->in_entity) {
-        if (stretch->in_entity && cursor->at == stretch->stop)
+    bsp_cursor *const cursor = &chunk->cursor;
+    parser self = {.chunk = chunk, .cursor = cursor, .arena = arena, .scratch = scratch};
+    while (bsp_map_peek(cursor) != '\0' || chunk->in_entity) {
+        if (chunk->in_entity && cursor->at == chunk->stop)
             return;
         const bsp_map_item item = parse_item(&self);
         if (cursor->failed)
             return;
-        BSP_PUSH(arena, stretch->items, item);
+        BSP_PUSH(arena, chunk->items, item);
     }
 }

@@ -1,5 +1,5 @@
-/* The grammar of every .map dialect. A stretch of the text becomes a flat list of items, so that
- * stretches can be read side by side. */
+/* The grammar of every .map dialect. A chunk of the text becomes a flat list of items, so that
+ * chunks can be read side by side. */
 #ifndef BSP_FORMATS_MAP_GRAMMAR_H
 #define BSP_FORMATS_MAP_GRAMMAR_H
 
@@ -26,7 +26,7 @@ typedef struct bsp_map_item {
 
 typedef struct bsp_map_chunk {
     bsp_cursor cursor;
-    const char *stop; /* Where the next stretch starts; NULL for the last. */
+    const char *stop; /* Where the next chunk starts; NULL for the last. */
     bool in_entity;
     bool in_brush;
     bool uses_shaders;
@@ -34,6 +34,6 @@ typedef struct bsp_map_chunk {
 } bsp_map_chunk;
 
 /* Reads until it fails, the text ends, or an item of an entity starts just at the stop. */
-void bsp_map_parse(bsp_arena *arena, bsp_arena *scratch, bsp_map_chunk *stretch);
+void bsp_map_parse(bsp_arena *arena, bsp_arena *scratch, bsp_map_chunk *chunk);
 
 #endif

@@ -41,7 +41,7 @@ static void find_parents(bsp_arena *scratch, bsp_map_document *document)
     }
 }
 
-/* For an entity whose parent is settled. Worldspawn stands for the default layer. */
+/* For an entity whose parent has been decided. Worldspawn stands for the default layer. */
 static bool is_omitted(const bsp_map_document *document, const bsp_map_entity *entity)
 {
     const bsp_map_entity *const world = document->entities.items;
@@ -54,7 +54,8 @@ void bsp_map_link_groups(const bsp_reading *reading, bsp_map_document *document)
 {
     find_parents(reading->scratch, document);
 
-    /* From each entity, climb to one that was reached before, then settle the way back down. */
+    /* From each entity, climb to one that was reached before, then decide each on the way back
+     * down. */
     bsp_map_entity *const entities = document->entities.items;
     uint32_t *const reached_from = bsp_alloc_nones(reading->scratch, document->entities.count);
     bsp_indices path = {0};

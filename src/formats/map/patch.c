@@ -5,15 +5,15 @@
 
 enum { MOST_SEGMENTS = 16 };
 
-/* A place along one way of a patch: on the curve that starts at a control point. */
-typedef struct station {
+/* A place along one direction of a patch: on the curve that starts at a control point. */
+typedef struct sample {
     uint32_t control;
     double weights[3];
-} station;
+} sample;
 
-typedef BSP_ARRAY(station) station_list;
+typedef BSP_ARRAY(sample) sample_list;
 
-bool bsp_map_patch_is_sound(const bsp_map_patch *patch)
+bool bsp_map_patch_is_valid(const bsp_map_patch *patch)
 {
     return patch->size[0] >= 3 && patch->size[1] >= 3 && patch->size[0] % 2 && patch->size[1] % 2;
 }
@@ -45,22 +45,21 @@ static uint32_t count_segments(const bsp_map_patch *patch, int way, uint32_t sta
     return segments;
 }
 
-static station_list list_stations(bsp_arena *arena, const bsp_map_patch *patch, int way)
+static sample_list list_samples(bsp_arena *arena, const bsp_map_patch *patch, int way)
 {
-    station_list stations = {0};
+    sample_list samples = {0};
     for (uint32_t start = 0; start + 2 < patch->size[way]; start += 2) {
         const uint32_t segments = count_segments(patch, way, start);
         for (uint32_t i = start > 0; i <= segments; i++) {
             const double t = (double)i / segments;
-            BSP_PUSH(arena, stations,
-                     (station){start, {(1 - t) * (1 - t), 2 * t * (1 - t), t * t}});
+            BSP_PUSH(arena, samples, (sample){start, {(1 - t) * (1 - t), 2 * t * (1 - t), t * t}});
         }
     }
-    return stations;
+    return samples;
 }
 
-static bsp_outline_corner evaluate(const bsp_map_patch *patch, const station *row,
-                                   const station *column)
+static bsp_outline_corner evaluate(const bsp_map_patch *patch, const sample *row,
+                                   const sample *column)
 {
     bsp_outline_corner sum = {0};
     for (uint32_t i = 0; i < 3; i++) {
@@ -89,10 +88,10 @@ void bsp_map_tessellate(bsp_scene *scene, bsp_arena *scratch, const bsp_map_patc
                         bsp_outline model, bool reversed)
 {
     const bsp_arena_mark mark = bsp_arena_here(scratch);
-    const station_list rows = list_stations(scratch, patch, 0);
-    const station_list columns = list_stations(scratch, patch, 1);
-    for (const station *row = rows.items; row < &BSP_LAST(rows); row++) {
-        for (const station *column = columns.items; column < &BSP_LAST(columns); column++) {
+    const sample_list rows = list_samples(scratch, patch, 0);
+    const sample_list columns = list_samples(scratch, patch, 1);
+    for (const sample *row = rows.items; row < &BSP_LAST(rows); row++) {
+        for (const sample *column = columns.items; column < &BSP_LAST(columns); column++) {
             const bsp_outline_corner corners[4] = {
                 evaluate(patch, row, column), evaluate(patch, row + !reversed, column + reversed),
                 evaluate(patch, row + 1, column + 1),

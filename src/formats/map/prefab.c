@@ -39,7 +39,7 @@ bool bsp_map_is_prefab(const bsp_map_document *document, const bsp_map_entity *e
 }
 
 /* Without "." and "folder/..", so that a file has one name however it is reached. */
-static const char *tidy_name(bsp_arena *arena, const char *name)
+static const char *normalise_path(bsp_arena *arena, const char *name)
 {
     char *const tidy = BSP_NEW(arena, char, strlen(name) + 2);
     size_t length = 0;
@@ -102,7 +102,7 @@ static bsp_status find_file(const placement *self, const bsp_map_entity *entity,
         *at = '/';
 
     const char *const name =
-        tidy_name(reading->scratch, bsp_path_beside(reading->scratch, host->name, relative));
+        normalise_path(reading->scratch, bsp_path_beside(reading->scratch, host->name, relative));
     for (uint32_t i = 0; i <= self->depth; i++)
         if (strcmp(name, self->frames[i].file->name) == 0)
             return bsp_fail(reading->err, BSP_BAD_INPUT, place, "the prefab %s includes itself",
@@ -137,7 +137,7 @@ static void turn_about(bsp_object *object, int axis, double degrees)
     }
 }
 
-static bool has_fair_scale(const bsp_object *object)
+static bool has_valid_scale(const bsp_object *object)
 {
     for (int axis = 0; axis < 3; axis++) {
         const double scale = bsp_vec3_length(bsp_vec3_of(
@@ -179,7 +179,7 @@ static const char *compose_transform(const bsp_map_document *document, const bsp
     for (int row = 0; row < 3 && given > 0; row++)
         for (int axis = 0; axis < 3; axis++)
             object->transform[row][axis] *= scale.v[given == 1 ? 0 : axis];
-    return has_fair_scale(object) ? NULL : "_external_map_scale";
+    return has_valid_scale(object) ? NULL : "_external_map_scale";
 }
 
 /* Starts a frame for the file that an entity names, and adds that file's own geometry. */

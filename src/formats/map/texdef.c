@@ -16,11 +16,11 @@ static uint32_t nearest_axis(bsp_vec3 normal)
 }
 
 /* For rows whose first two columns count along two directions in space. */
-static bsp_mapping on_basis(const bsp_map_texdef *paint, bsp_vec3 first, bsp_vec3 second)
+static bsp_mapping on_basis(const bsp_map_texdef *texdef, bsp_vec3 first, bsp_vec3 second)
 {
     bsp_mapping mapping;
     for (int row = 0; row < 2; row++) {
-        const double *const given = paint->rows[row];
+        const double *const given = texdef->rows[row];
         for (int axis = 0; axis < 3; axis++)
             mapping.rows[row][axis] = given[0] * first.v[axis] + given[1] * second.v[axis];
         mapping.rows[row][3] = given[3];
@@ -28,9 +28,9 @@ static bsp_mapping on_basis(const bsp_map_texdef *paint, bsp_vec3 first, bsp_vec
     return mapping;
 }
 
-static bsp_mapping along_axis(const bsp_map_texdef *paint, uint32_t axis)
+static bsp_mapping along_axis(const bsp_map_texdef *texdef, uint32_t axis)
 {
-    return on_basis(paint, bsp_vec3_of(axis != 0, axis == 0, 0),
+    return on_basis(texdef, bsp_vec3_of(axis != 0, axis == 0, 0),
                     bsp_vec3_of(0, axis == 2, axis != 2));
 }
 
@@ -42,7 +42,7 @@ static bsp_mapping in_own_plane(const bsp_map_face *face)
     const bool level = fabs(normal.x) < least_slope && fabs(normal.y) < least_slope;
     const bsp_vec3 across =
         level ? bsp_vec3_of(0, 1, 0) : bsp_vec3_unit(bsp_vec3_of(-normal.y, normal.x, 0));
-    return on_basis(face->paint, across, bsp_vec3_cross(across, normal));
+    return on_basis(face->texdef, across, bsp_vec3_cross(across, normal));
 }
 
 static bsp_mapping by_points(const bsp_map_face *face, int along_s, int along_t)
@@ -56,9 +56,9 @@ static bsp_mapping by_points(const bsp_map_face *face, int along_s, int along_t)
 static bsp_mapping mapping_of(const bsp_map_face *face, uint32_t axis)
 {
     bsp_mapping mapping;
-    switch (face->paint->projection) {
+    switch (face->texdef->projection) {
     case BSP_MAP_PARAXIAL:
-        return along_axis(face->paint, axis);
+        return along_axis(face->texdef, axis);
     case BSP_MAP_TX1:
         return by_points(face, 2, 1);
     case BSP_MAP_TX2:
@@ -67,27 +67,27 @@ static bsp_mapping mapping_of(const bsp_map_face *face, uint32_t axis)
         return in_own_plane(face);
     case BSP_MAP_AXES:
     default:
-        memcpy(mapping.rows, face->paint->rows, sizeof mapping.rows);
+        memcpy(mapping.rows, face->texdef->rows, sizeof mapping.rows);
         return mapping;
     }
 }
 
 uint32_t bsp_map_face_mapping(bsp_scene *scene, const bsp_map_face *face, bool *replaced)
 {
-    static const bsp_map_texdef plainest = {.rows = {{1, 0, 0, 0}, {0, -1, 0, 0}}};
-    bsp_map_texdef *const paint = face->paint;
-    const bool paraxial = paint->projection == BSP_MAP_PARAXIAL;
+    static const bsp_map_texdef standard = {.rows = {{1, 0, 0, 0}, {0, -1, 0, 0}}};
+    bsp_map_texdef *const texdef = face->texdef;
+    const bool paraxial = texdef->projection == BSP_MAP_PARAXIAL;
     const uint32_t axis = paraxial ? nearest_axis(face_normal(face)) : 0;
     *replaced = false;
-    if (paint->mappings[axis] != BSP_NONE)
-        return paint->mappings[axis];
+    if (texdef->mappings[axis] != BSP_NONE)
+        return texdef->mappings[axis];
 
     bsp_mapping mapping = mapping_of(face, axis);
     *replaced = !bsp_mapping_is_finite(&mapping);
     if (*replaced)
-        mapping = along_axis(&plainest, nearest_axis(face_normal(face)));
+        mapping = along_axis(&standard, nearest_axis(face_normal(face)));
     const uint32_t found = bsp_scene_mapping(scene, &mapping);
-    if (!*replaced && (paraxial || paint->projection == BSP_MAP_AXES))
-        paint->mappings[axis] = found;
+    if (!*replaced && (paraxial || texdef->projection == BSP_MAP_AXES))
+        texdef->mappings[axis] = found;
     return found;
 }

@@ -1,4 +1,4 @@
-/* Gaps between the walls of a plan that is meant to be closed. */
+/* Closes the gaps between the walls of a plan that is meant to be closed. */
 #ifndef BSP_FORMATS_PLAN_GAPS_H
 #define BSP_FORMATS_PLAN_GAPS_H
 

@@ -6,7 +6,7 @@ static bsp_vec3 at_height(const bsp_scene *scene, bsp_vec3 point, double height)
     return point;
 }
 
-static double usual_top(const bsp_scene *scene, const bsp_segments *segments)
+static double default_top(const bsp_scene *scene, const bsp_segments *segments)
 {
     bsp_box box = bsp_box_empty();
     for (uint32_t i = 0; i < segments->count; i++) {
@@ -20,7 +20,7 @@ static double usual_top(const bsp_scene *scene, const bsp_segments *segments)
 
 /* The texture hangs from the top, a texel to the unit, and runs rightward as seen from the front.
  */
-static void raise_wall(bsp_scene *scene, const bsp_segment *wall, double top)
+static void extrude_wall(bsp_scene *scene, const bsp_segment *wall, double top)
 {
     const bsp_vec3 from = at_height(scene, wall->ends[0], wall->bottom);
     const bsp_vec3 to = at_height(scene, wall->ends[1], wall->bottom);
@@ -46,10 +46,10 @@ bsp_status bsp_raise_walls(const bsp_reading *reading, const bsp_segments *segme
 {
     bsp_scene *const scene = reading->scene;
     scene->is_plan = true;
-    const double top = usual_top(scene, segments);
+    const double top = default_top(scene, segments);
     for (uint32_t i = 0; i < segments->count; i++) {
         const bsp_segment *const wall = &segments->items[i];
-        raise_wall(scene, wall, isnan(wall->top) ? top : wall->top);
+        extrude_wall(scene, wall, isnan(wall->top) ? top : wall->top);
     }
     if (scene->outlines.count == 0)
         return bsp_fail(reading->err, BSP_BAD_INPUT, BSP_NOWHERE, "the plan has no walls");
