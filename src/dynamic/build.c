@@ -11,14 +11,14 @@ static bsp_status build_with_mobile_objects(const bsp_scene *scene,
 {
     bsp_arena *const scratch = bsp_arena_child(scene->arena);
     const uint32_t workers = bsp_worker_count(options->workers);
-    const bsp_source_objects stock = bsp_source_objects_of(scratch, scene);
-    const bsp_scene static_scene = bsp_source_objects_static_scene(scene->arena, &stock, workers);
+    const bsp_source_objects sources = bsp_source_objects_of(scratch, scene);
+    const bsp_scene static_scene = bsp_static_scene_of(scene->arena, &sources, workers);
     const bsp_status status = bsp_build_static(&static_scene, options, level, err);
     if (status == BSP_OK) {
-        const bsp_level still = *level;
-        bsp_dynamic_tree *const grove = bsp_dynamic_tree_new(scratch, &still, options);
-        bsp_dynamic_tree_add_objects(grove, bsp_arena_child(scratch), &stock);
-        bsp_dynamic_tree_level(scene->arena, grove, workers, level);
+        const bsp_level static_level = *level;
+        bsp_dynamic_tree *const dynamic = bsp_dynamic_tree_new(scratch, &static_level, options);
+        bsp_dynamic_tree_add_objects(dynamic, bsp_arena_child(scratch), &sources);
+        bsp_dynamic_tree_level(scene->arena, dynamic, workers, level);
     }
     bsp_arena_free(scratch);
     return status;

@@ -50,42 +50,42 @@ bsp_polygons bsp_append_faces(const bsp_job *job, const bsp_worker *worker, bsp_
     return outlines;
 }
 
-typedef struct dresser {
-    bsp_update_context *season;
+typedef struct emitter {
+    bsp_update_context *update;
     bsp_level *level;
-    bsp_leaf still; /* The leaf that the twigs divide. */
+    bsp_leaf static_leaf; /* The leaf that the nodes divide. */
     uint32_t first_mobile;
-} dresser;
+} emitter;
 
-/* A twig, with the faces from above it that look into its cell. */
+/* A node, with the faces from above it that look into its cell. */
 typedef struct visit {
-    bsp_dyn_node *twig;
-    bsp_patches patches;
+    bsp_dyn_node *node;
+    bsp_face_parts face_parts;
 } visit;
 
-static bsp_polygons renew_faces(const dresser *self, bsp_dyn_node *twig, bsp_pieces pieces)
+static bsp_polygons replace_faces(const emitter *self, bsp_dyn_node *node, bsp_pieces pieces)
 {
-    bsp_update_context *const season = self->season;
-    bsp_dyn_node_shed_faces(season, twig);
+    bsp_update_context *const update = self->update;
+    bsp_dyn_node_drop_faces(update, node);
     const bsp_polygons outlines =
-        bsp_append_faces(&season->job, &season->worker, pieces, self->first_mobile, self->level);
-    twig->faces = (bsp_range){self->level->faces.count - outlines.count, outlines.count};
+        bsp_append_faces(&update->job, &update->worker, pieces, self->first_mobile, self->level);
+    node->faces = (bsp_range){self->level->faces.count - outlines.count, outlines.count};
     return outlines;
 }
 
 /* Every wall lies in the boundary of the cell, with nothing behind it. */
-static void list_sector(const dresser *self, const visit *at, bsp_leaf *leaf)
+static void list_sector(const emitter *self, const visit *at, bsp_leaf *leaf)
 {
     bsp_level *const level = self->level;
     bsp_pieces pieces = {0};
-    for (uint32_t i = 0; i < at->patches.count; i++) {
-        const bsp_patch patch = at->patches.items[i];
-        bsp_pieces_add_like(self->season->worker.keep, &pieces,
-                            &(bsp_piece){.surface = patch.number, .roles = BSP_ROLE_FACE},
-                            patch.polygon);
+    for (uint32_t i = 0; i < at->face_parts.count; i++) {
+        const bsp_face_part face_part = at->face_parts.items[i];
+        bsp_pieces_add_like(self->update->worker.keep, &pieces,
+                            &(bsp_piece){.surface = face_part.number, .roles = BSP_ROLE_FACE},
+                            face_part.polygon);
     }
-    renew_faces(self, at->twig, pieces);
-    for (uint32_t face = at->twig->faces.first; face < bsp_range_end(at->twig->faces); face++) {
+    replace_faces(self, at->node, pieces);
+    for (uint32_t face = at->node->faces.first; face < bsp_range_end(at->node->faces); face++) {
         BSP_PUSH(level->scene.arena, level->leaf_faces, face);
         const bsp_plane_ref plane = level->faces.items[face].plane;
         uint32_t wall = leaf->walls.first;
@@ -97,116 +97,120 @@ static void list_sector(const dresser *self, const visit *at, bsp_leaf *leaf)
     }
 }
 
-static void dress_leaf(const dresser *self, const visit *at)
+static void emit_leaf(const emitter *self, const visit *at)
 {
     bsp_level *const level = self->level;
-    bsp_dyn_node *const twig = at->twig;
-    bsp_leaf leaf = self->still;
-    leaf.contents = twig->contents;
-    leaf.cluster = bsp_contents_is_open(twig->ground) ? leaf.cluster : BSP_NONE;
+    bsp_dyn_node *const node = at->node;
+    bsp_leaf leaf = self->static_leaf;
+    leaf.contents = node->contents;
+    leaf.cluster = bsp_contents_is_open(node->static_contents) ? leaf.cluster : BSP_NONE;
     leaf.faces.first = level->leaf_faces.count;
     leaf.walls.first = level->walls.count;
     if (level->tree == BSP_TREE_SECTOR) {
         list_sector(self, at, &leaf);
     } else {
-        const bsp_patch *const patches = at->patches.items;
-        for (uint32_t i = 0; i < at->patches.count; i++)
-            if (i == 0 || patches[i].number != patches[i - 1].number)
-                BSP_PUSH(level->scene.arena, level->leaf_faces, patches[i].number);
+        const bsp_face_part *const face_parts = at->face_parts.items;
+        for (uint32_t i = 0; i < at->face_parts.count; i++)
+            if (i == 0 || face_parts[i].number != face_parts[i - 1].number)
+                BSP_PUSH(level->scene.arena, level->leaf_faces, face_parts[i].number);
     }
     leaf.faces.count = level->leaf_faces.count - leaf.faces.first;
     leaf.walls.count = level->walls.count - leaf.walls.first;
 
-    if (twig->record == BSP_NONE) {
-        twig->record = level->leaves.count | BSP_LEAF_BIT;
+    if (node->record == BSP_NONE) {
+        node->record = level->leaves.count | BSP_LEAF_BIT;
         BSP_PUSH(level->scene.arena, level->leaves, leaf);
     }
-    level->leaves.items[bsp_leaf_index(twig->record)] = leaf;
+    level->leaves.items[bsp_leaf_index(node->record)] = leaf;
 }
 
 /* Its children's records are not known yet. */
-static void dress_node(const dresser *self, bsp_dyn_node *twig)
+static void emit_node(const emitter *self, bsp_dyn_node *node)
 {
     bsp_level *const level = self->level;
-    if (twig->record == BSP_NONE) {
-        twig->record = level->nodes.count;
-        BSP_PUSH(level->scene.arena, level->nodes, (bsp_node){.plane = twig->plane});
+    if (node->record == BSP_NONE) {
+        node->record = level->nodes.count;
+        BSP_PUSH(level->scene.arena, level->nodes, (bsp_node){.plane = node->plane});
         BSP_PUSH(level->scene.arena, level->node_bounds, (bsp_node_bounds){0});
     }
-    if (level->tree == BSP_TREE_SECTOR || !twig->altered)
+    if (level->tree == BSP_TREE_SECTOR || !node->altered)
         return;
 
-    const bsp_polygons outlines = renew_faces(self, twig, twig->pieces);
+    const bsp_polygons outlines = replace_faces(self, node, node->pieces);
     const bsp_polygon **const kept =
-        BSP_NEW(self->season->keep, const bsp_polygon *, outlines.count);
-    bsp_node node = {.plane = twig->plane, .first_face = twig->faces.first};
+        BSP_NEW(self->update->keep, const bsp_polygon *, outlines.count);
+    bsp_node record = {.plane = node->plane, .first_face = node->faces.first};
     for (uint32_t i = 0; i < outlines.count; i++) {
-        kept[i] = bsp_polygon_copy(self->season->keep, outlines.items[i]);
-        node.face_counts[bsp_plane_is_flipped(kept[i]->plane)]++;
+        kept[i] = bsp_polygon_copy(self->update->keep, outlines.items[i]);
+        record.face_counts[bsp_plane_is_flipped(kept[i]->plane)]++;
     }
-    twig->outlines = kept;
-    level->nodes.items[twig->record] = node;
+    node->outlines = kept;
+    level->nodes.items[node->record] = record;
 }
 
-static void hand_down(const dresser *self, const bsp_dyn_node *node, bsp_patch patch,
-                      visit halves[2])
+static void split_to_children(const emitter *self, const bsp_dyn_node *node,
+                              bsp_face_part face_part, visit halves[2])
 {
-    bsp_arena *const arena = self->season->worker.keep;
+    bsp_arena *const arena = self->update->worker.keep;
     const bsp_polygon *parts[2];
-    if (bsp_polygon_split(arena, self->season->job.planes, patch.polygon, node->plane, parts) ==
+    if (bsp_polygon_split(arena, self->update->job.planes, face_part.polygon, node->plane, parts) ==
         BSP_SIDE_ON)
-        parts[patch.polygon->plane != node->plane] = patch.polygon;
+        parts[face_part.polygon->plane != node->plane] = face_part.polygon;
     for (uint32_t half = 0; half < 2; half++)
-        if (parts[half] && halves[half].twig->reached)
-            BSP_PUSH(arena, halves[half].patches, (bsp_patch){parts[half], patch.number});
+        if (parts[half] && halves[half].node->reached)
+            BSP_PUSH(arena, halves[half].face_parts,
+                     (bsp_face_part){parts[half], face_part.number});
 }
 
-static void divide_patches(const dresser *self, const visit *at, visit halves[2])
+static void divide_face_parts(const emitter *self, const visit *at, visit halves[2])
 {
-    const bsp_dyn_node *const node = at->twig;
-    for (uint32_t i = 0; i < at->patches.count; i++)
-        hand_down(self, node, at->patches.items[i], halves);
+    const bsp_dyn_node *const node = at->node;
+    for (uint32_t i = 0; i < at->face_parts.count; i++)
+        split_to_children(self, node, at->face_parts.items[i], halves);
     for (uint32_t i = 0; i < node->faces.count; i++)
-        hand_down(self, node, (bsp_patch){node->outlines[i], node->faces.first + i}, halves);
+        split_to_children(self, node, (bsp_face_part){node->outlines[i], node->faces.first + i},
+                          halves);
     if (self->level->tree == BSP_TREE_SECTOR)
         for (const bsp_piece *piece = node->pieces.first; piece; piece = piece->next)
             if (piece->roles & BSP_ROLE_FACE)
-                hand_down(self, node, (bsp_patch){piece->polygon, piece->surface}, halves);
+                split_to_children(self, node, (bsp_face_part){piece->polygon, piece->surface},
+                                  halves);
 }
 
-void bsp_emit_subtree(bsp_update_context *season, const bsp_static_tree *ground,
-                      bsp_host_leaf *plot, bsp_level *level, bsp_rewritten *rewritten)
+void bsp_emit_subtree(bsp_update_context *update, const bsp_static_tree *static_tree,
+                      bsp_host_leaf *host, bsp_level *level, bsp_rewritten *rewritten)
 {
-    bsp_arena *const arena = season->worker.keep;
-    const dresser self = {season, level, ground->level->leaves.items[plot->leaf],
-                          ground->level->scene.surfaces.count};
+    bsp_arena *const arena = update->worker.keep;
+    const emitter self = {update, level, static_tree->level->leaves.items[host->leaf],
+                          static_tree->level->scene.surfaces.count};
     BSP_ARRAY(visit) visits = {0};
-    BSP_PUSH(arena, visits, (visit){&plot->root, bsp_host_leaf_patches(season, ground, plot)});
+    BSP_PUSH(arena, visits,
+             (visit){&host->root, bsp_host_leaf_face_parts(update, static_tree, host)});
     for (uint32_t i = 0; i < visits.count; i++) {
         const visit at = visits.items[i];
-        if (!at.twig->children) {
-            dress_leaf(&self, &at);
-            BSP_PUSH(arena, rewritten->leaves, bsp_leaf_index(at.twig->record));
+        if (!at.node->children) {
+            emit_leaf(&self, &at);
+            BSP_PUSH(arena, rewritten->leaves, bsp_leaf_index(at.node->record));
             continue;
         }
-        dress_node(&self, at.twig);
-        visit halves[2] = {{.twig = &at.twig->children[0]}, {.twig = &at.twig->children[1]}};
-        divide_patches(&self, &at, halves);
+        emit_node(&self, at.node);
+        visit halves[2] = {{.node = &at.node->children[0]}, {.node = &at.node->children[1]}};
+        divide_face_parts(&self, &at, halves);
         for (uint32_t half = 0; half < 2; half++)
-            if (halves[half].twig->reached)
+            if (halves[half].node->reached)
                 BSP_PUSH(arena, visits, halves[half]);
     }
 
     while (visits.count > 0) {
-        bsp_dyn_node *const twig = BSP_POP(visits).twig;
-        twig->reached = twig->altered = false;
-        if (!twig->children)
+        bsp_dyn_node *const node = BSP_POP(visits).node;
+        node->reached = node->altered = false;
+        if (!node->children)
             continue;
         for (uint32_t half = 0; half < 2; half++) {
-            const bsp_child child = twig->children[half].record;
-            level->nodes.items[twig->record].children[half] = child;
-            level->node_bounds.items[twig->record].children[half] = bsp_bounds_below(level, child);
+            const bsp_child child = node->children[half].record;
+            level->nodes.items[node->record].children[half] = child;
+            level->node_bounds.items[node->record].children[half] = bsp_bounds_below(level, child);
         }
-        BSP_PUSH(arena, rewritten->nodes, twig->record);
+        BSP_PUSH(arena, rewritten->nodes, node->record);
     }
 }

@@ -17,7 +17,7 @@ static uint32_t kind_of(const bsp_piece *piece)
     return 2u * piece->roles + bsp_plane_is_flipped(piece->polygon->plane);
 }
 
-static bool are_kin(const bsp_piece *a, const bsp_piece *b)
+static bool can_merge(const bsp_piece *a, const bsp_piece *b)
 {
     return a->surface == b->surface && a->polygon->plane == b->polygon->plane &&
            a->roles == b->roles;
@@ -26,9 +26,9 @@ static bool are_kin(const bsp_piece *a, const bsp_piece *b)
 bsp_pieces bsp_rejoin(const bsp_plane *planes, const bsp_worker *worker, bsp_plane_ref plane,
                       bsp_pieces front, bsp_pieces back, uint32_t *joins)
 {
-    const bool parted_any = front.first && back.first;
+    const bool has_both_sides = front.first && back.first;
     bsp_pieces_join(&front, back);
-    if (!parted_any)
+    if (!has_both_sides)
         return front;
 
     bsp_arena *const scratch = worker->scratch;
@@ -49,19 +49,19 @@ bsp_pieces bsp_rejoin(const bsp_plane *planes, const bsp_worker *worker, bsp_pla
         order[i].key = cut.items[order[i].item]->surface;
     bsp_sort(scratch, order, cut.count);
 
-    bsp_merged *const kin = BSP_NEW(scratch, bsp_merged, cut.count);
+    bsp_merged *const mergeable = BSP_NEW(scratch, bsp_merged, cut.count);
     for (uint32_t i = 0; i < cut.count;) {
         const bsp_piece *const first = cut.items[order[i].item];
         uint32_t count = 0;
-        for (; i < cut.count && are_kin(first, cut.items[order[i].item]); i++, count++) {
-            kin[count] = (bsp_merged){cut.items[order[i].item]->polygon, {0}};
-            bsp_pieces_add(&kin[count].fragments, cut.items[order[i].item]);
+        for (; i < cut.count && can_merge(first, cut.items[order[i].item]); i++, count++) {
+            mergeable[count] = (bsp_merged){cut.items[order[i].item]->polygon, {0}};
+            bsp_pieces_add(&mergeable[count].fragments, cut.items[order[i].item]);
         }
-        const uint32_t left = bsp_merge(planes, worker, kin, count);
+        const uint32_t left = bsp_merge(planes, worker, mergeable, count);
         *joins += count - left;
         for (uint32_t j = 0; j < left; j++) {
-            kin[j].fragments.first->polygon = kin[j].polygon;
-            bsp_pieces_add(&whole, kin[j].fragments.first);
+            mergeable[j].fragments.first->polygon = mergeable[j].polygon;
+            bsp_pieces_add(&whole, mergeable[j].fragments.first);
         }
     }
     bsp_arena_rewind(scratch, mark);

@@ -48,7 +48,7 @@ typedef struct copier {
     bsp_arena *arena, *scratch;
     uint32_t *surfaces, *nodes, *leaves, *faces; /* New numbers by old. */
     bsp_polygons outlines;                       /* By new face. */
-    bool sound;
+    bool intact;
 } copier;
 
 static bsp_ring copy_ring(const copier *self, bsp_ring ring)
@@ -68,7 +68,7 @@ static bsp_range copy_walls(const copier *self, bsp_range walls)
 
 static uint32_t new_surface(copier *self, uint32_t surface)
 {
-    self->sound &= surface == BSP_NONE || self->surfaces[surface] != BSP_NONE;
+    self->intact &= surface == BSP_NONE || self->surfaces[surface] != BSP_NONE;
     return surface == BSP_NONE ? BSP_NONE : self->surfaces[surface];
 }
 
@@ -103,8 +103,9 @@ static void copy_face(copier *self, uint32_t number)
     bsp_level *const to = self->to;
     bsp_face face = self->from->faces.items[number];
     BSP_PUSH(self->scratch, self->outlines, outline_of(self->scratch, self->from, &face));
-    self->sound &= BSP_LAST(self->outlines) && self->faces[number] == BSP_NONE;
-    for (uint32_t i = face.fragments.first; self->sound && i < bsp_range_end(face.fragments); i++) {
+    self->intact &= BSP_LAST(self->outlines) && self->faces[number] == BSP_NONE;
+    for (uint32_t i = face.fragments.first; self->intact && i < bsp_range_end(face.fragments);
+         i++) {
         bsp_fragment fragment = self->from->fragments.items[i];
         fragment.ring = copy_ring(self, fragment.ring);
         fragment.surface = new_surface(self, fragment.surface);
@@ -125,7 +126,7 @@ static void copy_leaf(copier *self, uint32_t number)
         const uint32_t face = self->from->leaf_faces.items[i];
         if (to->tree == BSP_TREE_SECTOR)
             copy_face(self, face);
-        self->sound &= self->faces[face] != BSP_NONE;
+        self->intact &= self->faces[face] != BSP_NONE;
         BSP_PUSH(self->arena, to->leaf_faces, self->faces[face]);
     }
     leaf.faces.first = to->leaf_faces.count - leaf.faces.count;
@@ -138,7 +139,7 @@ static bsp_child new_child(copier *self, bsp_child child)
 {
     const bsp_child found =
         (bsp_is_leaf(child) ? self->leaves : self->nodes)[bsp_leaf_index(child)];
-    self->sound &= found != BSP_NONE;
+    self->intact &= found != BSP_NONE;
     return found;
 }
 
@@ -194,8 +195,8 @@ static void copy_world_records(copier *self)
         to->plugs.items[i] = copy_ring(self, to->plugs.items[i]);
 }
 
-/* The still faces of each model are mended together, and each mobile object's on their own. */
-static void mend(const copier *self, uint32_t workers)
+/* T-junctions are repaired among a model's static faces, and within each mobile object. */
+static void repair_tjunctions(const copier *self, uint32_t workers)
 {
     bsp_level *const to = self->to;
     const uint32_t count = self->outlines.count;
@@ -281,10 +282,10 @@ static void copy_planes(const copier *self)
     visit_planes(self->to, move_plane, numbers);
 }
 
-static bsp_level level_like(bsp_arena *arena, const bsp_level *draft)
+static bsp_level level_like(bsp_arena *arena, const bsp_level *working)
 {
-    bsp_level level = *draft;
-    level.scene = bsp_scene_like(arena, &draft->scene);
+    bsp_level level = *working;
+    level.scene = bsp_scene_like(arena, &working->scene);
     BSP_FORGET(level.models);
     BSP_FORGET(level.nodes);
     BSP_FORGET(level.node_bounds);
@@ -304,36 +305,36 @@ static bsp_level level_like(bsp_arena *arena, const bsp_level *draft)
     return level;
 }
 
-bool bsp_renumber(bsp_arena *arena, const bsp_level *draft, const bsp_indices *surfaces,
+bool bsp_renumber(bsp_arena *arena, const bsp_level *working, const bsp_indices *surfaces,
                   uint32_t workers, bsp_level *level)
 {
-    *level = level_like(arena, draft);
+    *level = level_like(arena, working);
     bsp_arena *const scratch = bsp_arena_child(arena);
-    copier self = {.from = draft,
+    copier self = {.from = working,
                    .to = level,
                    .arena = arena,
                    .scratch = scratch,
-                   .surfaces = bsp_alloc_nones(scratch, draft->scene.surfaces.count),
-                   .nodes = bsp_alloc_nones(scratch, draft->nodes.count),
-                   .leaves = bsp_alloc_nones(scratch, draft->leaves.count),
-                   .faces = bsp_alloc_nones(scratch, draft->faces.count),
-                   .sound = true};
+                   .surfaces = bsp_alloc_nones(scratch, working->scene.surfaces.count),
+                   .nodes = bsp_alloc_nones(scratch, working->nodes.count),
+                   .leaves = bsp_alloc_nones(scratch, working->leaves.count),
+                   .faces = bsp_alloc_nones(scratch, working->faces.count),
+                   .intact = true};
     for (uint32_t i = 0; i < surfaces->count; i++) {
         const uint32_t surface = surfaces->items[i];
         self.surfaces[surface] = i;
-        bsp_copy_surface(&level->scene, &draft->scene, surface,
-                         draft->scene.surfaces.items[surface].object);
+        bsp_copy_surface(&level->scene, &working->scene, surface,
+                         working->scene.surfaces.items[surface].object);
     }
-    for (uint32_t i = 0; i < draft->models.count; i++)
-        copy_model(&self, draft->models.items[i]);
+    for (uint32_t i = 0; i < working->models.count; i++)
+        copy_model(&self, working->models.items[i]);
     copy_world_records(&self);
-    if (self.sound) {
-        mend(&self, workers);
+    if (self.intact) {
+        repair_tjunctions(&self, workers);
         bsp_add_bounds(level);
         copy_planes(&self);
     }
     bsp_arena_free(scratch);
-    return self.sound;
+    return self.intact;
 }
 
 /* The world's fragments, less one for each side of a surface that has any. */

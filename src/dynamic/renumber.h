@@ -1,4 +1,4 @@
-/* From a level that has been appended to, back to the order of a file. */
+/* Compacts a level that edits have appended to, and puts its records in a file's order. */
 #ifndef BSP_DYNAMIC_RENUMBER_H
 #define BSP_DYNAMIC_RENUMBER_H
 
@@ -12,9 +12,9 @@ bsp_level bsp_level_working_copy(bsp_arena *arena, const bsp_level *level);
 void bsp_relink(bsp_level *level, uint32_t link, uint32_t cluster, bsp_child old, bsp_child child);
 
 /* Keeps the listed surfaces, what the trees lead to, and the planes that those use. T-junctions are
- * mended anew. The result borrows what a working copy does. Returns false, with no result, if a
+ * repaired anew. The result borrows what a working copy does. Returns false, with no result, if a
  * face needs what is not kept or has no shape, which only a damaged file brings about. */
-bool bsp_renumber(bsp_arena *arena, const bsp_level *draft, const bsp_indices *surfaces,
+bool bsp_renumber(bsp_arena *arena, const bsp_level *working, const bsp_indices *surfaces,
                   uint32_t workers, bsp_level *level);
 
 /* Sets the world's count of splits from that of a level with other mobile objects. */

@@ -24,56 +24,56 @@ bsp_scene bsp_scene_like(bsp_arena *arena, const bsp_scene *scene)
 
 bsp_source_objects bsp_source_objects_of(bsp_arena *arena, const bsp_scene *scene)
 {
-    bsp_source_objects stock = {.tables = bsp_scene_like(arena, scene)};
-    bsp_source_geometry *const originals = BSP_EXTEND(arena, stock.originals, scene->objects.count);
-    memset(originals, 0, scene->objects.count * sizeof *originals);
+    bsp_source_objects sources = {.tables = bsp_scene_like(arena, scene)};
+    bsp_source_geometry *const geometries =
+        BSP_EXTEND(arena, sources.geometries, scene->objects.count);
+    memset(geometries, 0, scene->objects.count * sizeof *geometries);
     for (uint32_t i = 0; i < scene->surfaces.count; i++) {
-        originals[scene->surfaces.items[i].object].count++;
+        geometries[scene->surfaces.items[i].object].count++;
         /* The shells decide this anew in each scene. */
         if (scene->surfaces.items[i].flags & BSP_SURFACE_CLOSED)
-            stock.tables.outside = BSP_CONTENTS_EMPTY;
+            sources.tables.outside = BSP_CONTENTS_EMPTY;
     }
 
     uint32_t *const surfaces = BSP_NEW(arena, uint32_t, scene->surfaces.count);
     for (uint32_t i = 0, first = 0; i < scene->objects.count; i++) {
-        const uint32_t count = originals[i].count;
-        originals[i] = (bsp_source_geometry){scene, surfaces + first, 0};
+        const uint32_t count = geometries[i].count;
+        geometries[i] = (bsp_source_geometry){scene, surfaces + first, 0};
         first += count;
     }
     for (uint32_t i = 0; i < scene->surfaces.count; i++) {
-        bsp_source_geometry *const owner = &originals[scene->surfaces.items[i].object];
+        bsp_source_geometry *const owner = &geometries[scene->surfaces.items[i].object];
         surfaces[owner->surfaces - surfaces + owner->count++] = i;
     }
-    return stock;
+    return sources;
 }
 
-void bsp_source_objects_lend(const bsp_source_objects *stock, bsp_scene *scene)
+void bsp_share_source_tables(const bsp_source_objects *sources, bsp_scene *scene)
 {
-    scene->text = stock->tables.text;
-    scene->objects = stock->tables.objects;
-    scene->materials = stock->tables.materials;
-    scene->mappings = stock->tables.mappings;
+    scene->text = sources->tables.text;
+    scene->objects = sources->tables.objects;
+    scene->materials = sources->tables.materials;
+    scene->mappings = sources->tables.mappings;
 }
 
-double bsp_source_objects_reach(const bsp_source_objects *stock, uint32_t object)
+double bsp_object_reach(const bsp_source_objects *sources, uint32_t object)
 {
-    const bsp_source_geometry *const original = &stock->originals.items[object];
+    const bsp_source_geometry *const geometry = &sources->geometries.items[object];
     double reach = 0;
-    for (uint32_t i = 0; i < original->count; i++) {
-        const bsp_range points = original->scene->surfaces.items[original->surfaces[i]].points;
+    for (uint32_t i = 0; i < geometry->count; i++) {
+        const bsp_range points = geometry->scene->surfaces.items[geometry->surfaces[i]].points;
         for (uint32_t j = points.first; j < bsp_range_end(points); j++) {
-            const bsp_vec3 at =
-                bsp_scene_point_in_steps(&stock->tables, object, original->scene->points.items[j]);
+            const bsp_vec3 at = bsp_scene_point_in_steps(&sources->tables, object,
+                                                         geometry->scene->points.items[j]);
             reach = BSP_MAX(reach, fabs(at.v[bsp_vec3_major_axis(at)]));
         }
     }
-    return reach * stock->tables.precision.step;
+    return reach * sources->tables.precision.step;
 }
 
-bool bsp_source_objects_fits_grid(const bsp_source_objects *stock, uint32_t object)
+bool bsp_object_fits_grid(const bsp_source_objects *sources, uint32_t object)
 {
-    return bsp_source_objects_reach(stock, object) / stock->tables.precision.step <
-           BSP_GRID_LIMIT - 2;
+    return bsp_object_reach(sources, object) / sources->tables.precision.step < BSP_GRID_LIMIT - 2;
 }
 
 bool bsp_same_transform(const bsp_object *a, const bsp_object *b)
@@ -116,21 +116,21 @@ typedef struct assembly {
     BSP_ARRAY(const bsp_surface *) polygons;
 } assembly;
 
-static assembly start(bsp_arena *arena, const bsp_source_objects *stock)
+static assembly start(bsp_arena *arena, const bsp_source_objects *sources)
 {
-    assembly self = {.scene = bsp_scene_like(arena, &stock->tables)};
+    assembly self = {.scene = bsp_scene_like(arena, &sources->tables)};
     BSP_FORGET(self.scene.mappings);
     bsp_plane_table_init(arena, &self.scene.planes);
     return self;
 }
 
-/* Whether the original has polygons, and their corners may not snap to where they did. */
-static bool needs_stitching(const bsp_scene *scene, const bsp_source_geometry *original,
+/* Whether the geometry has polygons, and their corners may not snap to where they did. */
+static bool needs_stitching(const bsp_scene *scene, const bsp_source_geometry *geometry,
                             uint32_t object)
 {
-    const bsp_scene *const was = original->scene;
-    for (uint32_t i = 0; i < original->count; i++) {
-        const bsp_surface *const surface = &was->surfaces.items[original->surfaces[i]];
+    const bsp_scene *const was = geometry->scene;
+    for (uint32_t i = 0; i < geometry->count; i++) {
+        const bsp_surface *const surface = &was->surfaces.items[geometry->surfaces[i]];
         if (surface->brush == BSP_NONE)
             return scene->precision.step != was->precision.step ||
                    !bsp_same_transform(&scene->objects.items[object],
@@ -160,22 +160,22 @@ static void add_outline(assembly *self, const bsp_scene *from, const bsp_surface
     BSP_PUSH(scene->arena, self->polygons, given);
 }
 
-static void add_original(assembly *self, const bsp_source_geometry *original, uint32_t object)
+static void add_geometry(assembly *self, const bsp_source_geometry *geometry, uint32_t object)
 {
     bsp_stitcher stitcher = {0};
-    if (needs_stitching(&self->scene, original, object))
-        stitcher = bsp_stitcher_of(bsp_arena_child(self->scene.arena), original);
-    for (uint32_t i = 0; i < original->count; i++) {
-        const bsp_surface *const given = &original->scene->surfaces.items[original->surfaces[i]];
+    if (needs_stitching(&self->scene, geometry, object))
+        stitcher = bsp_stitcher_of(bsp_arena_child(self->scene.arena), geometry);
+    for (uint32_t i = 0; i < geometry->count; i++) {
+        const bsp_surface *const given = &geometry->scene->surfaces.items[geometry->surfaces[i]];
         if (given->brush != BSP_NONE)
-            bsp_copy_surface(&self->scene, original->scene, original->surfaces[i], object);
+            bsp_copy_surface(&self->scene, geometry->scene, geometry->surfaces[i], object);
         else
-            add_outline(self, original->scene, given, stitcher.arena ? &stitcher : NULL, object);
+            add_outline(self, geometry->scene, given, stitcher.arena ? &stitcher : NULL, object);
     }
     bsp_arena_free(stitcher.arena);
 }
 
-static bsp_scene finish(assembly *self, const bsp_source_objects *stock, uint32_t workers)
+static bsp_scene finish(assembly *self, const bsp_source_objects *sources, uint32_t workers)
 {
     bsp_scene *const scene = &self->scene;
     bsp_scene_settle(scene, &(bsp_finish_options){.workers = workers});
@@ -189,37 +189,36 @@ static bsp_scene finish(assembly *self, const bsp_source_objects *stock, uint32_
         }
     }
     bsp_keep_shells_whole(scene);
-    scene->mappings = stock->tables.mappings;
+    scene->mappings = sources->tables.mappings;
     scene->mapping_index = (bsp_hash_index){0};
     return *scene;
 }
 
-bsp_scene bsp_source_objects_static_scene(bsp_arena *arena, const bsp_source_objects *stock,
-                                          uint32_t workers)
+bsp_scene bsp_static_scene_of(bsp_arena *arena, const bsp_source_objects *sources, uint32_t workers)
 {
-    assembly self = start(arena, stock);
-    const uint32_t *const mobilities = bsp_scene_mobilities(arena, &stock->tables);
-    for (uint32_t i = 0; i < stock->originals.count; i++)
+    assembly self = start(arena, sources);
+    const uint32_t *const mobilities = bsp_scene_mobilities(arena, &sources->tables);
+    for (uint32_t i = 0; i < sources->geometries.count; i++)
         if (mobilities[i] == 0)
-            add_original(&self, &stock->originals.items[i], i);
-    return finish(&self, stock, workers);
+            add_geometry(&self, &sources->geometries.items[i], i);
+    return finish(&self, sources, workers);
 }
 
-bsp_scene bsp_source_objects_lone_scene(bsp_arena *arena, const bsp_source_objects *stock,
-                                        uint32_t object)
+bsp_scene bsp_isolated_scene_of(bsp_arena *arena, const bsp_source_objects *sources,
+                                uint32_t object)
 {
-    assembly self = start(arena, stock);
-    bsp_object alone = stock->tables.objects.items[object];
+    assembly self = start(arena, sources);
+    bsp_object alone = sources->tables.objects.items[object];
     alone.parent = BSP_NONE;
     alone.model = alone.mobility = 0;
     BSP_FORGET(self.scene.objects);
     BSP_PUSH(arena, self.scene.objects, alone);
     self.scene.model_count = 1;
     self.scene.outside = BSP_CONTENTS_EMPTY;
-    add_original(&self, &stock->originals.items[object], 0);
+    add_geometry(&self, &sources->geometries.items[object], 0);
 
     /* A shell that faces inward cannot turn the rest of the world solid: it is a sheet. */
-    bsp_scene scene = finish(&self, stock, 1);
+    bsp_scene scene = finish(&self, sources, 1);
     for (uint32_t i = 0; scene.outside != BSP_CONTENTS_EMPTY && i < scene.surfaces.count; i++)
         scene.surfaces.items[i].flags &= ~(uint32_t)BSP_SURFACE_CLOSED;
     scene.outside = BSP_CONTENTS_EMPTY;

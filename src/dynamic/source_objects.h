@@ -1,5 +1,5 @@
-/* The stock: objects with their geometry as it was given, from which new scenes are made. Each
- * starts from the same points and one transform, so rounding never adds up. */
+/* Source objects: the objects with their untransformed geometry, from which new scenes are made.
+ * Each scene starts from the same points and one transform, so rounding never adds up. */
 #ifndef BSP_DYNAMIC_SOURCE_OBJECTS_H
 #define BSP_DYNAMIC_SOURCE_OBJECTS_H
 
@@ -13,32 +13,32 @@ typedef struct bsp_source_geometry {
 } bsp_source_geometry;
 
 typedef struct bsp_source_objects {
-    bsp_scene tables;                         /* All of a scene but its geometry. */
-    BSP_ARRAY(bsp_source_geometry) originals; /* By object. */
+    bsp_scene tables;                          /* All of a scene but its geometry. */
+    BSP_ARRAY(bsp_source_geometry) geometries; /* By object. */
 } bsp_source_objects;
 
-/* Borrows the scene, which must stay where it is. */
+/* Borrows the scene, which must not move in memory. */
 bsp_source_objects bsp_source_objects_of(bsp_arena *arena, const bsp_scene *scene);
 
-/* Points a scene at the stock's present objects, names, materials and mappings. */
-void bsp_source_objects_lend(const bsp_source_objects *stock, bsp_scene *scene);
+/* Points a scene at the sources' present objects, names, materials and mappings. */
+void bsp_share_source_tables(const bsp_source_objects *sources, bsp_scene *scene);
 
 /* The largest coordinate of an object's points under its transform, in the source's units. */
-double bsp_source_objects_reach(const bsp_source_objects *stock, uint32_t object);
+double bsp_object_reach(const bsp_source_objects *sources, uint32_t object);
 
-bool bsp_source_objects_fits_grid(const bsp_source_objects *stock, uint32_t object);
+bool bsp_object_fits_grid(const bsp_source_objects *sources, uint32_t object);
 
 bool bsp_same_transform(const bsp_object *a, const bsp_object *b);
 
-/* These make finished scenes that borrow from the stock. What is in them must fit the grid. */
+/* These make finished scenes that borrow from the sources. What is in them must fit the grid. */
 
 /* All the objects, of which only those that are not mobile have their geometry. */
-bsp_scene bsp_source_objects_static_scene(bsp_arena *arena, const bsp_source_objects *stock,
-                                          uint32_t workers);
+bsp_scene bsp_static_scene_of(bsp_arena *arena, const bsp_source_objects *sources,
+                              uint32_t workers);
 
 /* One object, as the first of a world of its own. */
-bsp_scene bsp_source_objects_lone_scene(bsp_arena *arena, const bsp_source_objects *stock,
-                                        uint32_t object);
+bsp_scene bsp_isolated_scene_of(bsp_arena *arena, const bsp_source_objects *sources,
+                                uint32_t object);
 
 /* Appends a surface with its points and edges, and with its brush if it is the first side. Plane
  * references stay as they are. */

@@ -1,4 +1,6 @@
-/* A corner that lies on another polygon's edge does so only on the grid that it was snapped to.
+/* Keeps a mesh's T-junctions closed under a new transform.
+ *
+ * A corner that lies on another polygon's edge does so only on the grid that it was snapped to.
  * Under a new transform the two round apart, and a closed shell would open. So the edge takes
  * that corner as one of its own. */
 #ifndef BSP_DYNAMIC_STITCH_H
@@ -7,7 +9,7 @@
 #include "common/geometry/box_tree.h"
 #include "dynamic/source_objects.h"
 
-/* The distinct corners of an original's polygons. */
+/* The distinct corners of an object's polygons. */
 typedef struct bsp_stitcher {
     bsp_arena *arena;
     const bsp_scene *scene;
@@ -16,9 +18,9 @@ typedef struct bsp_stitcher {
     bsp_box_tree tree;
 } bsp_stitcher;
 
-bsp_stitcher bsp_stitcher_of(bsp_arena *arena, const bsp_source_geometry *original);
+bsp_stitcher bsp_stitcher_of(bsp_arena *arena, const bsp_source_geometry *geometry);
 
-/* Appends to a scene's outline corners all those that lie around one of the original's polygons. */
+/* Appends to a scene's outline corners all those that lie around one of the object's polygons. */
 void bsp_stitch(const bsp_stitcher *self, const bsp_surface *polygon, bsp_scene *to);
 
 #endif

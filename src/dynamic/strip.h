@@ -6,6 +6,6 @@
 
 /* Puts back the leaves that the grafts replaced, with nothing rebuilt. The result borrows from the
  * level. Returns false if that is damaged. */
-bool bsp_strip(bsp_arena *arena, const bsp_level *level, uint32_t workers, bsp_level *still);
+bool bsp_strip(bsp_arena *arena, const bsp_level *level, uint32_t workers, bsp_level *static_level);
 
 #endif

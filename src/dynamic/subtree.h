@@ -1,11 +1,12 @@
-/* Twigs: the linked subtrees that mobile objects grow in a leaf of the still tree. They are solid
+/* The dynamic subtrees that hold mobile objects below a leaf of the static tree. They are solid
  * trees whatever the level's kind, so every piece lies on a node. */
 #ifndef BSP_DYNAMIC_SUBTREE_H
 #define BSP_DYNAMIC_SUBTREE_H
 
 #include "dynamic/instance.h"
 
-/* The lower splits first: by mobility, then helpers before the rest, then by the latest edit. */
+/* Pieces of lower rank become splitters first. The order is by mobility, then helper planes before
+ * other pieces, then by the object's latest edit. */
 typedef uint64_t bsp_rank;
 
 typedef struct bsp_dyn_node bsp_dyn_node;
@@ -16,15 +17,15 @@ struct bsp_dyn_node {
     bsp_pieces waiting;     /* Only during a change: those yet to be divided. */
     bsp_rank rank;          /* The least of its pieces'. */
     bsp_plane_ref plane;
-    bool fixed;       /* A wall of a still sector. Its one piece is all that it divides. */
-    uint8_t ground;   /* The contents of the still scene in its cell. */
-    uint8_t contents; /* Of a leaf. */
+    bool fixed;              /* A wall of a static sector. Its one piece is its whole section. */
+    uint8_t static_contents; /* The contents of the static scene in its cell. */
+    uint8_t contents;        /* Of a leaf. */
 
     /* Only during a change. */
     bool reached; /* Something may be different at it or below. */
-    bool altered; /* Its pieces or its cell are different, which tells on all the leaves below. */
+    bool altered; /* Its pieces or its cell changed, which affects all the leaves below. */
 
-    /* What stands for it in the level. */
+    /* Its records in the level. */
     bsp_child record;                   /* Or BSP_NONE. */
     bsp_range faces;                    /* That it holds. */
     const bsp_polygon *const *outlines; /* Of those faces. */
@@ -44,38 +45,39 @@ typedef struct bsp_tally {
 typedef struct bsp_update_context {
     bsp_job job;
     const struct bsp_policy *policy;
-    const bsp_instance *props; /* By object. */
-    bsp_arena *keep;           /* For twigs and their pieces. */
-    bsp_worker worker;         /* Whose lasting arena lasts for the change. */
+    const bsp_instance *instances; /* By object. */
+    bsp_arena *keep;               /* For nodes and their pieces. */
+    bsp_worker worker;             /* Its `keep` arena lasts for the change. */
     bsp_tally tally;
     bsp_indices faces_gone;
 } bsp_update_context;
 
-static inline bsp_dyn_node bsp_dyn_node_leaf(uint8_t ground)
+static inline bsp_dyn_node bsp_dyn_node_leaf(uint8_t static_contents)
 {
-    return (bsp_dyn_node){.ground = ground, .reached = true, .altered = true, .record = BSP_NONE};
+    return (bsp_dyn_node){
+        .static_contents = static_contents, .reached = true, .altered = true, .record = BSP_NONE};
 }
 
-/* The twig and those below it, or only those that were reached, each before its children. */
-bsp_dyn_nodes bsp_dyn_node_list(bsp_arena *arena, bsp_dyn_node *root, bool only_reached);
+/* The node and those below it, or only those that were reached, each before its children. */
+bsp_dyn_nodes bsp_subtree_nodes(bsp_arena *arena, bsp_dyn_node *root, bool only_reached);
 
 /* Notes that the faces that it holds are no longer in the tree. */
-void bsp_dyn_node_shed_faces(bsp_update_context *season, bsp_dyn_node *twig);
+void bsp_dyn_node_drop_faces(bsp_update_context *update, bsp_dyn_node *node);
 
 /* A change takes these steps, in this order. */
 
-/* Marks the twigs whose cells may meet the box. */
-void bsp_dyn_node_reach(bsp_update_context *season, bsp_dyn_node *root, const bsp_box *box);
+/* Marks the nodes whose cells may meet the box. */
+void bsp_subtree_mark(bsp_update_context *update, bsp_dyn_node *root, const bsp_box *box);
 
-/* Removes from the reached twigs the pieces that are no longer of any prop. */
-void bsp_dyn_node_prune(bsp_update_context *season, bsp_dyn_node *root);
+/* Removes from the marked nodes the pieces of objects that have moved or gone. */
+void bsp_subtree_remove_stale(bsp_update_context *update, bsp_dyn_node *root);
 
 /* Sends a piece down until it lies in a node's plane, or must wait at a leaf or at a node that it
  * outranks. Takes the piece over. */
-void bsp_dyn_node_insert(bsp_update_context *season, bsp_dyn_node *root, bsp_piece *piece);
+void bsp_subtree_insert(bsp_update_context *update, bsp_dyn_node *root, bsp_piece *piece);
 
-/* Rebuilds the highest twigs that have pieces waiting or have lost all their own. */
-void bsp_dyn_node_regrow(bsp_update_context *season, bsp_dyn_node *root);
+/* Rebuilds the highest nodes that have pieces waiting or have lost all their own. */
+void bsp_subtree_rebuild(bsp_update_context *update, bsp_dyn_node *root);
 
 /* Which sides of a plane a box may reach. */
 bsp_side bsp_box_side(const bsp_plane *planes, const bsp_box *box, bsp_plane_ref ref);

@@ -11,81 +11,85 @@ enum { LANES = 8 };
 typedef float lanes
     __attribute__((vector_size(LANES * sizeof(float)), aligned(BSP_ARENA_ALIGNMENT)));
 
-/* More than rounding adds to a position or a height in the maze. */
-#define MAZE_ROUNDING 0x1p-22f
+/* More than rounding adds to a position or a height in the graph. */
+#define VIS_ROUNDING 0x1p-22f
 
-/* The margin that lets every doubt fall on the side of sight. */
-#define MAZE_LENIENT (-2 * MAZE_ROUNDING)
+/* A margin with which every doubtful case counts as visible. */
+#define VIS_LENIENT (-2 * VIS_ROUNDING)
 
-typedef struct plane {
+typedef struct vis_plane {
     float x, y, z, offset;
-} plane;
+} vis_plane;
 
 /* A plane in each lane. */
-typedef struct planes {
+typedef struct vis_planes {
     lanes x, y, z, offset;
-} planes;
+} vis_planes;
 
 /* A convex polygon with a corner in each lane. The last corner fills the spare lanes. */
-typedef struct winding {
+typedef struct vis_winding {
     lanes x, y, z;
-} winding;
+} vis_winding;
 
-/* A portal as a way out of one cluster. */
-typedef struct door {
-    winding shape; /* Counter-clockwise from the cluster that it leads to. */
-    plane plane;   /* Faces the cluster that it leads to. All zero if it has no area. */
+/* A directed portal: one side of a portal, leading out of one cluster. */
+typedef struct vis_portal {
+    vis_winding shape; /* Counter-clockwise from the cluster that it leads to. */
+    vis_plane plane;   /* Faces the cluster that it leads to. All zero if it has no area. */
     uint32_t corner_count;
     /* How far inside a bound a polygon must reach to count. Levels are full of edges that line up
-     * exactly, and lines that only graze them show nothing. Slivers are MAZE_LENIENT. */
+     * exactly, and lines that only graze them show nothing. Slivers are VIS_LENIENT. */
     float margin;
     uint32_t to;
-    uint32_t twin; /* The door that leads back. */
-} door;
+    uint32_t twin; /* The portal that leads back. */
+} vis_portal;
 
-/* Sight leaves a cluster by a door, or comes in against it. */
-typedef enum heading { OUTWARD, INWARD } heading;
+/* Whether sight leaves a cluster through one of its portals, or enters against it. */
+typedef enum vis_direction { OUTWARD, INWARD } vis_direction;
 
-/* The planes of up to LANES doors of one cluster. */
-typedef struct door_block {
-    planes planes;
+/* The planes of up to LANES portals of one cluster. */
+typedef struct vis_portal_block {
+    vis_planes planes;
     lanes margins;
-    uint32_t open[2]; /* By heading, a bit for each door that lets sight through. */
-    uint32_t first_door;
-} door_block;
+    uint32_t open[2]; /* By direction, a bit for each portal that lets sight through. */
+    uint32_t first_portal;
+} vis_portal_block;
 
-typedef struct room {
-    bsp_range doors;
+/* Its outgoing portals, singly and in blocks. */
+typedef struct vis_cluster {
+    bsp_range portals;
     bsp_range blocks;
-} room;
+} vis_cluster;
 
-typedef struct bsp_vis_layout {
-    uint32_t room_count; /* One for each cluster. */
-    uint32_t door_count;
-    bool two_way; /* Every door is open both ways, so sight is symmetric. */
-    const room *rooms;
-    const door *doors;
-    const door_block *blocks;
-} bsp_vis_layout;
+typedef struct vis_graph {
+    uint32_t cluster_count;
+    uint32_t portal_count;
+    bool two_way; /* Every portal is open both ways, so sight is symmetric. */
+    const vis_cluster *clusters;
+    const vis_portal *portals;
+    const vis_portal_block *blocks;
+} vis_graph;
 
-/* The portals may grow a little on the way, and never shrink. */
-bsp_vis_layout bsp_vis_layout_of(bsp_arena *arena, const bsp_portal_graph *graph);
+/* A portal with more than LANES corners is enlarged to an octagon. None shrinks. */
+vis_graph bsp_vis_graph_new(bsp_arena *arena, const bsp_portal_graph *graph);
 
-static inline bsp_vec3 maze_corner(const door *way, uint32_t i)
+static inline bsp_vec3 vis_portal_corner(const vis_portal *portal, uint32_t i)
 {
-    return bsp_vec3_of((double)way->shape.x[i], (double)way->shape.y[i], (double)way->shape.z[i]);
+    return bsp_vec3_of((double)portal->shape.x[i], (double)portal->shape.y[i],
+                       (double)portal->shape.z[i]);
 }
 
-static inline uint32_t maze_room_behind(const bsp_vis_layout *maze, const door *way)
+static inline uint32_t vis_cluster_behind(const vis_graph *graph, const vis_portal *portal)
 {
-    return maze->doors[way->twin].to;
+    return graph->portals[portal->twin].to;
 }
 
-static inline bool maze_is_open(const bsp_vis_layout *maze, const room *from, uint32_t way,
-                                heading going)
+static inline bool vis_is_open(const vis_graph *graph, const vis_cluster *from, uint32_t portal,
+                               vis_direction direction)
 {
-    const uint32_t position = way - from->doors.first;
-    return maze->blocks[from->blocks.first + position / LANES].open[going] >> position % LANES & 1;
+    const uint32_t position = portal - from->portals.first;
+    return graph->blocks[from->blocks.first + position / LANES].open[direction] >>
+               position % LANES &
+           1;
 }
 
 #endif

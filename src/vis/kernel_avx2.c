@@ -13,9 +13,9 @@
 #endif
 
 #define KERNEL_AVX2
-#include "vis/flood.h"
-#include "vis/frontier.h"
-#include "vis/rays.h"
+#include "vis/kernel/frontier.inc"
+#include "vis/kernel/rays.inc"
+#include "vis/kernel/shaft_flood.inc"
 
 bsp_vis_kernel bsp_vis_avx2_kernel(void)
 {

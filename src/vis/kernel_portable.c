@@ -1,7 +1,7 @@
 /* The kernel for any processor. */
-#include "vis/flood.h"
-#include "vis/frontier.h"
-#include "vis/rays.h"
+#include "vis/kernel/frontier.inc"
+#include "vis/kernel/rays.inc"
+#include "vis/kernel/shaft_flood.inc"
 
 bsp_vis_kernel bsp_vis_portable_kernel(void)
 {

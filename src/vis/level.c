@@ -1,6 +1,7 @@
 #include "vis/level.h"
 
 #include "common/level/meta.h"
+#include "vis/backfacing_clusters.h"
 
 bsp_status bsp_vis_graph_of(bsp_arena *arena, const bsp_level *level, bool opaque_liquids,
                             bsp_portal_graph *graph, bsp_error *err)
@@ -17,7 +18,10 @@ bsp_status bsp_vis_graph_of(bsp_arena *arena, const bsp_level *level, bool opaqu
                         "the level has %u clusters, and a PVS holds at most %d; make more of it "
                         "detail",
                         level->clusters.count, BSP_MOST_VIS_CLUSTERS);
-    return bsp_portal_graph_of_level(arena, level, opaque_liquids, graph, err);
+    const bsp_status status = bsp_portal_graph_of_level(arena, level, opaque_liquids, graph, err);
+    if (status == BSP_OK && bsp_scene_is_mesh(&level->scene))
+        graph->sees_all = bsp_find_backfacing_clusters(arena, level, graph);
+    return status;
 }
 
 bsp_buffer bsp_vis_solve(bsp_arena *arena, const bsp_portal_graph *graph,

@@ -4,7 +4,8 @@
 
 #include "vis/vis.h"
 
-/* As bsp_portal_graph_of_level, but it also fails if the level leaks or has too many clusters. */
+/* As bsp_portal_graph_of_level, and marks a mesh's backfacing clusters as seeing all. It also fails
+ * if the level leaks or has too many clusters. */
 bsp_status bsp_vis_graph_of(bsp_arena *arena, const bsp_level *level, bool opaque_liquids,
                             bsp_portal_graph *graph, bsp_error *err);
 
@@ -12,7 +13,7 @@ bsp_status bsp_vis_graph_of(bsp_arena *arena, const bsp_level *level, bool opaqu
 bsp_buffer bsp_vis_solve(bsp_arena *arena, const bsp_portal_graph *graph,
                          const bsp_vis_options *options);
 
-/* Notes in the level's metadata how its PVS was made. */
+/* Records in the level's metadata how its PVS was made. */
 void bsp_vis_note(bsp_arena *scratch, bsp_level *level, bool fast, bool opaque_liquids);
 
 #endif

@@ -1,4 +1,4 @@
-/* Polygons with many corners into polygons with few. */
+/* An octagon around a convex polygon, so that any portal fits in one SIMD vector. */
 #ifndef BSP_VIS_OCTAGON_H
 #define BSP_VIS_OCTAGON_H
 

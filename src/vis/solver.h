@@ -17,11 +17,11 @@ typedef struct vis_position {
     uint32_t reserved;
 } vis_position;
 
-/* What a round of searches hands to the next. */
-typedef struct ledger {
-    sightings found;
-    postponements postponed; /* In the order of their rows. */
-} ledger;
+/* What a round of searches found, and what it deferred. */
+typedef struct round_results {
+    vis_pairs found;
+    deferred_searches deferred; /* In the order of their rows. */
+} round_results;
 
 struct bsp_vis {
     bsp_arena *arena;
@@ -30,17 +30,18 @@ struct bsp_vis {
     uint8_t *marks; /* For each worker. */
     round_state state;
     vis_position position;
-    ledger last, current;
-    bsp_arena *round_arena; /* For the state's index of the last ledger. */
+    round_results last, current;
+    bsp_arena *round_arena; /* For the state's index of `last`. */
 };
 
-/* Records that one room sees another. Returns false if that was known. */
-bool bsp_vis_learn(bsp_vis *vis, sighting pair);
+/* Records that one cluster sees another. Returns false if that was known. */
+bool bsp_vis_mark_visible(bsp_vis *vis, vis_pair pair);
 
-void bsp_vis_enter(bsp_vis *vis, ledger *book, const sighting *found, uint32_t found_count,
-                   const postponed *searches, uint32_t search_count);
+void bsp_vis_add_results(bsp_vis *vis, round_results *results, const vis_pair *found,
+                         uint32_t found_count, const deferred_search *searches,
+                         uint32_t search_count);
 
-/* Makes the state that rows read agree with the position and the last ledger. */
+/* Makes the state that rows read agree with the position and with `last`. */
 void bsp_vis_open_round(bsp_vis *vis);
 
 #endif

@@ -29,32 +29,33 @@ typedef struct records {
 /* A hash of all that the result depends on. */
 static uint64_t identity_of(const round_state *state)
 {
-    const bsp_vis_layout *const maze = &state->maze;
+    const vis_graph *const graph = &state->graph;
     uint64_t hash = bsp_hash_bytes(PACKAGE_VERSION, strlen(PACKAGE_VERSION));
-    hash = bsp_hash_mix(bsp_hash_mix(hash, state->effort.step_limit), maze->room_count);
-    hash = bsp_hash_mix(hash, bsp_hash_bytes(maze->doors, maze->door_count * sizeof(door)));
-    for (const room *here = maze->rooms; here < maze->rooms + maze->room_count; here++)
-        for (uint32_t i = here->blocks.first; i < bsp_range_end(here->blocks); i++)
-            hash = bsp_hash_mix(hash, maze->blocks[i].open[OUTWARD]);
+    hash = bsp_hash_mix(bsp_hash_mix(hash, state->effort.step_limit), graph->cluster_count);
+    hash = bsp_hash_mix(hash,
+                        bsp_hash_bytes(graph->portals, graph->portal_count * sizeof(vis_portal)));
+    for (const vis_cluster *cluster = graph->clusters;
+         cluster < graph->clusters + graph->cluster_count; cluster++)
+        for (uint32_t i = cluster->blocks.first; i < bsp_range_end(cluster->blocks); i++)
+            hash = bsp_hash_mix(hash, graph->blocks[i].open[OUTWARD]);
     return hash;
 }
 
 static uint32_t known_words(const round_state *state)
 {
-    return state->maze.room_count * state->known.row_words;
+    return state->graph.cluster_count * state->known.row_words;
 }
 
 bsp_bytes bsp_vis_save(bsp_arena *arena, const bsp_vis *vis)
 {
     const uint64_t identity = identity_of(&vis->state);
-    const records parts[PART_COUNT] = {
-        {&identity, 1},
-        {&vis->position, 1},
-        {vis->state.known.words, known_words(&vis->state)},
-        {vis->last.found.items, vis->last.found.count},
-        {vis->last.postponed.items, vis->last.postponed.count},
-        {vis->current.found.items, vis->current.found.count},
-        {vis->current.postponed.items, vis->current.postponed.count}};
+    const records parts[PART_COUNT] = {{&identity, 1},
+                                       {&vis->position, 1},
+                                       {vis->state.known.words, known_words(&vis->state)},
+                                       {vis->last.found.items, vis->last.found.count},
+                                       {vis->last.deferred.items, vis->last.deferred.count},
+                                       {vis->current.found.items, vis->current.found.count},
+                                       {vis->current.deferred.items, vis->current.deferred.count}};
     bsp_arena *const scratch = bsp_arena_child(arena);
     bsp_chunk chunks[PART_COUNT];
     for (int i = 0; i < PART_COUNT; i++)
@@ -90,16 +91,16 @@ static bool unpack_parts(bsp_arena *scratch, bsp_bytes saved, records parts[PART
     return true;
 }
 
-static bool ledger_fits(const bsp_vis_layout *maze, records found, records waiting)
+static bool results_fit(const vis_graph *graph, records found, records deferred)
 {
     bool fits = true;
-    const sighting *const pairs = found.items;
+    const vis_pair *const pairs = found.items;
     for (uint32_t i = 0; i < found.count; i++)
-        fits &= BSP_MAX(pairs[i].from, pairs[i].to) < maze->room_count;
-    const postponed *const searches = waiting.items;
-    for (uint32_t i = 0; i < waiting.count; i++)
-        fits &= BSP_MAX(searches[i].doors[0], searches[i].doors[1]) < maze->door_count &&
-                searches[i].room < maze->room_count;
+        fits &= BSP_MAX(pairs[i].from, pairs[i].to) < graph->cluster_count;
+    const deferred_search *const searches = deferred.items;
+    for (uint32_t i = 0; i < deferred.count; i++)
+        fits &= BSP_MAX(searches[i].portals[0], searches[i].portals[1]) < graph->portal_count &&
+                searches[i].cluster < graph->cluster_count;
     return fits;
 }
 
@@ -109,28 +110,29 @@ static bool parts_fit(const round_state *state, const records parts[PART_COUNT])
     return parts[IDENTITY].count == 1 &&
            *(const uint64_t *)parts[IDENTITY].items == identity_of(state) &&
            parts[POSITION].count == 1 && position->stage <= STAGE_DONE &&
-           position->row <= state->maze.room_count && parts[KNOWN].count == known_words(state) &&
-           ledger_fits(&state->maze, parts[LAST_FOUND], parts[LAST_POSTPONED]) &&
-           ledger_fits(&state->maze, parts[CURRENT_FOUND], parts[CURRENT_POSTPONED]);
+           position->row <= state->graph.cluster_count &&
+           parts[KNOWN].count == known_words(state) &&
+           results_fit(&state->graph, parts[LAST_FOUND], parts[LAST_POSTPONED]) &&
+           results_fit(&state->graph, parts[CURRENT_FOUND], parts[CURRENT_POSTPONED]);
 }
 
-static void relearn(bsp_vis *vis, const uint64_t *words)
+static void restore_matrix(bsp_vis *vis, const uint64_t *words)
 {
-    const uint32_t rooms = vis->state.maze.room_count;
-    for (uint32_t row = 0; row < rooms; row++) {
-        for (uint32_t first = 0; first < rooms; first += WORD_BITS) {
+    const uint32_t clusters = vis->state.graph.cluster_count;
+    for (uint32_t row = 0; row < clusters; row++) {
+        for (uint32_t first = 0; first < clusters; first += WORD_BITS) {
             for (uint64_t bits = *words++; bits; bits &= bits - 1) {
                 const uint32_t column = first + (uint32_t)__builtin_ctzll(bits);
-                if (column < rooms)
-                    bsp_vis_learn(vis, (sighting){row, column});
+                if (column < clusters)
+                    bsp_vis_mark_visible(vis, (vis_pair){row, column});
             }
         }
     }
 }
 
-static void fill_ledger(bsp_vis *vis, ledger *book, records found, records waiting)
+static void restore_results(bsp_vis *vis, round_results *results, records found, records deferred)
 {
-    bsp_vis_enter(vis, book, found.items, found.count, waiting.items, waiting.count);
+    bsp_vis_add_results(vis, results, found.items, found.count, deferred.items, deferred.count);
 }
 
 bool bsp_vis_restore(bsp_vis *vis, bsp_bytes saved)
@@ -140,9 +142,9 @@ bool bsp_vis_restore(bsp_vis *vis, bsp_bytes saved)
     const bool usable = unpack_parts(scratch, saved, parts) && parts_fit(&vis->state, parts);
     if (usable) {
         vis->position = *(const vis_position *)parts[POSITION].items;
-        relearn(vis, parts[KNOWN].items);
-        fill_ledger(vis, &vis->last, parts[LAST_FOUND], parts[LAST_POSTPONED]);
-        fill_ledger(vis, &vis->current, parts[CURRENT_FOUND], parts[CURRENT_POSTPONED]);
+        restore_matrix(vis, parts[KNOWN].items);
+        restore_results(vis, &vis->last, parts[LAST_FOUND], parts[LAST_POSTPONED]);
+        restore_results(vis, &vis->current, parts[CURRENT_FOUND], parts[CURRENT_POSTPONED]);
         bsp_vis_open_round(vis);
     }
     bsp_arena_free(scratch);

@@ -1,7 +1,5 @@
 #include "common/level/portal_graph.h"
 
-#include "common/level/backfacing_clusters.h"
-
 static bool divides_contents(const bsp_level *level, const bsp_portal *portal)
 {
     return level->clusters.items[portal->clusters[BSP_FRONT]].contents !=
@@ -37,7 +35,5 @@ bsp_status bsp_portal_graph_of_level(bsp_arena *arena, const bsp_level *level, b
             add_portal(arena, level, portal, polygon, graph);
     }
     bsp_arena_free(scratch);
-    if (bsp_scene_is_mesh(&level->scene))
-        graph->sees_all = bsp_find_backfacing_clusters(arena, level, graph);
     return status;
 }

@@ -15,11 +15,11 @@ bsp_status bsp_fail_because(bsp_error *err, const char *file, const bsp_error *c
                : bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "%s: %s", file, cause->message);
 }
 
-bool bsp_may_be_static(const bsp_scene *scene, const bsp_source_geometry *original)
+bool bsp_may_be_static(const bsp_scene *scene, const bsp_source_geometry *geometry)
 {
     const bool is_map = bsp_scene_is_map(scene);
-    for (uint32_t i = 0; i < original->count; i++) {
-        const bsp_surface *const surface = &original->scene->surfaces.items[original->surfaces[i]];
+    for (uint32_t i = 0; i < geometry->count; i++) {
+        const bsp_surface *const surface = &geometry->scene->surfaces.items[geometry->surfaces[i]];
         const bool is_patch =
             (surface->flags & (BSP_SURFACE_DETAIL | BSP_SURFACE_CLOSED)) == BSP_SURFACE_DETAIL;
         if (surface->brush == BSP_NONE ? is_map && !is_patch : !is_map)
@@ -29,15 +29,15 @@ bool bsp_may_be_static(const bsp_scene *scene, const bsp_source_geometry *origin
 }
 
 /* What a scene's text held before a file was added. */
-typedef struct lexicon {
+typedef struct string_table {
     bsp_arena *scratch;
     bsp_scene *scene;
     bsp_string_map strings, object_names;
-} lexicon;
+} string_table;
 
-static lexicon lexicon_of(bsp_arena *scratch, bsp_scene *scene)
+static string_table string_table_of(bsp_arena *scratch, bsp_scene *scene)
 {
-    lexicon self = {.scratch = scratch, .scene = scene};
+    string_table self = {.scratch = scratch, .scene = scene};
     const char *const text = bsp_alloc_copy(scratch, scene->text.items, scene->text.count, 1);
     for (bsp_string at = 0; at < scene->text.count; at += (uint32_t)strlen(text + at) + 1)
         bsp_string_map_add(scratch, &self.strings, text + at, at);
@@ -46,8 +46,8 @@ static lexicon lexicon_of(bsp_arena *scratch, bsp_scene *scene)
     return self;
 }
 
-/* Finds or adds, so that adding and removing one file over and over takes no more room. */
-static bsp_string intern(lexicon *self, const char *text)
+/* Finds or adds, so that adding and removing one file over and over takes no more memory. */
+static bsp_string intern(string_table *self, const char *text)
 {
     const bsp_string known = bsp_string_map_find(&self->strings, text);
     return known != BSP_NONE
@@ -56,7 +56,7 @@ static bsp_string intern(lexicon *self, const char *text)
                                     bsp_scene_add_string(self->scene, text, strlen(text)));
 }
 
-static const char *unused_name(const lexicon *self, const char *wanted)
+static const char *unused_name(const string_table *self, const char *wanted)
 {
     const char *name = wanted;
     for (uint32_t copy = 2; *name && bsp_string_map_find(&self->object_names, name) != BSP_NONE;
@@ -65,7 +65,7 @@ static const char *unused_name(const lexicon *self, const char *wanted)
     return name;
 }
 
-static void adopt_paints(bsp_scene *tables, bsp_scene *added)
+static void import_materials(bsp_scene *tables, bsp_scene *added)
 {
     for (uint32_t i = 0; i < added->surfaces.count; i++) {
         bsp_surface *const surface = &added->surfaces.items[i];
@@ -77,7 +77,7 @@ static void adopt_paints(bsp_scene *tables, bsp_scene *added)
 
 /* What has neither a name nor a parent could never be edited. The first such object is named after
  * the file and carries the others, unless they are all empty, when they are left out. */
-static void name_the_nameless(bsp_source_objects *added, const char *path, bool *wanted)
+static void name_root_objects(bsp_source_objects *added, const char *path, bool *wanted)
 {
     bsp_scene *const scene = &added->tables;
     uint32_t head = BSP_NONE;
@@ -85,7 +85,7 @@ static void name_the_nameless(bsp_source_objects *added, const char *path, bool 
         bsp_object *const object = &scene->objects.items[i];
         if (!wanted[i] || object->name != BSP_EMPTY_STRING || object->parent != BSP_NONE)
             continue;
-        wanted[i] = added->originals.items[i].count > 0;
+        wanted[i] = added->geometries.items[i].count > 0;
         if (wanted[i] && head == BSP_NONE) {
             const char *const name = bsp_path_name(path);
             object->name =
@@ -97,44 +97,44 @@ static void name_the_nameless(bsp_source_objects *added, const char *path, bool 
     }
 }
 
-static uint32_t claim_place(bsp_source_objects *stock, uint32_t from)
+static uint32_t allocate_object(bsp_source_objects *sources, uint32_t from)
 {
-    while (from < stock->originals.count && !bsp_source_objects_is_vacant(stock, from))
+    while (from < sources->geometries.count && !bsp_source_objects_is_vacant(sources, from))
         from++;
-    if (from == stock->originals.count) {
-        bsp_scene_add_object(&stock->tables, 0);
-        BSP_PUSH(stock->tables.arena, stock->originals, (bsp_source_geometry){0});
+    if (from == sources->geometries.count) {
+        bsp_scene_add_object(&sources->tables, 0);
+        BSP_PUSH(sources->tables.arena, sources->geometries, (bsp_source_geometry){0});
     }
     return from;
 }
 
-static void adopt_objects(bsp_source_objects *stock, bsp_arena *scratch,
-                          const bsp_source_objects *added, const bool *wanted, const char *path)
+static void import_objects(bsp_source_objects *sources, bsp_arena *scratch,
+                           const bsp_source_objects *added, const bool *wanted, const char *path)
 {
     const bsp_scene *const scene = &added->tables;
     uint32_t *const places = bsp_alloc_nones(scratch, scene->objects.count);
-    lexicon words = lexicon_of(scratch, &stock->tables);
+    string_table strings = string_table_of(scratch, &sources->tables);
     bool must_move = false;
     for (uint32_t i = 0, next = 0; i < scene->objects.count; i++) {
         if (wanted[i]) {
-            next = places[i] = claim_place(stock, next);
-            stock->originals.items[next] = added->originals.items[i];
-            must_move |= !bsp_may_be_static(&stock->tables, &added->originals.items[i]);
+            next = places[i] = allocate_object(sources, next);
+            sources->geometries.items[next] = added->geometries.items[i];
+            must_move |= !bsp_may_be_static(&sources->tables, &added->geometries.items[i]);
         }
     }
     for (uint32_t i = 0; i < scene->objects.count; i++) {
         if (!wanted[i])
             continue;
         bsp_object object = scene->objects.items[i];
-        object.name = intern(&words, unused_name(&words, bsp_scene_string(scene, object.name)));
-        object.file =
-            intern(&words, object.file == BSP_EMPTY_STRING ? bsp_path_name(path)
-                                                           : bsp_scene_string(scene, object.file));
+        object.name = intern(&strings, unused_name(&strings, bsp_scene_string(scene, object.name)));
+        object.file = intern(&strings, object.file == BSP_EMPTY_STRING
+                                           ? bsp_path_name(path)
+                                           : bsp_scene_string(scene, object.file));
         object.entity = BSP_NONE;
         object.parent = object.parent == BSP_NONE ? BSP_NONE : places[object.parent];
         if (must_move && object.parent == BSP_NONE)
             object.mobility = BSP_MAX(object.mobility, 1);
-        stock->tables.objects.items[places[i]] = object;
+        sources->tables.objects.items[places[i]] = object;
     }
 }
 
@@ -146,16 +146,16 @@ static void decompose(bsp_scene *scene, bsp_decompose_options options)
     bsp_join_polygons(scene, 1);
 }
 
-bsp_status bsp_add_file(bsp_inventory *inventory, bsp_arena *scratch, const char *path,
+bsp_status bsp_add_file(bsp_edit_scene *edited, bsp_arena *scratch, const char *path,
                         bsp_error *err)
 {
-    bsp_scene *const tables = &inventory->stock.tables;
+    bsp_scene *const tables = &edited->sources.tables;
     bsp_arena *const arena = bsp_arena_child(tables->arena);
     bsp_scene *const scene = BSP_NEW(arena, bsp_scene, 1);
-    BSP_PUSH(tables->arena, inventory->additions, (bsp_addition){arena, scene});
+    BSP_PUSH(tables->arena, edited->additions, (bsp_addition){arena, scene});
 
     /* The file's own warnings would not say which file they are about. */
-    bsp_import_options options = inventory->import;
+    bsp_import_options options = edited->import;
     options.finish.warnings = (bsp_warnings){0};
     bsp_error cause = {.line = 0};
     bsp_bytes contents;
@@ -166,37 +166,37 @@ bsp_status bsp_add_file(bsp_inventory *inventory, bsp_arena *scratch, const char
 
     if (scene->is_plan)
         return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "%s: a plan cannot be added", path);
-    decompose(scene, inventory->decompose);
+    decompose(scene, edited->decompose);
     bsp_source_objects added = bsp_source_objects_of(arena, scene);
     bool *const wanted = BSP_NEW(scratch, bool, scene->objects.count);
     bool has_geometry = false;
     for (uint32_t i = 0; i < scene->objects.count; i++) {
         wanted[i] = scene->objects.items[i].model == 0;
-        has_geometry |= wanted[i] && added.originals.items[i].count > 0;
+        has_geometry |= wanted[i] && added.geometries.items[i].count > 0;
     }
     if (!has_geometry)
         return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "%s: its world has no geometry", path);
     if (scene->model_count > 1)
-        bsp_warn(&inventory->import.finish.warnings, (bsp_place){path, 0},
+        bsp_warn(&edited->import.finish.warnings, (bsp_place){path, 0},
                  "adding only its world, without its brush entities");
-    adopt_paints(tables, scene);
-    name_the_nameless(&added, path, wanted);
-    adopt_objects(&inventory->stock, scratch, &added, wanted, path);
+    import_materials(tables, scene);
+    name_root_objects(&added, path, wanted);
+    import_objects(&edited->sources, scratch, &added, wanted, path);
     return BSP_OK;
 }
 
-void bsp_drop_spent_additions(bsp_inventory *inventory)
+void bsp_free_unused_additions(bsp_edit_scene *edited)
 {
-    const bsp_source_objects *const stock = &inventory->stock;
-    for (uint32_t i = inventory->additions.count; i-- > 0;) {
-        bsp_addition *const addition = &inventory->additions.items[i];
+    const bsp_source_objects *const sources = &edited->sources;
+    for (uint32_t i = edited->additions.count; i-- > 0;) {
+        bsp_addition *const addition = &edited->additions.items[i];
         uint32_t user = 0;
-        while (user < stock->originals.count &&
-               stock->originals.items[user].scene != addition->scene)
+        while (user < sources->geometries.count &&
+               sources->geometries.items[user].scene != addition->scene)
             user++;
-        if (user == stock->originals.count) {
+        if (user == sources->geometries.count) {
             bsp_arena_free(addition->arena);
-            *addition = BSP_POP(inventory->additions);
+            *addition = BSP_POP(edited->additions);
         }
     }
 }

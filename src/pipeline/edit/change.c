@@ -12,17 +12,17 @@
 #define LARGEST_TERM 1e25 /* Of a transform; a file may hold more. */
 
 typedef struct changer {
-    bsp_source_objects *stock;
+    bsp_source_objects *sources;
     bsp_arena *scratch;
     bsp_error *err;
 } changer;
 
-static uint32_t count_named(const bsp_source_objects *stock, const char *name, uint32_t *first)
+static uint32_t count_named(const bsp_source_objects *sources, const char *name, uint32_t *first)
 {
     uint32_t count = 0;
-    for (uint32_t i = stock->tables.objects.count; *name && i-- > 0;) {
-        if (strcmp(bsp_scene_string(&stock->tables, stock->tables.objects.items[i].name), name) ==
-            0) {
+    for (uint32_t i = sources->tables.objects.count; *name && i-- > 0;) {
+        if (strcmp(bsp_scene_string(&sources->tables, sources->tables.objects.items[i].name),
+                   name) == 0) {
             *first = i;
             count++;
         }
@@ -30,47 +30,50 @@ static uint32_t count_named(const bsp_source_objects *stock, const char *name, u
     return count;
 }
 
-static bool read_object_number(const bsp_source_objects *stock, const char *name, uint32_t *object)
+static bool read_object_number(const bsp_source_objects *sources, const char *name,
+                               uint32_t *object)
 {
     double number = 0;
     const char *const end = *name == '#' ? bsp_text_number(name + 1, &number) : NULL;
-    if (!end || *end || number != floor(number) || number < 0 || number >= stock->originals.count)
+    if (!end || *end || number != floor(number) || number < 0 ||
+        number >= sources->geometries.count)
         return false;
     *object = (uint32_t)number;
-    return !bsp_source_objects_is_vacant(stock, *object);
+    return !bsp_source_objects_is_vacant(sources, *object);
 }
 
 static bsp_status find_object(const changer *self, const char *name, uint32_t *object)
 {
-    const uint32_t count = count_named(self->stock, name, object);
+    const uint32_t count = count_named(self->sources, name, object);
     if (count > 1)
         return bsp_fail(self->err, BSP_BAD_INPUT, BSP_NOWHERE,
                         "%u objects are named '%.64s'; give a number instead, such as #%u", count,
                         name, *object);
-    if (count == 0 && !read_object_number(self->stock, name, object))
+    if (count == 0 && !read_object_number(self->sources, name, object))
         return bsp_fail(self->err, BSP_BAD_INPUT, BSP_NOWHERE, "no object is named '%.64s'", name);
     return BSP_OK;
 }
 
 /* The object, and then all that is below it. */
-static bsp_indices family_of(const changer *self, uint32_t object)
+static bsp_indices descendants_of(const changer *self, uint32_t object)
 {
-    const bsp_scene *const scene = &self->stock->tables;
-    uint32_t *const eldest = bsp_alloc_nones(self->scratch, scene->objects.count);
-    uint32_t *const younger = BSP_NEW(self->scratch, uint32_t, scene->objects.count);
+    const bsp_scene *const scene = &self->sources->tables;
+    uint32_t *const first_child = bsp_alloc_nones(self->scratch, scene->objects.count);
+    uint32_t *const next_sibling = BSP_NEW(self->scratch, uint32_t, scene->objects.count);
     for (uint32_t i = scene->objects.count; i-- > 0;) {
         const uint32_t parent = scene->objects.items[i].parent;
         if (parent != BSP_NONE) {
-            younger[i] = eldest[parent];
-            eldest[parent] = i;
+            next_sibling[i] = first_child[parent];
+            first_child[parent] = i;
         }
     }
-    bsp_indices family = {0};
-    BSP_PUSH(self->scratch, family, object);
-    for (uint32_t i = 0; i < family.count; i++)
-        for (uint32_t child = eldest[family.items[i]]; child != BSP_NONE; child = younger[child])
-            BSP_PUSH(self->scratch, family, child);
-    return family;
+    bsp_indices subtree = {0};
+    BSP_PUSH(self->scratch, subtree, object);
+    for (uint32_t i = 0; i < subtree.count; i++)
+        for (uint32_t child = first_child[subtree.items[i]]; child != BSP_NONE;
+             child = next_sibling[child])
+            BSP_PUSH(self->scratch, subtree, child);
+    return subtree;
 }
 
 /* Where the zero of the object's model lies in the world. */
@@ -86,12 +89,12 @@ static bsp_box box_as_given(const changer *self, uint32_t object)
 {
     bsp_object given = {.transform = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}},
                         .entity = BSP_NONE};
-    bsp_source_objects alone = {self->stock->tables, {&self->stock->originals.items[object], 1, 1}};
+    bsp_source_objects alone = {self->sources->tables,
+                                {&self->sources->geometries.items[object], 1, 1}};
     alone.tables.objects.items = &given;
     alone.tables.objects.count = 1;
-    alone.tables.precision.step =
-        bsp_step_for_reach(&alone.tables, bsp_source_objects_reach(&alone, 0));
-    const bsp_scene scene = bsp_source_objects_lone_scene(self->scratch, &alone, 0);
+    alone.tables.precision.step = bsp_step_for_reach(&alone.tables, bsp_object_reach(&alone, 0));
+    const bsp_scene scene = bsp_isolated_scene_of(self->scratch, &alone, 0);
 
     bsp_box box = bsp_box_empty();
     const bsp_polygon **const sides =
@@ -109,13 +112,13 @@ static bsp_box box_as_given(const changer *self, uint32_t object)
 }
 
 /* The centre of the first, or if that has no geometry, the mean of the others' centres. */
-static bsp_vec3 pivot_of(const changer *self, const bsp_indices *family)
+static bsp_vec3 pivot_of(const changer *self, const bsp_indices *subtree)
 {
-    const bsp_scene *const scene = &self->stock->tables;
+    const bsp_scene *const scene = &self->sources->tables;
     bsp_vec3 sum = bsp_vec3_of(0, 0, 0);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < family->count && !(i == 1 && count == 1); i++) {
-        const uint32_t object = family->items[i];
+    for (uint32_t i = 0; i < subtree->count && !(i == 1 && count == 1); i++) {
+        const uint32_t object = subtree->items[i];
         const bsp_box box = box_as_given(self, object);
         if (bsp_box_is_empty(&box))
             continue;
@@ -172,33 +175,33 @@ static bsp_status transform(const changer *self, uint32_t object, const bsp_chan
 {
     if (change->kind == BSP_CHANGE_SCALE && !(change->numbers[0] > 0))
         return bsp_fail(self->err, BSP_BAD_INPUT, BSP_NOWHERE, "a scale must be above zero");
-    bsp_scene *const scene = &self->stock->tables;
-    const bsp_indices family = family_of(self, object);
+    bsp_scene *const scene = &self->sources->tables;
+    const bsp_indices subtree = descendants_of(self, object);
     const bsp_vec3 pivot =
-        change->kind == BSP_CHANGE_MOVE ? bsp_vec3_of(0, 0, 0) : pivot_of(self, &family);
-    for (uint32_t i = 0; i < family.count; i++)
-        if (!transform_object(scene, &scene->objects.items[family.items[i]], change, pivot))
+        change->kind == BSP_CHANGE_MOVE ? bsp_vec3_of(0, 0, 0) : pivot_of(self, &subtree);
+    for (uint32_t i = 0; i < subtree.count; i++)
+        if (!transform_object(scene, &scene->objects.items[subtree.items[i]], change, pivot))
             return bsp_fail(self->err, BSP_BAD_INPUT, BSP_NOWHERE, "'%.64s' would be out of range",
                             change->name);
     return BSP_OK;
 }
 
-static void remove_family(const changer *self, uint32_t object)
+static void remove_with_descendants(const changer *self, uint32_t object)
 {
-    const bsp_indices family = family_of(self, object);
-    for (uint32_t i = 0; i < family.count; i++) {
-        self->stock->tables.objects.items[family.items[i]] =
+    const bsp_indices subtree = descendants_of(self, object);
+    for (uint32_t i = 0; i < subtree.count; i++) {
+        self->sources->tables.objects.items[subtree.items[i]] =
             (bsp_object){.parent = BSP_NONE, .entity = BSP_NONE};
-        self->stock->originals.items[family.items[i]] = (bsp_source_geometry){0};
+        self->sources->geometries.items[subtree.items[i]] = (bsp_source_geometry){0};
     }
 }
 
 static bsp_status reparent(const changer *self, uint32_t object, const bsp_change *change)
 {
-    bsp_object *const objects = self->stock->tables.objects.items;
+    bsp_object *const objects = self->sources->tables.objects.items;
     uint32_t parent = BSP_NONE;
     const bool to_top = !change->parent || (strcmp(change->parent, NO_PARENT) == 0 &&
-                                            count_named(self->stock, NO_PARENT, &parent) == 0);
+                                            count_named(self->sources, NO_PARENT, &parent) == 0);
     if (!to_top && find_object(self, change->parent, &parent) != BSP_OK)
         return BSP_BAD_INPUT;
     for (uint32_t above = parent; above != BSP_NONE; above = objects[above].parent)
@@ -215,26 +218,26 @@ static bsp_status set_mobility(const changer *self, uint32_t object, double mobi
     if (mobility < 0 || mobility > BSP_MOST_MOBILITY || mobility != floor(mobility))
         return bsp_fail(self->err, BSP_BAD_INPUT, BSP_NOWHERE,
                         "a mobility is a whole number from 0 to %u", BSP_MOST_MOBILITY);
-    self->stock->tables.objects.items[object].mobility = (uint32_t)mobility;
+    self->sources->tables.objects.items[object].mobility = (uint32_t)mobility;
     return BSP_OK;
 }
 
-bsp_status bsp_apply_change(bsp_inventory *inventory, bsp_arena *scratch, const bsp_change *change,
+bsp_status bsp_apply_change(bsp_edit_scene *edited, bsp_arena *scratch, const bsp_change *change,
                             bsp_error *err)
 {
-    const changer self = {&inventory->stock, scratch, err};
+    const changer self = {&edited->sources, scratch, err};
     for (int i = 0; i < 3; i++)
         if (!isfinite(change->numbers[i]))
             return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "a number is out of range");
     if (change->kind == BSP_CHANGE_ADD)
-        return bsp_add_file(inventory, scratch, change->name, err);
+        return bsp_add_file(edited, scratch, change->name, err);
 
     uint32_t object = 0;
     if (find_object(&self, change->name, &object) != BSP_OK)
         return BSP_BAD_INPUT;
     switch (change->kind) {
     case BSP_CHANGE_REMOVE:
-        remove_family(&self, object);
+        remove_with_descendants(&self, object);
         return BSP_OK;
     case BSP_CHANGE_REPARENT:
         return reparent(&self, object, change);

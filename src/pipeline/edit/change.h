@@ -26,28 +26,28 @@ typedef struct bsp_change {
 
 typedef BSP_ARRAY(bsp_change) bsp_changes;
 
-/* A file that was added, while any object still comes from it. */
+/* A file that was added, kept while any object comes from it. */
 typedef struct bsp_addition {
     bsp_arena *arena;
     const bsp_scene *scene;
 } bsp_addition;
 
-/* A stock whose tables are its own. The place of a removed object has no original, and is given to
- * the next that is added. */
-typedef struct bsp_inventory {
-    bsp_source_objects stock;
+/* The source objects under edit, with their own copy of the tables. A removed object leaves a slot
+ * with no geometry, which the next added object takes. */
+typedef struct bsp_edit_scene {
+    bsp_source_objects sources;
     BSP_ARRAY(bsp_addition) additions;
     bsp_import_options import;
     bsp_decompose_options decompose;
-} bsp_inventory;
+} bsp_edit_scene;
 
-static inline bool bsp_source_objects_is_vacant(const bsp_source_objects *stock, uint32_t object)
+static inline bool bsp_source_objects_is_vacant(const bsp_source_objects *sources, uint32_t object)
 {
-    return !stock->originals.items[object].scene;
+    return !sources->geometries.items[object].scene;
 }
 
 /* Changes the objects alone. After a failure they may be half changed. */
-bsp_status bsp_apply_change(bsp_inventory *inventory, bsp_arena *scratch, const bsp_change *change,
+bsp_status bsp_apply_change(bsp_edit_scene *edited, bsp_arena *scratch, const bsp_change *change,
                             bsp_error *err);
 
 #endif

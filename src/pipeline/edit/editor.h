@@ -1,5 +1,5 @@
-/* A level that changes. An edit to mobile objects touches only the branches near them; one to
- * anything still builds the level again. */
+/* The editor of a compiled level. An edit to mobile objects touches only the branches near them;
+ * one to anything static builds the level again. */
 #ifndef BSP_PIPELINE_EDIT_EDITOR_H
 #define BSP_PIPELINE_EDIT_EDITOR_H
 
@@ -21,7 +21,7 @@ typedef struct bsp_edit_report {
     bool regrafted;     /* All mobile objects were grafted afresh, and all numbers have changed. */
     bool dropped_pvs;
     bsp_indices added;      /* Objects. */
-    const bsp_level *leaky; /* If the edit failed by opening a leak: only that means anything. */
+    const bsp_level *leaky; /* If the edit failed by opening a leak: only its `leak` is valid. */
 } bsp_edit_report;
 
 /* The editor lives in the arena, and borrows what the level points to. */

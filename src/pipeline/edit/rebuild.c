@@ -5,11 +5,11 @@
 #include "common/level/meta.h"
 #include "pipeline/edit/addition.h"
 
-bool bsp_is_structure(const bsp_source_geometry *original)
+bool bsp_is_structure(const bsp_source_geometry *geometry)
 {
-    const bsp_scene *const scene = original->scene;
-    for (uint32_t i = 0; i < original->count; i++) {
-        const bsp_surface *const surface = &scene->surfaces.items[original->surfaces[i]];
+    const bsp_scene *const scene = geometry->scene;
+    for (uint32_t i = 0; i < geometry->count; i++) {
+        const bsp_surface *const surface = &scene->surfaces.items[geometry->surfaces[i]];
         if (surface->brush == BSP_NONE
                 ? bsp_polygon_is_structure(surface->flags)
                 : bsp_brush_type_is_structure(scene->brushes.items[surface->brush].matter))
@@ -48,14 +48,14 @@ static bool same_portals(const bsp_level *a, const bsp_level *b)
     return same;
 }
 
-bsp_status bsp_rebuild(bsp_arena *arena, const bsp_source_objects *stock,
+bsp_status bsp_rebuild(bsp_arena *arena, const bsp_source_objects *sources,
                        const bsp_build_options *options, const bsp_level *old,
                        bool structure_changed, bsp_level *level, bsp_error *err)
 {
     /* The source's own faults were reported when it was compiled. */
     bsp_build_options quiet = *options;
     quiet.warnings = (bsp_warnings){0};
-    const bsp_scene scene = bsp_source_objects_static_scene(arena, stock, options->workers);
+    const bsp_scene scene = bsp_static_scene_of(arena, sources, options->workers);
     bsp_error cause = {.line = 0};
     if (bsp_build_static(&scene, &quiet, level, &cause) != BSP_OK)
         return bsp_fail_because(err, bsp_level_source_name(arena, old), &cause);

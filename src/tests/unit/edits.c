@@ -79,38 +79,38 @@ static bsp_level furnished_mesh(bsp_arena *arena, bsp_tree_kind tree)
 }
 
 static const char *random_object(bsp_arena *arena, bsp_random *random,
-                                 const bsp_source_objects *stock, uint32_t *object)
+                                 const bsp_source_objects *sources, uint32_t *object)
 {
     do
-        *object = 1 + bsp_random_below(random, stock->originals.count - 1);
-    while (bsp_source_objects_is_vacant(stock, *object));
+        *object = 1 + bsp_random_below(random, sources->geometries.count - 1);
+    while (bsp_source_objects_is_vacant(sources, *object));
     return bsp_alloc_printf(arena, "#%u", *object);
 }
 
-static uint32_t count_objects(const bsp_source_objects *stock)
+static uint32_t count_objects(const bsp_source_objects *sources)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < stock->originals.count; i++)
-        count += !bsp_source_objects_is_vacant(stock, i);
+    for (uint32_t i = 0; i < sources->geometries.count; i++)
+        count += !bsp_source_objects_is_vacant(sources, i);
     return count;
 }
 
 /* Most numbers are round, so that faces often lie in one another's planes. */
 static bsp_change random_change(bsp_arena *arena, bsp_random *random,
-                                const bsp_source_objects *stock)
+                                const bsp_source_objects *sources)
 {
     enum { FEWEST = 5, MOST = 8 };
     const char *const folder = getenv("SOURCE_DIR");
     const uint32_t roll = bsp_random_below(random, 16);
-    if (count_objects(stock) < (roll == 0 ? MOST : FEWEST))
+    if (count_objects(sources) < (roll == 0 ? MOST : FEWEST))
         return (bsp_change){
             .kind = BSP_CHANGE_ADD,
             .name = bsp_alloc_printf(arena, "%s/testdata/edit/%s", folder ? folder : ".",
                                      bsp_random_below(random, 4) ? "crate.map" : "gem.obj")};
     uint32_t object = 0;
-    bsp_change change = {.name = random_object(arena, random, stock, &object)};
+    bsp_change change = {.name = random_object(arena, random, sources, &object)};
     const bool is_round = bsp_random_below(random, 4) > 0;
-    const bsp_object *const now = &stock->tables.objects.items[object];
+    const bsp_object *const now = &sources->tables.objects.items[object];
     for (int i = 0; i < 3; i++) {
         const double number = bsp_random_between(random, -4, 4);
         change.numbers[i] = is_round ? round(number) : number;
@@ -122,7 +122,7 @@ static bsp_change random_change(bsp_arena *arena, bsp_random *random,
     if (roll == 2)
         return (bsp_change){BSP_CHANGE_REPARENT,
                             change.name,
-                            is_round ? NULL : random_object(arena, random, stock, &object),
+                            is_round ? NULL : random_object(arena, random, sources, &object),
                             {0}};
     if (roll == 3)
         return (bsp_change){BSP_CHANGE_MOBILITY, change.name, NULL, {bsp_random_below(random, 4)}};

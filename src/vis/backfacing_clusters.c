@@ -1,7 +1,7 @@
 /* A random walk leaves each cluster by a part of its boundary, chosen by area, until it comes to a
  * face. Its chance of ending at the back of one is found by relaxation. A hole in the mesh changes
  * that only in proportion to its size, whereas a flood fill would pour through it. */
-#include "common/level/backfacing_clusters.h"
+#include "vis/backfacing_clusters.h"
 
 enum { SWEEPS = 64 };
 
@@ -10,7 +10,7 @@ enum { SWEEPS = 64 };
 /* Areas, and then chances. */
 typedef struct surroundings {
     double fronts, backs;
-    double passages; /* Open both ways. */
+    double openings; /* Open both ways. */
 } surroundings;
 
 /* A face's area is shared evenly among the leaves that list it. */
@@ -34,23 +34,23 @@ static void measure_fronts(bsp_arena *scratch, const bsp_level *level, surroundi
 }
 
 /* Where two clusters touch, and the area through which sight passes from each to the other. */
-typedef struct contact {
+typedef struct adjacency {
     uint32_t clusters[2];
     double open_from[2];
-} contact;
+} adjacency;
 
-typedef BSP_ARRAY(contact) contacts;
+typedef BSP_ARRAY(adjacency) adjacencies;
 
 /* The portals between two clusters follow one another. */
-static contacts find_contacts(bsp_arena *scratch, const bsp_portal_graph *graph)
+static adjacencies find_adjacencies(bsp_arena *scratch, const bsp_portal_graph *graph)
 {
-    contacts found = {0};
+    adjacencies found = {0};
     for (uint32_t i = 0; i < graph->portals.count; i++) {
         const bsp_graph_portal *const portal = &graph->portals.items[i];
         const uint32_t *const clusters = portal->clusters;
         if (i == 0 || clusters[0] != portal[-1].clusters[0] ||
             clusters[1] != portal[-1].clusters[1])
-            BSP_PUSH(scratch, found, (contact){.clusters = {clusters[0], clusters[1]}});
+            BSP_PUSH(scratch, found, (adjacency){.clusters = {clusters[0], clusters[1]}});
         const double area =
             bsp_loop_area(graph->corners.items + portal->corners.first, portal->corners.count);
         for (uint32_t side = 0; side < 2; side++)
@@ -60,18 +60,18 @@ static contacts find_contacts(bsp_arena *scratch, const bsp_portal_graph *graph)
     return found;
 }
 
-static double open_both_ways(const contact *between)
+static double open_both_ways(const adjacency *between)
 {
     return fmin(between->open_from[0], between->open_from[1]);
 }
 
-static void relax(const contacts *all, const surroundings *around, uint32_t count,
+static void relax(const adjacencies *all, const surroundings *around, uint32_t count,
                   const surroundings *chances, surroundings *next)
 {
     for (uint32_t i = 0; i < count; i++)
         next[i] = around[i];
     for (uint32_t i = 0; i < all->count; i++) {
-        const contact *const between = &all->items[i];
+        const adjacency *const between = &all->items[i];
         for (uint32_t side = 0; side < 2; side++) {
             const surroundings *const beyond = &chances[between->clusters[!side]];
             next[between->clusters[side]].fronts += open_both_ways(between) * beyond->fronts;
@@ -79,7 +79,7 @@ static void relax(const contacts *all, const surroundings *around, uint32_t coun
         }
     }
     for (uint32_t i = 0; i < count; i++) {
-        const double whole = around[i].fronts + around[i].backs + around[i].passages;
+        const double whole = around[i].fronts + around[i].backs + around[i].openings;
         next[i].fronts = whole > 0 ? next[i].fronts / whole : 0;
         next[i].backs = whole > 0 ? next[i].backs / whole : 0;
     }
@@ -93,12 +93,12 @@ const bool *bsp_find_backfacing_clusters(bsp_arena *arena, const bsp_level *leve
     bsp_arena *const scratch = bsp_arena_child(arena);
     surroundings *const around = BSP_NEW_ZEROED(scratch, surroundings, count);
     measure_fronts(scratch, level, around);
-    const contacts all = find_contacts(scratch, graph);
+    const adjacencies all = find_adjacencies(scratch, graph);
     for (uint32_t i = 0; i < all.count; i++) {
-        const contact *const between = &all.items[i];
+        const adjacency *const between = &all.items[i];
         for (uint32_t side = 0; side < 2; side++) {
             surroundings *const own = &around[between->clusters[side]];
-            own->passages += open_both_ways(between);
+            own->openings += open_both_ways(between);
             own->backs += between->open_from[side] - open_both_ways(between);
         }
     }

@@ -1,8 +1,8 @@
 /* Finds the clusters behind an open mesh's faces, such as the inside of a wall or the void around
  * a tunnel. From there the backs of faces hide nothing, so nearly all is in sight, and finding out
  * what is not would take most of the time of a PVS. */
-#ifndef BSP_LEVEL_BACKFACING_CLUSTERS_H
-#define BSP_LEVEL_BACKFACING_CLUSTERS_H
+#ifndef BSP_VIS_BACKFACING_CLUSTERS_H
+#define BSP_VIS_BACKFACING_CLUSTERS_H
 
 #include "common/level/portal_graph.h"
 

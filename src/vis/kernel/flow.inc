@@ -1,0 +1,300 @@
+/* Portal flow: whether any line runs from one portal to another.
+ *
+ * The search grows a chain of portals from both ends until they meet, always at the end that has
+ * fewer ways to go on. What hides one portal from another is mostly close to one of them, so most
+ * searches fail within two steps. A chain may only pass clusters that both ends are known to see.
+ */
+#ifndef BSP_VIS_KERNEL_FLOW_INC
+#define BSP_VIS_KERNEL_FLOW_INC
+
+#include "vis/kernel.h"
+#include "vis/kernel/separators.inc"
+
+enum cluster_marks {
+    ON_CHAIN = 1 << 0,
+    BLOCKING = 1 << 1,
+    FOUND_VISIBLE = 1 << 2,
+    NEWLY_VISIBLE = 1 << 3
+};
+
+/* The last portal at one end of the chain. The two ends face each other. */
+typedef struct chain_end {
+    polygon pass; /* The part of the portal that lines may still cross. */
+    separators edges;
+    separators
+        beam[2]; /* Around the lines from the first portal through the pass, unless they are one. */
+    vis_plane plane;
+    uint32_t cluster; /* That the portal leads into. */
+} chain_end;
+
+/* One level of the depth-first search. */
+typedef struct frame {
+    chain_end newest;
+    separators hull[2];       /* Around the lines between the ends. */
+    const chain_end *ends[2]; /* By direction. */
+    bsp_range exits[2];       /* In the search's exits: the portals by which each end may go on. */
+    vis_direction growing;    /* The end whose exits are being tried, and used up. */
+    float margin;             /* The least of the chain's portals. */
+    uint32_t exits_end;
+    struct frame *shallower, *deeper;
+} frame;
+
+typedef struct search {
+    row_job *job;
+    const vis_graph *graph;
+    uint32_t target;
+    chain_end roots[2];
+    frame first;
+    bsp_indices exits;
+    bsp_indices blocking; /* Clusters passed over as not yet known to be visible. */
+} search;
+
+KERNEL_INLINE bool both_ends_see(const round_state *state, uint32_t from, uint32_t between,
+                                 uint32_t to)
+{
+    /* With symmetry to draw on, a whole search reads just two rows. */
+    const bool two_way = state->graph.two_way;
+    const bool first = vis_row_has(vis_matrix_row(&state->known, from), between);
+    const bool second =
+        vis_row_has(vis_matrix_row(&state->known, two_way ? to : between), two_way ? between : to);
+    return first && second;
+}
+
+/* Keeps the portals of a list that reach into the hull, and returns how many they are. */
+KERNEL_INLINE uint32_t keep_in_hull(const search *self, const frame *at, const uint32_t *portals,
+                                    uint32_t count, uint32_t *kept)
+{
+    uint32_t kept_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const vis_portal *const portal = &self->graph->portals[portals[i]];
+        kept[kept_count] = portals[i];
+        kept_count += !separators_exclude(at->hull, &portal->shape, portal->corner_count,
+                                          BSP_MIN(at->margin, portal->margin));
+    }
+    return kept_count;
+}
+
+/* Keeps the portals that lead into a cluster where the chain may go. */
+KERNEL_INLINE uint32_t keep_visible_to_both(search *self, uint32_t goal, uint32_t *portals,
+                                            uint32_t count)
+{
+    row_job *const job = self->job;
+    uint32_t kept_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t next = self->graph->portals[portals[i]].to;
+        if (job->marks[next] & (ON_CHAIN | BLOCKING) && next != goal)
+            continue;
+        if (both_ends_see(job->state, job->row, next, self->target)) {
+            portals[kept_count++] = portals[i];
+        } else {
+            job->marks[next] |= BLOCKING;
+            BSP_PUSH(job->scratch, self->blocking, next);
+        }
+    }
+    return kept_count;
+}
+
+static void list_exits(search *self, frame *at, vis_direction end)
+{
+    const vis_cluster *const cluster = &self->graph->clusters[at->ends[end]->cluster];
+    const chain_end *const far = at->ends[!end];
+    self->exits.count = at->exits_end;
+    BSP_RESERVE(self->job->scratch, self->exits, cluster->portals.count);
+    uint32_t *const portals = self->exits.items + at->exits_end;
+    uint32_t count = 0;
+    for (uint32_t i = cluster->blocks.first; i < bsp_range_end(cluster->blocks); i++) {
+        const vis_portal_block *const block = &self->graph->blocks[i];
+        uint32_t facing =
+            block->open[end] & portals_facing(block, &far->pass.shape, far->pass.count, at->margin);
+        for (; facing; facing &= facing - 1)
+            portals[count++] = block->first_portal + (uint32_t)__builtin_ctz(facing);
+    }
+    count = keep_in_hull(self, at, portals, count, portals);
+    count = keep_visible_to_both(self, far->cluster, portals, count);
+    at->exits[end] = (bsp_range){at->exits_end, count};
+    at->exits_end += count;
+}
+
+/* Drops from an inherited list the exits that the narrower hull now excludes. */
+static void refilter_exits(search *self, frame *at, vis_direction end)
+{
+    const bsp_range before = at->exits[end];
+    self->exits.count = at->exits_end;
+    BSP_RESERVE(self->job->scratch, self->exits, before.count);
+    uint32_t *const items = self->exits.items;
+    const uint32_t count =
+        keep_in_hull(self, at, items + before.first, before.count, items + at->exits_end);
+    at->exits[end] = (bsp_range){at->exits_end, count};
+    at->exits_end += count;
+}
+
+/* Sets up the first frame. Returns false if the portals do not face each other. */
+static bool start_chain(search *self, const vis_portal *const portals[2])
+{
+    frame *const at = &self->first;
+    at->margin = BSP_MIN(portals[OUTWARD]->margin, portals[INWARD]->margin);
+    for (int end = 0; end < 2; end++) {
+        chain_end *const root = &self->roots[end];
+        polygon_set(&root->pass, &portals[end]->shape, portals[end]->corner_count);
+        if (!polygon_keep_front(&root->pass, portals[!end]->plane, at->margin))
+            return false;
+        root->plane = portals[end]->plane;
+        root->cluster = portals[end]->to;
+        at->ends[end] = root;
+    }
+    for (int end = 0; end < 2; end++) {
+        chain_end *const root = &self->roots[end];
+        edge_planes_of(&root->edges, &root->pass, root->plane);
+        separators_between(&at->hull[end], &root->edges, root->plane, &self->roots[!end].pass,
+                           at->margin);
+    }
+    return true;
+}
+
+/* Makes the part of a portal that lines can reach the new frame's pass, if there is such a part. */
+KERNEL_INLINE bool reach_portal(const search *self, const frame *at, const vis_portal *portal,
+                                frame *next)
+{
+    const vis_direction end = at->growing;
+    const float margin = next->margin = BSP_MIN(at->margin, portal->margin);
+    polygon *const pass = &next->newest.pass;
+    polygon_set(pass, &portal->shape, portal->corner_count);
+    const chain_end *const near = at->ends[end];
+    const separators *const sets[] = {&at->hull[0], &at->hull[1], &near->beam[0], &near->beam[1]};
+    const bool inside = near == &self->roots[end]
+                            ? polygon_keep_inside(pass, sets, 2, margin)
+                            : polygon_keep_inside(pass, sets, MOST_SEPARATOR_SETS, margin);
+    return inside && polygon_keep_front(pass, at->ends[!end]->plane, margin) &&
+           polygon_keep_front(pass, self->roots[end].plane, margin);
+}
+
+/* Completes the frame beyond a portal. Returns false if its beam misses the other end. */
+KERNEL_INLINE bool pass_portal(const search *self, const frame *at, const vis_portal *portal,
+                               frame *next)
+{
+    const vis_direction end = at->growing;
+    const float margin = next->margin;
+    const chain_end *const root = &self->roots[end];
+    const chain_end *const far = at->ends[!end];
+    chain_end *const near = &next->newest;
+    polygon source;
+    polygon goal;
+    polygon_set(&source, &root->pass.shape, root->pass.count);
+    polygon_set(&goal, &far->pass.shape, far->pass.count);
+    if (!polygon_keep_front(&source, plane_reversed(portal->plane), margin) ||
+        !polygon_keep_front(&goal, portal->plane, margin))
+        return false;
+
+    edge_planes_of(&near->edges, &near->pass, portal->plane);
+    separators_beyond(near->beam, &source, &root->edges, root->plane, &near->pass, &near->edges,
+                      portal->plane, margin);
+    if (separators_exclude(near->beam, &goal.shape, goal.count, margin))
+        return false;
+
+    near->plane = portal->plane;
+    near->cluster = portal->to;
+    separators_between(&next->hull[0], &near->edges, near->plane, &goal, margin);
+    separators_between(&next->hull[1], &far->edges, far->plane, &near->pass, margin);
+    next->ends[end] = near;
+    next->ends[!end] = far;
+    return true;
+}
+
+/* Lists the exits of a frame that has just grown at `end`, and picks the end to grow. */
+KERNEL_INLINE void choose_end(search *self, frame *at, vis_direction end)
+{
+    const vis_direction other = !end;
+    const frame *const before = at->shallower;
+    at->exits_end = before ? before->exits_end : 0;
+    at->growing = end;
+    list_exits(self, at, end);
+    if (at->exits[end].count == 0)
+        return;
+    if (before) {
+        at->exits[other] = before->exits[other];
+        if (at->exits[end].count == 1)
+            return;
+        refilter_exits(self, at, other);
+    } else {
+        list_exits(self, at, other);
+    }
+    if (at->exits[other].count <= at->exits[end].count)
+        at->growing = other;
+}
+
+KERNEL_INLINE frame *frame_after(search *self, frame *at)
+{
+    if (!at->deeper) {
+        at->deeper = BSP_NEW(self->job->scratch, frame, 1);
+        at->deeper->shallower = at;
+        at->deeper->deeper = NULL;
+    }
+    return at->deeper;
+}
+
+KERNEL_INLINE frame *step_back(const search *self, const frame *at)
+{
+    if (at->shallower)
+        self->job->marks[at->newest.cluster] ^= ON_CHAIN;
+    return at->shallower;
+}
+
+static bool join_chain(search *self)
+{
+    uint32_t steps_left = self->job->state->effort.step_limit;
+    frame *at = &self->first;
+    choose_end(self, at, OUTWARD);
+    while (at) {
+        const vis_direction end = at->growing;
+        bsp_range *const untried = &at->exits[end];
+        if (untried->count == 0) {
+            at = step_back(self, at);
+            continue;
+        }
+        const vis_portal *const portal =
+            &self->graph->portals[self->exits.items[untried->first + --untried->count]];
+        const bool joins = portal->to == at->ends[!end]->cluster;
+        if (!joins && self->job->marks[portal->to] & ON_CHAIN)
+            continue;
+        frame *const next = frame_after(self, at);
+        if (!reach_portal(self, at, portal, next))
+            continue;
+        if (joins || steps_left-- == 0)
+            break;
+        if (pass_portal(self, at, portal, next)) {
+            self->job->marks[portal->to] |= ON_CHAIN;
+            choose_end(self, next, end);
+            at = next;
+        }
+    }
+    const bool joined = at;
+    while (at)
+        at = step_back(self, at);
+    return joined;
+}
+
+/* Whether a line may leave the job's cluster by one portal and enter `target` against the other.
+ * After a failure, `blocking` lists the clusters for which it would be worth trying again. */
+static bool search_between(search *self, uint32_t target, const vis_portal *const portals[2])
+{
+    self->target = target;
+    self->blocking.count = 0;
+    if (!start_chain(self, portals))
+        return false;
+    if (portals[OUTWARD]->to == portals[INWARD]->to)
+        return true;
+
+    uint8_t *const marks = self->job->marks;
+    const uint32_t end_clusters[] = {self->job->row, portals[OUTWARD]->to, portals[INWARD]->to,
+                                     target};
+    for (size_t i = 0; i < BSP_COUNT_OF(end_clusters); i++)
+        marks[end_clusters[i]] ^= ON_CHAIN;
+    const bool joined = join_chain(self);
+    for (size_t i = 0; i < BSP_COUNT_OF(end_clusters); i++)
+        marks[end_clusters[i]] ^= ON_CHAIN;
+    for (uint32_t i = 0; i < self->blocking.count; i++)
+        marks[self->blocking.items[i]] ^= BLOCKING;
+    return joined;
+}
+
+#endif

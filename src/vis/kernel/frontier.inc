@@ -1,0 +1,176 @@
+/* The frontier: which pairs of portals a row must search in a round.
+ *
+ * If a line shows a pair that is not yet known, take its shortest such stretch, from cluster T
+ * through K and later L into cluster A. Then K is known to see A, T is known to see L, and both
+ * ends are known to see every cluster between. So only pairs of portals on this frontier need a
+ * search, each once: in the round after the later of those two facts became known. When a round
+ * finds nothing, no line is missing. */
+#ifndef BSP_VIS_KERNEL_FRONTIER_INC
+#define BSP_VIS_KERNEL_FRONTIER_INC
+
+#include "vis/kernel/flow.inc"
+
+/* Of a symmetric pair, the lower row does the work. */
+KERNEL_INLINE bool is_wanted(const row_job *job, uint32_t target)
+{
+    const round_state *const state = job->state;
+    return (!state->graph.two_way | (target > job->row)) &
+           !vis_row_has(vis_matrix_row(&state->known, job->row), target) &
+           !(job->marks[target] & FOUND_VISIBLE);
+}
+
+static void try_portals(search *self, uint32_t out, uint32_t target, uint32_t in)
+{
+    row_job *const job = self->job;
+    const vis_portal *const portals[2] = {&self->graph->portals[out], &self->graph->portals[in]};
+    if (job->marks[target] & FOUND_VISIBLE)
+        return;
+    if (search_between(self, target, portals)) {
+        job->marks[target] |= FOUND_VISIBLE;
+        BSP_PUSH(job->scratch, job->found, (vis_pair){job->row, target});
+        return;
+    }
+    for (uint32_t i = 0; i < self->blocking.count; i++)
+        BSP_PUSH(job->scratch, job->deferred,
+                 (deferred_search){{out, in}, self->blocking.items[i]});
+}
+
+/* K, beyond the portal `out`, has come to see the target: tries every L that T saw before. */
+static void try_target(search *self, uint32_t out, uint32_t target)
+{
+    const row_job *const job = self->job;
+    const uint64_t *const seen = vis_matrix_row(&job->state->known, job->row);
+    const vis_portal *const portal = &self->graph->portals[out];
+    const bsp_range blocks = self->graph->clusters[target].blocks;
+    for (uint32_t i = blocks.first; i < bsp_range_end(blocks); i++) {
+        const vis_portal_block *const block = &self->graph->blocks[i];
+        uint32_t facing =
+            block->open[INWARD] &
+            portals_facing(block, &portal->shape, portal->corner_count, portal->margin);
+        for (; facing; facing &= facing - 1) {
+            const uint32_t in = block->first_portal + (uint32_t)__builtin_ctz(facing);
+            const uint32_t last = self->graph->portals[in].to;
+            if (vis_row_has(seen, last) & !(job->marks[last] & NEWLY_VISIBLE))
+                try_portals(self, out, target, in);
+        }
+    }
+}
+
+/* In the first round, all that a neighbour sees counts as newly found. */
+static void try_all_of_neighbour(search *self, uint32_t out)
+{
+    const row_job *const job = self->job;
+    const vis_matrix *const known = &job->state->known;
+    const uint32_t neighbour = self->graph->portals[out].to;
+    const uint64_t *const own = vis_matrix_row(known, job->row);
+    const uint64_t *const theirs = vis_matrix_row(known, neighbour);
+    const bsp_range span = known->spans[neighbour];
+    for (uint32_t word = span.first; word < bsp_range_end(span); word++) {
+        for (uint64_t bits = theirs[word] & ~own[word]; bits; bits &= bits - 1) {
+            const uint32_t target = word * WORD_BITS + (uint32_t)__builtin_ctzll(bits);
+            if (is_wanted(job, target))
+                try_target(self, out, target);
+        }
+    }
+}
+
+static void try_new_pairs_of_neighbour(search *self, uint32_t out)
+{
+    const round_state *const state = self->job->state;
+    const bsp_range new_pairs = state->row_new_pairs[self->graph->portals[out].to];
+    for (uint32_t i = new_pairs.first; i < bsp_range_end(new_pairs); i++)
+        if (is_wanted(self->job, state->new_pairs[i].to))
+            try_target(self, out, state->new_pairs[i].to);
+}
+
+/* T has come to see L, beyond the portal `in`: tries every K that sees the target. */
+static void try_entrance(search *self, uint32_t target, uint32_t in)
+{
+    const row_job *const job = self->job;
+    const vis_portal *const portal = &self->graph->portals[in];
+    const bsp_range blocks = self->graph->clusters[job->row].blocks;
+    for (uint32_t i = blocks.first; i < bsp_range_end(blocks); i++) {
+        const vis_portal_block *const block = &self->graph->blocks[i];
+        uint32_t facing =
+            block->open[OUTWARD] &
+            portals_facing(block, &portal->shape, portal->corner_count, portal->margin);
+        for (; facing; facing &= facing - 1) {
+            const uint32_t out = block->first_portal + (uint32_t)__builtin_ctz(facing);
+            if (vis_row_has(vis_matrix_row(&job->state->known, self->graph->portals[out].to),
+                            target))
+                try_portals(self, out, target, in);
+        }
+    }
+}
+
+static void try_beyond(search *self, uint32_t last)
+{
+    const vis_cluster *const cluster = &self->graph->clusters[last];
+    for (uint32_t i = cluster->portals.first; i < bsp_range_end(cluster->portals); i++) {
+        const vis_portal *const portal = &self->graph->portals[i];
+        if (is_wanted(self->job, portal->to) && vis_is_open(self->graph, cluster, i, OUTWARD))
+            try_entrance(self, portal->to, portal->twin);
+    }
+}
+
+/* Reruns the deferred searches whose blocking cluster is now visible; defers the rest again. */
+static void try_deferred(search *self)
+{
+    row_job *const job = self->job;
+    const round_state *const state = job->state;
+    const bsp_range mine = state->row_deferred[job->row];
+    if (mine.count == 0)
+        return;
+    const deferred_search *const end = state->deferred + bsp_range_end(mine);
+    for (const deferred_search *next = state->deferred + mine.first; next < end;) {
+        const deferred_search *const first = next;
+        const uint32_t target =
+            vis_cluster_behind(self->graph, &self->graph->portals[first->portals[1]]);
+        bool due = false;
+        for (; next < end && next->portals[0] == first->portals[0] &&
+               next->portals[1] == first->portals[1];
+             next++)
+            due |= both_ends_see(state, job->row, next->cluster, target);
+        if (!is_wanted(job, target))
+            continue;
+        if (due)
+            try_portals(self, first->portals[0], target, first->portals[1]);
+        else
+            for (const deferred_search *kept = first; kept < next; kept++)
+                BSP_PUSH(job->scratch, job->deferred, *kept);
+    }
+}
+
+static void search_frontier(row_job *job)
+{
+    const round_state *const state = job->state;
+    search self;
+    self.job = job;
+    self.graph = &state->graph;
+    self.first.shallower = self.first.deeper = NULL;
+    self.exits = self.blocking = (bsp_indices){0};
+
+    const bsp_range new_pairs = state->row_new_pairs[job->row];
+    for (uint32_t i = new_pairs.first; i < bsp_range_end(new_pairs); i++)
+        job->marks[state->new_pairs[i].to] |= NEWLY_VISIBLE;
+
+    try_deferred(&self);
+    const vis_cluster *const cluster = &state->graph.clusters[job->row];
+    for (uint32_t out = cluster->portals.first; out < bsp_range_end(cluster->portals); out++) {
+        if (!vis_is_open(&state->graph, cluster, out, OUTWARD))
+            continue;
+        if (state->round == 0)
+            try_all_of_neighbour(&self, out);
+        else
+            try_new_pairs_of_neighbour(&self, out);
+    }
+    for (uint32_t i = new_pairs.first; i < bsp_range_end(new_pairs); i++)
+        try_beyond(&self, state->new_pairs[i].to);
+
+    for (uint32_t i = new_pairs.first; i < bsp_range_end(new_pairs); i++)
+        job->marks[state->new_pairs[i].to] = 0;
+    for (uint32_t i = 0; i < job->found.count; i++)
+        job->marks[job->found.items[i].to] = 0;
+}
+
+#endif
