@@ -1,3 +1,4 @@
+/* bspz_compile: a source file to a .bspz. */
 #include "pipeline/compile.h"
 #include "api/handle.h"
 #include "common/base/file.h"

@@ -1,5 +1,4 @@
-#include <string.h>
-
+/* bspz_edit and bspz_save. Only a program that calls one of them links the editor. */
 #include "api/handle.h"
 #include "common/base/file.h"
 #include "common/level/storage.h"
@@ -21,15 +20,15 @@ struct bsp_editing {
     bspz_level opened; /* To fall back on if memory runs out. */
 };
 
-typedef struct call {
+typedef struct edit_call {
     bspz_level *level;
     const bspz_change *changes;
     uint32_t count;
     bspz_edit_report *report;
     bsp_arena *scratch;
-} call;
+} edit_call;
 
-static void follow_editor(bspz_level *level, const bsp_edit_report *report, bool is_first)
+static void refresh_from_editor(bspz_level *level, const bsp_edit_report *report, bool is_first)
 {
     struct bsp_editing *const editing = level->editing;
     level->index = *bsp_editor_index(editing->editor);
@@ -44,18 +43,24 @@ static void follow_editor(bspz_level *level, const bsp_edit_report *report, bool
     bsp_sector_lists_extend(editing->lists_arena, &level->index, &level->sectors);
 }
 
+static bool object_is_removed(const struct bsp_editing *editing, uint32_t object)
+{
+    return bsp_source_objects_is_vacant(bsp_editor_objects(editing->editor), object);
+}
+
 static bsp_status start_editing(bspz_level *level, bsp_error *err)
 {
     bsp_arena *const arena = bsp_arena_child(level->arena);
     struct bsp_editing *const editing = BSP_NEW(arena, struct bsp_editing, 1);
     *editing = (struct bsp_editing){.arena = arena, .opened = *level};
     level->editing = editing;
+    level->object_is_removed = object_is_removed;
     return bsp_editor_open(arena, &level->stored,
                            &(bsp_editor_options){.indexed = true, .workers = 1}, &editing->editor,
                            err);
 }
 
-static bool are_changes(const bspz_change *changes, uint32_t count)
+static bool changes_are_valid(const bspz_change *changes, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++) {
         if (!changes || (unsigned)changes[i].kind >= BSP_CHANGE_KIND_COUNT || !changes[i].name)
@@ -69,9 +74,9 @@ static bool are_changes(const bspz_change *changes, uint32_t count)
 
 static bsp_status edit(void *context, bsp_error *err)
 {
-    call *const self = context;
+    edit_call *const self = context;
     bspz_level *const level = self->level;
-    if (!are_changes(self->changes, self->count))
+    if (!changes_are_valid(self->changes, self->count))
         return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "a change has a bad kind, name or number");
     self->scratch = bsp_arena_child(level->arena);
     bsp_change *const changes = BSP_NEW(self->scratch, bsp_change, self->count);
@@ -88,7 +93,7 @@ static bsp_status edit(void *context, bsp_error *err)
         return BSP_BAD_INPUT;
     bsp_edit_report report;
     const bsp_status status = bsp_edit(level->editing->editor, changes, self->count, &report, err);
-    follow_editor(level, &report, is_first);
+    refresh_from_editor(level, &report, is_first);
     if (self->report)
         *self->report = (bspz_edit_report){report.tally.nodes_rebuilt, is_first || report.regrafted,
                                            report.rebuilt_still, report.dropped_pvs};
@@ -115,7 +120,7 @@ bspz_status bspz_edit(bspz_level *level, const bspz_change *changes, uint32_t co
     if (!level)
         return wrong_call(error);
     const bool was_editing = level->editing;
-    call self = {level, changes, count, report, NULL};
+    edit_call self = {level, changes, count, report, NULL};
     const bspz_status status = bsp_api_run(level->arena, edit, &self, NULL, error);
     bsp_arena_free(self.scratch);
     if (level->editing && (status == BSPZ_SYSTEM_FAILURE || (status != BSPZ_OK && !was_editing))) {
@@ -124,22 +129,6 @@ bspz_status bspz_edit(bspz_level *level, const bspz_change *changes, uint32_t co
         bsp_arena_free(arena);
     }
     return status;
-}
-
-bspz_status bspz_get_object(const bspz_level *level, uint32_t index, bspz_object *object)
-{
-    if (!level || index >= level->stored.scene.objects.count || !object)
-        return BSPZ_BAD_CALL;
-    const bsp_scene *const scene = &level->stored.scene;
-    const bsp_object *const stored = &scene->objects.items[index];
-    const bool is_gone = level->editing && bsp_source_objects_is_vacant(
-                                               bsp_editor_objects(level->editing->editor), index);
-    *object = (bspz_object){.name = is_gone ? NULL : bsp_scene_string(scene, stored->name),
-                            .parent = stored->parent,
-                            .model = stored->model,
-                            .mobility = stored->mobility};
-    memcpy(object->transform, stored->transform, sizeof object->transform);
-    return BSPZ_OK;
 }
 
 typedef struct saving {

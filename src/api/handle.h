@@ -1,4 +1,4 @@
-/* What lies behind the public handle, and the way between public types and the library's own. */
+/* The definition of bspz_level, and conversions between public and internal types. */
 #ifndef BSP_API_HANDLE_H
 #define BSP_API_HANDLE_H
 
@@ -7,10 +7,10 @@
 
 /* The lists that bspz_locate hands out. */
 typedef struct bsp_sector_lists {
-    bsp_indices walls;              /* The level's leaf_faces as numbers, less the undrawn. */
-    bsp_indices walls_before;       /* For each place in leaf_faces, and for its end. */
-    const bspz_portal *portals;     /* Each twice, by the cluster that it leads out of. */
-    const uint32_t *portals_before; /* For each cluster, and for their end. */
+    bsp_indices walls;          /* The level's leaf_faces as public numbers, drawn ones only. */
+    bsp_indices wall_offsets;   /* Into `walls`, for each entry of leaf_faces and for its end. */
+    const bspz_portal *portals; /* Each twice, by the cluster that it leads out of. */
+    const uint32_t *portal_offsets; /* Into `portals`, for each cluster and for the end. */
 } bsp_sector_lists;
 
 bsp_sector_lists bsp_sector_lists_of(bsp_arena *arena, const bsp_index *index);
@@ -22,12 +22,14 @@ struct bspz_level {
     bsp_arena *arena; /* Owns the handle too. */
     bsp_level stored;
 
-    /* Derived from the stored level, and to be made anew if that changes. */
+    /* Derived from the stored level, and rebuilt if that changes. */
     bsp_index index;
     bsp_sector_lists sectors;
     const char *metadata;
 
     struct bsp_editing *editing; /* NULL before the first edit. */
+    /* Set with `editing`. A direct call would link the editor into programs that only query. */
+    bool (*object_is_removed)(const struct bsp_editing *editing, uint32_t object);
 };
 
 /* Runs work under a guard on the arena, which may be NULL for want of memory, and passes on its
@@ -55,7 +57,7 @@ static inline bspz_plane bsp_plane_out(bsp_halfspace plane)
     return (bspz_plane){bsp_vec3_out(plane.normal), plane.offset};
 }
 
-/* Arrays, masks and statuses cross as they are. */
+/* Arrays, masks and statuses are passed without conversion, so their layouts must agree. */
 _Static_assert(sizeof(bspz_vec3) == sizeof(bsp_vec3), "points");
 _Static_assert(sizeof(bspz_plane) == sizeof(bsp_halfspace), "planes");
 _Static_assert(BSPZ_SOLID == BSP_MASK_OF(BSP_CONTENTS_SOLID) &&

@@ -1,3 +1,4 @@
+/* Opening and closing a level, and the guard that turns failures into a bspz_error. */
 #include <stdio.h>
 
 #include "api/handle.h"

@@ -24,17 +24,17 @@ bspz_status bspz_locate(const bspz_level *level, uint32_t model, bspz_vec3 point
     const bsp_location location = bsp_locate(&level->index, model, bsp_vec3_in(point));
     const bsp_sector_lists *const lists = &level->sectors;
     const bsp_range faces = level->stored.leaves.items[location.leaf].faces;
-    const uint32_t first_wall = lists->walls_before.items[faces.first];
+    const uint32_t first_wall = lists->wall_offsets.items[faces.first];
     *sector =
         (bspz_sector){.leaf = location.leaf,
                       .cluster = location.cluster,
                       .contents = BSP_MASK_OF(location.contents),
                       .walls = lists->walls.items + first_wall,
-                      .wall_count = lists->walls_before.items[bsp_range_end(faces)] - first_wall};
+                      .wall_count = lists->wall_offsets.items[bsp_range_end(faces)] - first_wall};
     if (location.cluster != BSP_NONE) {
-        const uint32_t *const before = &lists->portals_before[location.cluster];
-        sector->portals = lists->portals + before[0];
-        sector->portal_count = before[1] - before[0];
+        const uint32_t *const offsets = &lists->portal_offsets[location.cluster];
+        sector->portals = lists->portals + offsets[0];
+        sector->portal_count = offsets[1] - offsets[0];
     }
     return BSPZ_OK;
 }
@@ -111,7 +111,8 @@ bspz_status bspz_line_of_sight(const bspz_level *level, uint32_t model, bspz_vec
     return BSPZ_OK;
 }
 
-static bspz_hit traced(const bspz_level *level, uint32_t model, const bsp_body *body, uint32_t mask)
+static bspz_hit trace_body(const bspz_level *level, uint32_t model, const bsp_body *body,
+                           uint32_t mask)
 {
     bsp_hit hit;
     const bool hits = bsp_trace(&level->index, model, body, mask, &hit);
@@ -126,7 +127,7 @@ bspz_status bspz_trace(const bspz_level *level, uint32_t model, bspz_vec3 from, 
         return BSPZ_BAD_CALL;
     bsp_body sphere = bsp_ray_between(bsp_vec3_in(from), bsp_vec3_in(to));
     sphere.radius = radius;
-    *hit = traced(level, model, &sphere, mask);
+    *hit = trace_body(level, model, &sphere, mask);
     return BSPZ_OK;
 }
 
@@ -138,7 +139,7 @@ bspz_status bspz_trace_box(const bspz_level *level, uint32_t model, bspz_vec3 fr
         return BSPZ_BAD_CALL;
     bsp_body box = bsp_ray_between(bsp_vec3_in(from), bsp_vec3_in(to));
     box.half_size = bsp_vec3_in(half_size);
-    *hit = traced(level, model, &box, mask);
+    *hit = trace_body(level, model, &box, mask);
     return BSPZ_OK;
 }
 

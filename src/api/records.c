@@ -1,3 +1,6 @@
+/* Read access to a level's entities, models, objects, faces and materials. */
+#include <string.h>
+
 #include "api/handle.h"
 #include "query/camera.h"
 #include "query/locate.h"
@@ -65,6 +68,21 @@ bspz_status bspz_get_model(const bspz_level *level, uint32_t index, bspz_model *
     return BSPZ_OK;
 }
 
+bspz_status bspz_get_object(const bspz_level *level, uint32_t index, bspz_object *object)
+{
+    if (!level || index >= level->stored.scene.objects.count || !object)
+        return BSPZ_BAD_CALL;
+    const bsp_scene *const scene = &level->stored.scene;
+    const bsp_object *const stored = &scene->objects.items[index];
+    const bool is_gone = level->editing && level->object_is_removed(level->editing, index);
+    *object = (bspz_object){.name = is_gone ? NULL : bsp_scene_string(scene, stored->name),
+                            .parent = stored->parent,
+                            .model = stored->model,
+                            .mobility = stored->mobility};
+    memcpy(object->transform, stored->transform, sizeof object->transform);
+    return BSPZ_OK;
+}
+
 /* A mapping takes points as they were given, so the object's transform is undone first. */
 static void map_in_model(const bsp_object *object, const double given[4], double row[4])
 {
@@ -88,14 +106,14 @@ bspz_status bspz_get_face(const bspz_level *level, uint32_t model, uint32_t numb
     if (!bsp_has_model(level, model) || number >= level->index.models[model].drawn.count || !face)
         return BSPZ_BAD_CALL;
     const bsp_scene *const scene = &level->stored.scene;
-    const bsp_trace_face *const facet = bsp_drawn_facet(&level->index, model, number);
-    const bsp_surface *const surface = bsp_drawn_surface(&level->index, facet);
-    *face = (bspz_face){.plane = bsp_plane_out(facet->plane),
-                        .points = (const bspz_vec3 *)facet->points,
-                        .point_count = facet->count,
+    const bsp_trace_face *const drawn = bsp_drawn_facet(&level->index, model, number);
+    const bsp_surface *const surface = bsp_drawn_surface(&level->index, drawn);
+    *face = (bspz_face){.plane = bsp_plane_out(drawn->plane),
+                        .points = (const bspz_vec3 *)drawn->points,
+                        .point_count = drawn->count,
                         .material = surface->material,
                         .object = surface->object,
-                        .contents = facet->contents,
+                        .contents = drawn->contents,
                         .in_texels = !(surface->flags & BSP_SURFACE_REPEATS)};
     for (int i = 0; i < 2; i++)
         map_in_model(&scene->objects.items[surface->object],

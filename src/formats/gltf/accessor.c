@@ -22,7 +22,7 @@ static const gltf_component components[] = {
 static const gltf_component *component_of(gltf_document *document, const gltf_value *owner)
 {
     const gltf_value value = gltf_member(document, owner, "componentType");
-    const uint32_t code = gltf_whole(document, value, GLTF_REQUIRED);
+    const uint32_t code = gltf_uint(document, value, GLTF_REQUIRED);
     for (size_t i = 0; i < BSP_COUNT_OF(components); i++)
         if (components[i].code == code)
             return &components[i];
@@ -50,15 +50,15 @@ static gltf_array array_of(gltf_document *document, const gltf_value *owner,
                            const gltf_component *type, uint32_t width, uint32_t count)
 {
     const gltf_value view =
-        gltf_follow(document, gltf_member(document, owner, "bufferView"), "bufferViews");
+        gltf_resolve(document, gltf_member(document, owner, "bufferView"), "bufferViews");
     const bsp_bytes bytes = gltf_view_bytes(document, &view);
     const uint32_t size = width * type->size;
     const gltf_value given_stride = gltf_member(document, &view, "byteStride");
-    const uint32_t stride = gltf_whole(document, given_stride, size);
+    const uint32_t stride = gltf_uint(document, given_stride, size);
     if (stride < size)
         gltf_fail(document, given_stride, "%u is less than an element's %u bytes", stride, size);
 
-    const uint32_t offset = gltf_whole(document, gltf_member(document, owner, "byteOffset"), 0);
+    const uint32_t offset = gltf_uint(document, gltf_member(document, owner, "byteOffset"), 0);
     const uint64_t end = offset + (count > 0 ? (uint64_t)stride * (count - 1) + size : 0);
     if (end > bytes.size)
         gltf_fail(document, *owner, "its %u elements end at byte %ju of a view of %zu", count,
@@ -69,7 +69,7 @@ static gltf_array array_of(gltf_document *document, const gltf_value *owner,
 static void read_sparse(gltf_document *document, const gltf_value *sparse, gltf_accessor *accessor)
 {
     const uint32_t count =
-        gltf_whole(document, gltf_member(document, sparse, "count"), GLTF_REQUIRED);
+        gltf_uint(document, gltf_member(document, sparse, "count"), GLTF_REQUIRED);
     const gltf_value indices = gltf_member(document, sparse, "indices");
     const gltf_value values = gltf_member(document, sparse, "values");
     const gltf_component *const index_type = component_of(document, &indices);
@@ -92,19 +92,19 @@ static void read_sparse(gltf_document *document, const gltf_value *sparse, gltf_
 
 gltf_accessor gltf_accessor_of(gltf_document *document, gltf_value reference, uint32_t width)
 {
-    static const char *const shapes[] = {NULL, "SCALAR", "VEC2", "VEC3", "VEC4"};
+    static const char *const type_names[] = {NULL, "SCALAR", "VEC2", "VEC3", "VEC4"};
     if (!reference.json)
         return (gltf_accessor){0};
-    const gltf_value source = gltf_follow(document, reference, "accessors");
-    const gltf_value shape = gltf_member(document, &source, "type");
-    if (strcmp(gltf_text(document, shape), shapes[width]) != 0)
-        gltf_fail(document, shape, "expected %s, for %s", shapes[width], reference.key);
+    const gltf_value source = gltf_resolve(document, reference, "accessors");
+    const gltf_value type = gltf_member(document, &source, "type");
+    if (strcmp(gltf_string(document, type), type_names[width]) != 0)
+        gltf_fail(document, type, "expected %s, for %s", type_names[width], reference.key);
 
     const gltf_value count = gltf_member(document, &source, "count");
-    gltf_accessor accessor = {.count = gltf_whole(document, count, GLTF_REQUIRED), .width = width};
+    gltf_accessor accessor = {.count = gltf_uint(document, count, GLTF_REQUIRED), .width = width};
     if (accessor.count == 0)
         gltf_fail(document, count, "expected at least 1");
-    accessor.normalized = gltf_flag(document, gltf_member(document, &source, "normalized"));
+    accessor.normalized = gltf_bool(document, gltf_member(document, &source, "normalized"));
     accessor.dense.type = component_of(document, &source);
     if (gltf_member(document, &source, "bufferView").json)
         accessor.dense = array_of(document, &source, accessor.dense.type, width, accessor.count);
@@ -114,7 +114,7 @@ gltf_accessor gltf_accessor_of(gltf_document *document, gltf_value reference, ui
     return document->status == BSP_OK ? accessor : (gltf_accessor){0};
 }
 
-bool gltf_accessor_counts(const gltf_accessor *accessor)
+bool gltf_accessor_holds_indices(const gltf_accessor *accessor)
 {
     return accessor->dense.type->kind == UNSIGNED && !accessor->normalized;
 }

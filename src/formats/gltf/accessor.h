@@ -1,4 +1,4 @@
-/* Accessors: arrays of numbers in a glTF file's buffers, read where they lie. */
+/* Accessors: arrays of numbers in a glTF file's buffers, read in place. */
 #ifndef BSP_FORMATS_GLTF_ACCESSOR_H
 #define BSP_FORMATS_GLTF_ACCESSOR_H
 
@@ -13,7 +13,7 @@ typedef struct gltf_array {
 } gltf_array;
 
 typedef struct gltf_accessor {
-    uint32_t count; /* 0 if it is absent or at fault. */
+    uint32_t count; /* 0 if it is absent or invalid. */
     uint32_t width;
     bool normalized;
     gltf_array dense;
@@ -25,7 +25,7 @@ typedef struct gltf_accessor {
 gltf_accessor gltf_accessor_of(gltf_document *document, gltf_value reference, uint32_t width);
 
 /* Whether it holds unsigned integers, as indices must be. */
-bool gltf_accessor_counts(const gltf_accessor *accessor);
+bool gltf_accessor_holds_indices(const gltf_accessor *accessor);
 
 /* Sets `width` numbers, which need not be finite. */
 void gltf_accessor_get(const gltf_accessor *accessor, uint32_t index, double *numbers);

@@ -13,7 +13,7 @@ static int digit_in(const char *alphabet, char character)
     return found ? (int)(found - alphabet) : -1;
 }
 
-static bsp_bytes decode_data(gltf_document *document, gltf_value uri, const char *text)
+static bsp_bytes decode_data_uri(gltf_document *document, gltf_value uri, const char *text)
 {
     static const char marker[] = ";base64,";
     enum { DIGIT_BITS = 6 };
@@ -46,7 +46,7 @@ static int hex_digit(char character)
 }
 
 /* Exporters do not all escape, so a percent sign that starts no escape stands for itself. */
-static const char *unescape(bsp_arena *arena, const char *text)
+static const char *percent_decode(bsp_arena *arena, const char *text)
 {
     char *const name = BSP_NEW(arena, char, strlen(text) + 1);
     char *end = name;
@@ -65,7 +65,7 @@ static const char *unescape(bsp_arena *arena, const char *text)
     return name;
 }
 
-/* An absolute path, one with a scheme or a drive, or one that climbs out. */
+/* An absolute path, one with a scheme or a drive, or one whose ".." leads above the folder. */
 static bool leaves_folder(const char *name)
 {
     if (*name == '/' || name[strcspn(name, ":/")] == ':')
@@ -99,7 +99,7 @@ static bool links_out_of_folder(bsp_arena *arena, const char *input, const char 
     return strncmp(file, folder, strlen(folder)) != 0 || file[strlen(folder)] != '/';
 }
 
-static void note_source(const bsp_reading *reading, const char *path)
+static void record_dependency(const bsp_reading *reading, const char *path)
 {
     for (uint32_t i = 0; i < reading->source->paths.count; i++)
         if (strcmp(reading->source->paths.items[i], path) == 0)
@@ -113,19 +113,19 @@ static bsp_bytes load_file(gltf_document *document, gltf_value uri, const char *
     const bsp_reading *const reading = document->reading;
     const bsp_loader *const loader = &reading->options->loader;
     const char *const input = reading->source->paths.items[0];
-    const char *const name = unescape(reading->scratch, text);
+    const char *const name = percent_decode(reading->scratch, text);
     const char *const path = bsp_path_beside(reading->scratch, input, name);
     bsp_bytes bytes = {0};
     if (leaves_folder(name) || links_out_of_folder(reading->scratch, input, path)) {
         gltf_fail(document, uri, "'%s' is outside the folder of this file", name);
         return bytes;
     }
-    bsp_error fault;
-    const bsp_status status = loader->load(loader->context, reading->scratch, path, &bytes, &fault);
+    bsp_error cause;
+    const bsp_status status = loader->load(loader->context, reading->scratch, path, &bytes, &cause);
     if (status == BSP_OK) {
-        note_source(reading, path);
+        record_dependency(reading, path);
     } else {
-        gltf_fail(document, uri, "'%s': %s", name, fault.message);
+        gltf_fail(document, uri, "'%s': %s", name, cause.message);
         document->status = status;
     }
     return bytes;
@@ -135,11 +135,11 @@ static bsp_bytes load(gltf_document *document, const gltf_value *buffer)
 {
     const gltf_value uri = gltf_member(document, buffer, "uri");
     const gltf_value length = gltf_member(document, buffer, "byteLength");
-    const char *const text = gltf_text(document, uri);
-    const uint32_t size = gltf_whole(document, length, GLTF_REQUIRED);
+    const char *const text = gltf_string(document, uri);
+    const uint32_t size = gltf_uint(document, length, GLTF_REQUIRED);
     bsp_bytes bytes = document->binary;
     if (bsp_text_starts_with(text, "data:"))
-        bytes = decode_data(document, uri, text);
+        bytes = decode_data_uri(document, uri, text);
     else if (*text && document->status == BSP_OK)
         bytes = load_file(document, uri, text);
     else if (buffer->index > 0 || !bytes.data)
@@ -152,10 +152,10 @@ static bsp_bytes load(gltf_document *document, const gltf_value *buffer)
 bsp_bytes gltf_view_bytes(gltf_document *document, const gltf_value *view)
 {
     const gltf_value buffer =
-        gltf_follow(document, gltf_member(document, view, "buffer"), "buffers");
-    const size_t offset = gltf_whole(document, gltf_member(document, view, "byteOffset"), 0);
+        gltf_resolve(document, gltf_member(document, view, "buffer"), "buffers");
+    const size_t offset = gltf_uint(document, gltf_member(document, view, "byteOffset"), 0);
     const size_t size =
-        gltf_whole(document, gltf_member(document, view, "byteLength"), GLTF_REQUIRED);
+        gltf_uint(document, gltf_member(document, view, "byteLength"), GLTF_REQUIRED);
     if (document->status != BSP_OK)
         return (bsp_bytes){0};
 

@@ -4,7 +4,7 @@
 
 #include "formats/gltf/document.h"
 
-/* The bytes of an element of "bufferViews"; none after a fault. */
+/* The bytes of an element of "bufferViews"; none after an error. */
 bsp_bytes gltf_view_bytes(gltf_document *document, const gltf_value *view);
 
 #endif

@@ -57,17 +57,17 @@ gltf_value gltf_element(gltf_value array, uint32_t index)
     return (gltf_value){json_array_get(array.json, index), array.parent, array.key, index};
 }
 
-gltf_value gltf_follow(gltf_document *self, gltf_value reference, const char *array)
+gltf_value gltf_resolve(gltf_document *self, gltf_value reference, const char *array)
 {
     const gltf_value all = gltf_member(self, &self->root, array);
-    const uint32_t index = gltf_whole(self, reference, GLTF_REQUIRED);
+    const uint32_t index = gltf_uint(self, reference, GLTF_REQUIRED);
     const uint32_t count = gltf_length(self, all);
     if (index >= count)
         gltf_fail(self, reference, "there is no %s[%u]: the file has %u", array, index, count);
     return gltf_element(all, index);
 }
 
-uint32_t gltf_whole(gltf_document *self, gltf_value value, uint32_t otherwise)
+uint32_t gltf_uint(gltf_document *self, gltf_value value, uint32_t otherwise)
 {
     if (!value.json && otherwise != GLTF_REQUIRED)
         return otherwise;
@@ -78,14 +78,14 @@ uint32_t gltf_whole(gltf_document *self, gltf_value value, uint32_t otherwise)
     return 0;
 }
 
-bool gltf_flag(gltf_document *self, gltf_value value)
+bool gltf_bool(gltf_document *self, gltf_value value)
 {
     if (value.json && !json_is_boolean(value.json))
         expected(self, value, "true or false");
     return json_is_true(value.json);
 }
 
-const char *gltf_text(gltf_document *self, gltf_value value)
+const char *gltf_string(gltf_document *self, gltf_value value)
 {
     if (json_is_string(value.json))
         return json_string_value(value.json);
@@ -116,8 +116,8 @@ static bool starts_with(bsp_bytes bytes, const char *prefix, size_t length)
     return bytes.size >= length && memcmp(bytes.data, prefix, length) == 0;
 }
 
-/* Returns the JSON chunk of a .glb file, and notes its binary one. */
-static bsp_bytes unpack(gltf_document *self, bsp_bytes file)
+/* Returns the JSON chunk of a .glb file, and keeps its binary chunk in the document. */
+static bsp_bytes split_glb(gltf_document *self, bsp_bytes file)
 {
     bsp_bytes text = {0};
     const size_t size = file.size < GLB_HEADER_SIZE ? GLB_HEADER_SIZE : bsp_load32(file.data + 8);
@@ -173,16 +173,16 @@ static bool is_supported(const char *extension)
     return false;
 }
 
-static void check_demands(gltf_document *self)
+static void check_version_and_extensions(gltf_document *self)
 {
     const gltf_value asset = gltf_member(self, &self->root, "asset");
     const gltf_value version = gltf_member(self, &asset, "version");
-    if (!bsp_text_starts_with(gltf_text(self, version), "2."))
+    if (!bsp_text_starts_with(gltf_string(self, version), "2."))
         expected(self, version, "version 2 of glTF");
 
     const gltf_value required = gltf_member(self, &self->root, "extensionsRequired");
     for (uint32_t i = 0; i < gltf_length(self, required); i++) {
-        const char *const name = gltf_text(self, gltf_element(required, i));
+        const char *const name = gltf_string(self, gltf_element(required, i));
         if (!is_supported(name))
             gltf_fail(self, gltf_element(required, i),
                       "the extension %s is not supported; export without it", name);
@@ -193,10 +193,10 @@ gltf_document gltf_open(const bsp_reading *reading, bsp_bytes contents)
 {
     gltf_document self = {.reading = reading, .root.index = BSP_NONE};
     if (starts_with(contents, "glTF", 4))
-        contents = unpack(&self, contents);
+        contents = split_glb(&self, contents);
     if (self.status == BSP_OK)
         parse(&self, contents);
-    check_demands(&self);
+    check_version_and_extensions(&self);
     self.buffers = BSP_NEW_ZEROED(reading->scratch, bsp_bytes,
                                   gltf_length(&self, gltf_member(&self, &self.root, "buffers")));
     return self;

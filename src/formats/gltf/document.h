@@ -1,6 +1,6 @@
-/* The JSON of a glTF file, read so that every fault names its path.
+/* The JSON of a glTF file, read so that every error names its JSON path.
  *
- * Only the first fault is kept. After it these functions go on yielding harmless values, so a
+ * Only the first error is kept. After it these functions go on returning harmless values, so a
  * caller need look at `status` only before it touches data. */
 #ifndef BSP_FORMATS_GLTF_DOCUMENT_H
 #define BSP_FORMATS_GLTF_DOCUMENT_H
@@ -18,9 +18,9 @@ typedef struct gltf_value {
 typedef struct gltf_document {
     const bsp_reading *reading;
     gltf_value root;
-    bsp_bytes binary;   /* A .glb file's own buffer; its data is NULL if there is none. */
-    bsp_bytes *buffers; /* Each is loaded when it is first needed. */
-    uint32_t parts;     /* See gltf_spend. */
+    bsp_bytes binary;    /* A .glb file's own buffer; its data is NULL if there is none. */
+    bsp_bytes *buffers;  /* Each is loaded when it is first needed. */
+    uint32_t item_count; /* See gltf_count_items. */
     bsp_status status;
 } gltf_document;
 
@@ -36,13 +36,13 @@ uint32_t gltf_length(gltf_document *self, gltf_value array);
 gltf_value gltf_element(gltf_value array, uint32_t index);
 
 /* The element of a top-level array that a value names by its index. */
-gltf_value gltf_follow(gltf_document *self, gltf_value reference, const char *array);
+gltf_value gltf_resolve(gltf_document *self, gltf_value reference, const char *array);
 
-#define GLTF_REQUIRED BSP_NONE /* As `otherwise`: an absent value is a fault. */
+#define GLTF_REQUIRED BSP_NONE /* As `otherwise`: an absent value is an error. */
 
-uint32_t gltf_whole(gltf_document *self, gltf_value value, uint32_t otherwise);
-bool gltf_flag(gltf_document *self, gltf_value value);
-const char *gltf_text(gltf_document *self, gltf_value value); /* Empty if it is absent. */
+uint32_t gltf_uint(gltf_document *self, gltf_value value, uint32_t otherwise);
+bool gltf_bool(gltf_document *self, gltf_value value);
+const char *gltf_string(gltf_document *self, gltf_value value); /* Empty if it is absent. */
 
 /* These leave the numbers alone if the value is absent. */
 void gltf_number(gltf_document *self, gltf_value value, double *number);

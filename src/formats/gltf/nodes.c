@@ -1,38 +1,38 @@
-/* glTF 2.0: each node of the default scene becomes an object, and so does each of its instances. */
+/* The glTF 2.0 reader: each node of the default scene, and each GPU instance, is an object. */
 #include <string.h>
 
 #include "formats/gltf/accessor.h"
 #include "formats/gltf/primitives.h"
 
-typedef struct pose {
+typedef struct trs {
     double translation[3];
     double rotation[4]; /* A quaternion: x, y, z, w. */
     double scale[3];
-} pose;
+} trs;
 
-#define NEUTRAL_POSE ((pose){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}})
+#define IDENTITY_TRS ((trs){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}})
 
 typedef struct affine {
     double rows[3][4];
 } affine;
 
 /* A node that is yet to be added. */
-typedef struct visit {
+typedef struct pending_node {
     uint32_t node;
     uint32_t parent; /* An object, or BSP_NONE. */
-    bool moves;
-} visit;
+    bool animated;
+} pending_node;
 
-typedef struct hierarchy {
+typedef struct node_reader {
     gltf_document *document;
     gltf_value nodes;
     bool *reached;  /* By node. */
     bool *animated; /* By node. */
-    BSP_ARRAY(visit) pending;
-} hierarchy;
+    BSP_ARRAY(pending_node) pending;
+} node_reader;
 
-/* Dividing by the quaternion's square keeps a quarter turn exact, however it was rounded. */
-static affine affine_of(const pose *given)
+/* Dividing by the squared length keeps a quarter turn exact, however it was rounded. */
+static affine affine_of(const trs *given)
 {
     const double *const q = given->rotation;
     const double square = (q[0] * q[0] + q[1] * q[1]) + (q[2] * q[2] + q[3] * q[3]);
@@ -50,7 +50,7 @@ static affine affine_of(const pose *given)
 
 static affine local_transform(gltf_document *document, const gltf_value *node)
 {
-    pose given = NEUTRAL_POSE;
+    trs given = IDENTITY_TRS;
     gltf_numbers(document, gltf_member(document, node, "translation"), given.translation, 3);
     gltf_numbers(document, gltf_member(document, node, "rotation"), given.rotation, 4);
     gltf_numbers(document, gltf_member(document, node, "scale"), given.scale, 3);
@@ -69,13 +69,13 @@ static uint32_t add_object(gltf_document *document, gltf_value at, uint32_t pare
     bsp_scene *const scene = document->reading->scene;
     const uint32_t number = bsp_scene_add_object(scene, 0);
     bsp_object *const object = &scene->objects.items[number];
-    const bsp_object above = scene->objects.items[parent == BSP_NONE ? number : parent];
+    const bsp_object parent_object = scene->objects.items[parent == BSP_NONE ? number : parent];
     object->parent = parent;
     for (int row = 0; row < 3; row++) {
         for (int column = 0; column < 4; column++) {
-            double sum = column == 3 ? above.transform[row][3] : 0;
+            double sum = column == 3 ? parent_object.transform[row][3] : 0;
             for (int i = 0; i < 3; i++)
-                sum += above.transform[row][i] * local.rows[i][column];
+                sum += parent_object.transform[row][i] * local.rows[i][column];
             object->transform[row][column] = sum;
             if (!(fabs(sum) <= BSP_LARGEST_MESH_COORDINATE))
                 gltf_fail(document, at, "its transform is too large, or its rotation is zero");
@@ -86,88 +86,91 @@ static uint32_t add_object(gltf_document *document, gltf_value at, uint32_t pare
 
 /* EXT_mesh_gpu_instancing. */
 static void add_instances(gltf_document *document, const gltf_value *attributes,
-                          const gltf_value *mesh, visit within)
+                          const gltf_value *mesh, pending_node inherited)
 {
-    const gltf_accessor parts[] = {
+    const gltf_accessor accessors[] = {
         gltf_accessor_of(document, gltf_member(document, attributes, "TRANSLATION"), 3),
         gltf_accessor_of(document, gltf_member(document, attributes, "ROTATION"), 4),
         gltf_accessor_of(document, gltf_member(document, attributes, "SCALE"), 3),
     };
-    const uint32_t count = BSP_MAX(parts[0].count, BSP_MAX(parts[1].count, parts[2].count));
-    for (size_t i = 0; i < BSP_COUNT_OF(parts); i++)
-        if (parts[i].count != 0 && parts[i].count != count)
+    const uint32_t count =
+        BSP_MAX(accessors[0].count, BSP_MAX(accessors[1].count, accessors[2].count));
+    for (size_t i = 0; i < BSP_COUNT_OF(accessors); i++)
+        if (accessors[i].count != 0 && accessors[i].count != count)
             gltf_fail(document, *attributes, "its accessors differ in count");
-    gltf_spend(document, *attributes, count);
+    gltf_count_items(document, *attributes, count);
 
     for (uint32_t instance = 0; instance < count && document->status == BSP_OK; instance++) {
-        pose given = NEUTRAL_POSE;
+        trs given = IDENTITY_TRS;
         double *const numbers[] = {given.translation, given.rotation, given.scale};
-        for (size_t i = 0; i < BSP_COUNT_OF(parts); i++)
-            if (parts[i].count > 0)
-                gltf_accessor_get(&parts[i], instance, numbers[i]);
-        const uint32_t object = add_object(document, *attributes, within.parent, affine_of(&given));
-        gltf_add_mesh(document, mesh, object, within.moves);
+        for (size_t i = 0; i < BSP_COUNT_OF(accessors); i++)
+            if (accessors[i].count > 0)
+                gltf_accessor_get(&accessors[i], instance, numbers[i]);
+        const uint32_t object =
+            add_object(document, *attributes, inherited.parent, affine_of(&given));
+        gltf_add_mesh(document, mesh, object, inherited.animated);
     }
 }
 
-static void add_mesh_of(gltf_document *document, const gltf_value *node, visit within)
+static void add_mesh_of(gltf_document *document, const gltf_value *node, pending_node inherited)
 {
     const gltf_value reference = gltf_member(document, node, "mesh");
     if (!reference.json)
         return;
-    const gltf_value mesh = gltf_follow(document, reference, "meshes");
+    const gltf_value mesh = gltf_resolve(document, reference, "meshes");
     const gltf_value extensions = gltf_member(document, node, "extensions");
     const gltf_value instancing = gltf_member(document, &extensions, "EXT_mesh_gpu_instancing");
     const gltf_value attributes = gltf_member(document, &instancing, "attributes");
-    within.moves |= gltf_member(document, node, "skin").json != NULL;
+    inherited.animated |= gltf_member(document, node, "skin").json != NULL;
     if (attributes.json)
-        add_instances(document, &attributes, &mesh, within);
+        add_instances(document, &attributes, &mesh, inherited);
     else
-        gltf_add_mesh(document, &mesh, within.parent, within.moves);
+        gltf_add_mesh(document, &mesh, inherited.parent, inherited.animated);
 }
 
-/* Returns BSP_NONE after any fault. */
-static uint32_t node_named_by(const hierarchy *self, gltf_value reference)
+/* Returns BSP_NONE after any error. */
+static uint32_t node_named_by(const node_reader *self, gltf_value reference)
 {
-    const uint32_t node = gltf_follow(self->document, reference, "nodes").index;
+    const uint32_t node = gltf_resolve(self->document, reference, "nodes").index;
     return self->document->status == BSP_OK ? node : BSP_NONE;
 }
 
-/* Backward, so that they come off the stack in the order of the list. */
-static void schedule(hierarchy *self, gltf_value list, visit within)
+/* Pushed in reverse, so that they come off the stack in the order of the list. */
+static void push_nodes(node_reader *self, gltf_value list, pending_node inherited)
 {
     for (uint32_t i = gltf_length(self->document, list); i-- > 0;) {
-        within.node = node_named_by(self, gltf_element(list, i));
-        if (within.node == BSP_NONE)
+        inherited.node = node_named_by(self, gltf_element(list, i));
+        if (inherited.node == BSP_NONE)
             return;
-        if (self->reached[within.node])
+        if (self->reached[inherited.node])
             gltf_fail(self->document, gltf_element(list, i),
-                      "nodes[%u] has two parents, or is its own ancestor", within.node);
-        self->reached[within.node] = true;
-        BSP_PUSH(self->document->reading->scratch, self->pending, within);
+                      "nodes[%u] has two parents, or is its own ancestor", inherited.node);
+        self->reached[inherited.node] = true;
+        BSP_PUSH(self->document->reading->scratch, self->pending, inherited);
     }
 }
 
-static void add_node(hierarchy *self, visit at)
+static void add_node(node_reader *self, pending_node at)
 {
     gltf_document *const document = self->document;
     bsp_scene *const scene = document->reading->scene;
     const gltf_value node = gltf_element(self->nodes, at.node);
     const uint32_t number = add_object(document, node, at.parent, local_transform(document, &node));
     bsp_object *const object = &scene->objects.items[number];
-    const char *const name = gltf_text(document, gltf_member(document, &node, "name"));
+    const char *const name = gltf_string(document, gltf_member(document, &node, "name"));
     object->name = bsp_scene_add_string(scene, name, strlen(name));
     const gltf_value extras = gltf_member(document, &node, "extras");
     if (json_is_object(extras.json))
-        object->mobility = gltf_whole(document, gltf_member(document, &extras, "mobility"), 0);
+        object->mobility = gltf_uint(document, gltf_member(document, &extras, "mobility"), 0);
 
-    const visit within = {.parent = number, .moves = at.moves || self->animated[at.node]};
-    add_mesh_of(document, &node, within);
-    schedule(self, gltf_member(document, &node, "children"), within);
+    const pending_node inherited = {.parent = number,
+                                    .animated = at.animated || self->animated[at.node]};
+    add_mesh_of(document, &node, inherited);
+    push_nodes(self, gltf_member(document, &node, "children"), inherited);
 }
 
-/* A door that swings must not hide what is behind it. */
-static void find_animated(const hierarchy *self)
+/* Animated nodes become detail, since a door that swings must not hide what is behind it. */
+static void find_animated(const node_reader *self)
 {
     gltf_document *const document = self->document;
     const gltf_value animations = gltf_member(document, &document->root, "animations");
@@ -189,7 +192,7 @@ static gltf_value default_scene(gltf_document *document)
 {
     const gltf_value chosen = gltf_member(document, &document->root, "scene");
     if (chosen.json)
-        return gltf_follow(document, chosen, "scenes");
+        return gltf_resolve(document, chosen, "scenes");
     const gltf_value scenes = gltf_member(document, &document->root, "scenes");
     if (gltf_length(document, scenes) == 0)
         gltf_fail(document, scenes, "the file has no scene");
@@ -202,14 +205,14 @@ bsp_status bsp_read_gltf(const bsp_reading *reading, bsp_bytes contents)
     gltf_document document = gltf_open(reading, contents);
     const gltf_value nodes = gltf_member(&document, &document.root, "nodes");
     const uint32_t count = gltf_length(&document, nodes);
-    hierarchy self = {.document = &document,
-                      .nodes = nodes,
-                      .reached = BSP_NEW_ZEROED(reading->scratch, bool, count),
-                      .animated = BSP_NEW_ZEROED(reading->scratch, bool, count)};
+    node_reader self = {.document = &document,
+                        .nodes = nodes,
+                        .reached = BSP_NEW_ZEROED(reading->scratch, bool, count),
+                        .animated = BSP_NEW_ZEROED(reading->scratch, bool, count)};
     find_animated(&self);
 
     const gltf_value scene = default_scene(&document);
-    schedule(&self, gltf_member(&document, &scene, "nodes"), (visit){.parent = BSP_NONE});
+    push_nodes(&self, gltf_member(&document, &scene, "nodes"), (pending_node){.parent = BSP_NONE});
     while (self.pending.count > 0 && document.status == BSP_OK)
         add_node(&self, BSP_POP(self.pending));
     if (reading->scene->outlines.count == 0)

@@ -5,12 +5,12 @@
 #include "formats/gltf/document.h"
 
 /* Instancing lets a small file ask for any number of triangles and objects. */
-enum { GLTF_MOST_PARTS = 1 << 24 };
+enum { GLTF_MAX_ITEMS = 1 << 24 };
 
-/* Takes from what is left of GLTF_MOST_PARTS. Returns false after any fault. */
-bool gltf_spend(gltf_document *document, gltf_value at, uint32_t parts);
+/* Counts triangles or instances against GLTF_MAX_ITEMS. Returns false after any error. */
+bool gltf_count_items(gltf_document *document, gltf_value at, uint32_t count);
 
-/* The object has its transform already. The mesh of one that `moves` is detail. */
-void gltf_add_mesh(gltf_document *document, const gltf_value *mesh, uint32_t object, bool moves);
+/* The object has its transform already. An animated mesh becomes detail. */
+void gltf_add_mesh(gltf_document *document, const gltf_value *mesh, uint32_t object, bool animated);
 
 #endif

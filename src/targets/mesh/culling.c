@@ -12,19 +12,19 @@ json_t *glb_numbers(bsp_arena *arena, const double *numbers, uint32_t count)
     return json_incref(array);
 }
 
-typedef struct pruner {
+typedef struct tree_reducer {
     const bsp_level *level;
     /* By node: how a parent refers to it. That is its number among those that are kept, or else
      * NO_CLUSTER, less one more than the number of the cluster that it is. */
     json_int_t *codes;
-} pruner;
+} tree_reducer;
 
 static json_int_t code_of_cluster(uint32_t cluster)
 {
     return cluster == BSP_NONE ? NO_CLUSTER : NO_CLUSTER - 1 - (json_int_t)cluster;
 }
 
-static json_int_t code_of(const pruner *self, bsp_child child)
+static json_int_t code_of(const tree_reducer *self, bsp_child child)
 {
     return bsp_is_leaf(child)
                ? code_of_cluster(self->level->leaves.items[bsp_leaf_index(child)].cluster)
@@ -35,7 +35,7 @@ static json_int_t code_of(const pruner *self, bsp_child child)
 static void add_tree(bsp_arena *arena, const bsp_level *level, json_t *culling)
 {
     const bsp_model *const world = &level->models.items[0];
-    const pruner self = {level, BSP_NEW(arena, json_int_t, world->nodes.count)};
+    const tree_reducer self = {level, BSP_NEW(arena, json_int_t, world->nodes.count)};
     json_t *const nodes = bsp_json_own(arena, json_array());
     for (uint32_t i = world->nodes.count; i-- > 0;) {
         const bsp_node *const node = &level->nodes.items[i];

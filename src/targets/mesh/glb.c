@@ -1,4 +1,4 @@
-/* A node and a mesh for each group, and a primitive for each of its materials. */
+/* The .glb writer: a node and a mesh for each group, and a primitive for each material. */
 #include <string.h>
 
 #include "common/base/bytes.h"
@@ -29,23 +29,23 @@ static double doubled_area(bsp_vec3 a, bsp_vec3 b, bsp_vec3 c)
     return bsp_vec3_length(bsp_vec3_cross(bsp_vec3_sub(b, a), bsp_vec3_sub(c, a)));
 }
 
-/* A fan would turn corners in line into triangles with no area, and so bring the T-junctions back.
- * This is the corner whose cutting off leaves the fattest shapes on both sides of the cut. */
+/* A fan would turn collinear corners into triangles with no area, and so bring the T-junctions
+ * back. This is the corner whose ear, and what remains without it, are farthest from slivers. */
 static uint32_t best_ear(const ring_corner *ring, uint32_t count)
 {
     double whole = 0;
     for (uint32_t i = 2; i < count; i++)
         whole += doubled_area(ring[0].at, ring[i - 1].at, ring[i].at);
     uint32_t best = 0;
-    double best_fatness = 0;
+    double best_height = 0;
     for (uint32_t i = 0; i < count; i++) {
         const bsp_vec3 before = ring[bsp_ring_previous(i, count)].at;
         const bsp_vec3 after = ring[bsp_ring_next(i, count)].at;
         const bsp_vec3 cut = bsp_vec3_sub(after, before);
         const double ear = doubled_area(before, ring[i].at, after);
-        const double fatness = fmin(ear, whole - ear) / bsp_vec3_dot(cut, cut);
-        if (fatness > best_fatness) {
-            best_fatness = fatness;
+        const double height = fmin(ear, whole - ear) / bsp_vec3_dot(cut, cut);
+        if (height > best_height) {
+            best_height = height;
             best = i;
         }
     }

@@ -1,3 +1,4 @@
+/* The OBJ writer, with a .mtl file of plain materials. */
 #include "common/base/file.h"
 #include "common/base/text.h"
 #include "targets/mesh/mesh.h"

@@ -22,7 +22,7 @@ uint32_t soup_table_add(bsp_arena *arena, soup_table *table, const float *row)
 }
 
 /* Finite, and never minus zero. */
-static float narrow(double number)
+static float to_float(double number)
 {
     return fabs(number) <= (double)FLT_MAX ? (float)number + 0.0F : 0;
 }
@@ -34,12 +34,12 @@ static uint32_t start_of_polygon(const mesh_soup *soup)
 
 void soup_add_corner(mesh_soup *soup, bsp_vec3 at, double s, double t)
 {
-    const float point[3] = {narrow(at.x), narrow(at.y), narrow(at.z)};
-    const soup_corner corner = {soup_table_add(soup->arena, &soup->points, point), narrow(s),
-                                narrow(t)};
+    const float point[3] = {to_float(at.x), to_float(at.y), to_float(at.z)};
+    const soup_corner corner = {soup_table_add(soup->arena, &soup->points, point), to_float(s),
+                                to_float(t)};
     const uint32_t count = soup->corners.count - start_of_polygon(soup);
     if (count >= 2 && soup->corners.items[soup->corners.count - 2].point == corner.point)
-        soup->corners.count--; /* The tip of a sliver whose sides have met. */
+        soup->corners.count--; /* The last corner was the tip of a collapsed sliver. */
     else if (count == 0 || BSP_LAST(soup->corners).point != corner.point)
         BSP_PUSH(soup->arena, soup->corners, corner);
 }

@@ -1,12 +1,11 @@
-/* A level as named groups of convex polygons in single precision, which is what both formats hold.
- * Corners that round to one point are one, in every polygon alike, so slivers close without cracks.
- */
+/* Polygon soup: a level as named groups of convex polygons in single precision, for OBJ and glTF.
+ * Corners that round to the same point are welded, so slivers collapse without leaving cracks. */
 #ifndef BSP_TARGETS_MESH_SOUP_H
 #define BSP_TARGETS_MESH_SOUP_H
 
 #include "targets/export.h"
 
-/* Equal rows of floats get one number. Zeroed but for its width, it is empty. */
+/* A set of distinct rows of floats. It starts zeroed, with only its width set. */
 typedef struct soup_table {
     uint32_t width;
     BSP_ARRAY(float) numbers;
@@ -31,7 +30,7 @@ typedef struct soup_material {
 } soup_material;
 
 typedef struct soup_polygon {
-    bsp_range corners; /* Counter-clockwise from the front. Some may be in line. */
+    bsp_range corners; /* Counter-clockwise from the front. Some may be collinear. */
     uint32_t material;
 } soup_polygon;
 

@@ -1,20 +1,20 @@
-/* The drawn faces, each in the group of the first cluster that it looks into. */
+/* The drawn faces, grouped by the first cluster in front of each. */
 #include "common/base/sort.h"
 #include "query/index.h"
 #include "targets/mesh/soup.h"
 
-enum { USUAL_TEXTURE_SIZE = 64 };
+enum { DEFAULT_TEXTURE_SIZE = 64 };
 
-typedef struct sorter {
+typedef struct face_grouper {
     mesh_soup *soup;
     const bsp_level *level;
     bsp_index index;
     double texture_size;
     uint32_t *materials;   /* Twice the scene's number, plus one if see-through, to the soup's. */
     uint32_t *last_groups; /* By cluster: the last group to list it. */
-} sorter;
+} face_grouper;
 
-static uint32_t material_of(const sorter *self, const bsp_face *face)
+static uint32_t material_of(const face_grouper *self, const bsp_face *face)
 {
     const bsp_scene *const scene = &self->level->scene;
     const bsp_surface *const surface = &scene->surfaces.items[face->surface];
@@ -32,8 +32,8 @@ static uint32_t material_of(const sorter *self, const bsp_face *face)
     return *material;
 }
 
-/* BSP_NONE if some part of it looks into no cluster. */
-static uint32_t group_of(const sorter *self, uint32_t face)
+/* BSP_NONE if some part of the face has no cluster in front. */
+static uint32_t group_of(const face_grouper *self, uint32_t face)
 {
     const bsp_range faced = self->index.facet_clusters[face];
     for (uint32_t i = faced.first; i < bsp_range_end(faced); i++)
@@ -42,7 +42,7 @@ static uint32_t group_of(const sorter *self, uint32_t face)
     return faced.count > 0 ? self->index.clusters_faced[faced.first] : BSP_NONE;
 }
 
-static void add_face(const sorter *self, const bsp_face *face)
+static void add_face(const face_grouper *self, const bsp_face *face)
 {
     const bsp_scene *const scene = &self->level->scene;
     const bsp_mapping mapping = bsp_placed_mapping(scene, &scene->surfaces.items[face->surface]);
@@ -58,7 +58,7 @@ static void add_face(const sorter *self, const bsp_face *face)
     soup_end_polygon(self->soup, material_of(self, face));
 }
 
-static void add_group(const sorter *self, const bsp_keyed *faces, uint32_t count)
+static void add_group(const face_grouper *self, const bsp_keyed *faces, uint32_t count)
 {
     bsp_arena *const arena = self->soup->arena;
     const uint32_t group = faces->key;
@@ -81,12 +81,12 @@ static void add_group(const sorter *self, const bsp_keyed *faces, uint32_t count
 void soup_add_surface(mesh_soup *soup, const bsp_level *level, const bsp_mesh_options *options)
 {
     bsp_arena *const arena = soup->arena;
-    const sorter self = {soup,
-                         level,
-                         bsp_index_of(arena, level),
-                         options->texture_size ? options->texture_size : USUAL_TEXTURE_SIZE,
-                         bsp_alloc_nones(arena, 2 * (size_t)level->scene.materials.count),
-                         bsp_alloc_nones(arena, level->clusters.count)};
+    const face_grouper self = {soup,
+                               level,
+                               bsp_index_of(arena, level),
+                               options->texture_size ? options->texture_size : DEFAULT_TEXTURE_SIZE,
+                               bsp_alloc_nones(arena, 2 * (size_t)level->scene.materials.count),
+                               bsp_alloc_nones(arena, level->clusters.count)};
     const bsp_range drawn = self.index.models[options->model].drawn;
     bsp_keyed *const order = BSP_NEW(arena, bsp_keyed, drawn.count);
     for (uint32_t i = 0; i < drawn.count; i++) {
