@@ -23,6 +23,9 @@ AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
 
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AC_PROG_AWK
+AC_CHECK_PROG([LOWDOWN], [lowdown], [lowdown])
+AS_IF([test -z "$LOWDOWN" && test ! -f "$srcdir/man/bspz.5"],
+    [AC_MSG_ERROR([a build from the repository needs lowdown, to make the manual pages])])
 
 AC_CONFIG_FILES([Makefile bspz.pc:src/api/bspz.pc.in])
 AC_OUTPUT

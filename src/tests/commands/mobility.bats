@@ -163,7 +163,7 @@ beam_and_knife() {
 }
 
 @test "the manual's figures are those of the sample level" {
-    grep -A6 '^table  benches' "$SOURCE_DIR/man/bsp-mobility.7" | tail -n +2 >stated
+    grep -A6 '^table  benches' "$SOURCE_DIR/man/bsp-mobility.7.md" | tail -n +2 >stated
     [ "$(wc -l <stated)" = 6 ]
     while read -r table benches fences _; do
         bsp-build -q "$TESTDATA/sample.map" -o level.bspz \

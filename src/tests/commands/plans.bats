@@ -43,7 +43,7 @@ refused() {
 
 @test "the H has 4 nodes, 5 sectors and 14 pieces, as the manual shows them" {
     build_h "$TESTDATA/h-plan.json"
-    diff <(bsp-dump h.bspz | tail -n +2) <(grep -A8 '^node 0' "$SOURCE_DIR/man/bsp-trees.7")
+    diff <(bsp-dump h.bspz | tail -n +2) <(grep -A8 '^node 0' "$SOURCE_DIR/man/bsp-trees.7.md")
     bsp-dump -o h.svg h.bspz
     cmp h.svg "$SOURCE_DIR/man/h-plan.svg"
 }
