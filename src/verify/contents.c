@@ -15,17 +15,17 @@ static void compare_cluster(const verify_comparison *self, bsp_filtered_polygon 
 {
     const verify_proof *const proof = self->task->proof;
     const uint32_t cluster = verify_cluster_of(proof, part);
-    const bsp_contents structure = self->ground.structure;
+    const bsp_contents structure = self->space.structure;
     note_tested(&proof->coarse, part.child);
     if (cluster == BSP_NONE) {
         if (!proof->filled && bsp_contents_is_open(structure))
             verify_fail(self->task, BSP_CHECK_CLUSTERS,
-                        verify_site_of(proof, self->subject.surface, part.polygon),
+                        verify_location_of(proof, self->subject.surface, part.polygon),
                         "the structure is %s, but no cluster holds it",
                         bsp_contents_name(structure));
     } else if (structure != proof->level->clusters.items[cluster].contents) {
         verify_fail(self->task, BSP_CHECK_CLUSTERS,
-                    verify_site_of(proof, self->subject.surface, part.polygon),
+                    verify_location_of(proof, self->subject.surface, part.polygon),
                     "cluster %u is %s, but the structure is %s", cluster,
                     bsp_contents_name(proof->level->clusters.items[cluster].contents),
                     bsp_contents_name(structure));
@@ -38,10 +38,10 @@ static void compare_leaves(const verify_comparison *self, const bsp_polygon *pol
     const verify_proof *const proof = self->task->proof;
     const bsp_level *const level = proof->level;
     const char *const noun = level->tree == BSP_TREE_SECTOR ? "sector" : "leaf";
-    bsp_tree_filter sieve =
+    bsp_tree_filter filter =
         bsp_tree_filter_start(self->task->scratch, &proof->fine.tree,
                               verify_entry(proof, &proof->fine, cell), polygon, self->side);
-    for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);) {
+    for (bsp_filtered_polygon part; bsp_tree_filter_next(&filter, &part);) {
         note_tested(&proof->fine, part.child);
         const verify_region region = proof->fine.regions.items[bsp_leaf_index(part.child)];
         const uint32_t index = bsp_leaf_index(region.cell);
@@ -51,12 +51,14 @@ static void compare_leaves(const verify_comparison *self, const bsp_polygon *pol
                                     : level->walls.items[leaf->walls.first + region.wall].behind;
         if (claimed == expected)
             continue;
-        const verify_site site = verify_site_of(proof, self->subject.surface, part.polygon);
+        const verify_location location =
+            verify_location_of(proof, self->subject.surface, part.polygon);
         if (region.wall == BSP_NONE)
-            verify_fail(self->task, BSP_CHECK_CONTENTS, site, "%s %u is %s, but the scene is %s",
-                        noun, index, bsp_contents_name(claimed), bsp_contents_name(expected));
+            verify_fail(self->task, BSP_CHECK_CONTENTS, location,
+                        "%s %u is %s, but the scene is %s", noun, index, bsp_contents_name(claimed),
+                        bsp_contents_name(expected));
         else
-            verify_fail(self->task, BSP_CHECK_CONTENTS, site,
+            verify_fail(self->task, BSP_CHECK_CONTENTS, location,
                         "wall %u of sector %u has %s behind it, but the scene is %s", region.wall,
                         index, bsp_contents_name(claimed), bsp_contents_name(expected));
     }
@@ -66,31 +68,31 @@ verify_comparison verify_comparison_start(const verify_task *task, verify_subjec
                                           const verify_sample *sample, uint32_t side)
 {
     return (verify_comparison){task, subject, sample->sides[side], side,
-                               verify_sift_to_clusters(task, sample->polygon, side)};
+                               verify_filter_to_clusters(task, sample->polygon, side)};
 }
 
 bool verify_comparison_next(verify_comparison *self, const bsp_polygon **part, uint32_t *cluster)
 {
     const verify_proof *const proof = self->task->proof;
-    bsp_filtered_polygon landing = self->sieve.next;
+    bsp_filtered_polygon filtered = self->filter.next;
     bsp_child cell = proof->level->models.items[self->subject.model].root;
-    bsp_contents expected = self->ground.contents;
+    bsp_contents expected = self->space.contents;
     *cluster = BSP_NONE;
-    if (!landing.polygon)
+    if (!filtered.polygon)
         return false;
 
     if (self->subject.model == 0) {
-        bsp_tree_filter_next(&self->sieve, &landing);
-        compare_cluster(self, landing);
-        cell = proof->coarse.regions.items[bsp_leaf_index(landing.child)].cell;
-        *cluster = verify_cluster_of(proof, landing);
-        if (proof->filled && *cluster == BSP_NONE && bsp_contents_is_open(self->ground.structure))
+        bsp_tree_filter_next(&self->filter, &filtered);
+        compare_cluster(self, filtered);
+        cell = proof->coarse.regions.items[bsp_leaf_index(filtered.child)].cell;
+        *cluster = verify_cluster_of(proof, filtered);
+        if (proof->filled && *cluster == BSP_NONE && bsp_contents_is_open(self->space.structure))
             expected = BSP_CONTENTS_SOLID;
     } else {
-        self->sieve.next.polygon = NULL;
+        self->filter.next.polygon = NULL;
     }
-    compare_leaves(self, landing.polygon, cell, expected);
-    *part = landing.polygon;
+    compare_leaves(self, filtered.polygon, cell, expected);
+    *part = filtered.polygon;
     return true;
 }
 
@@ -98,8 +100,8 @@ static void compare_side(const verify_task *task, uint32_t model, const bsp_poly
                          uint32_t side)
 {
     const verify_subject subject = {polygon, model, BSP_NONE};
-    verify_survey survey = verify_survey_start(task, subject, NULL, 0);
-    for (verify_sample sample; verify_survey_next(&survey, &sample);) {
+    verify_classifier classifier = verify_classifier_start(task, subject, NULL, 0);
+    for (verify_sample sample; verify_classifier_next(&classifier, &sample);) {
         verify_comparison comparison = verify_comparison_start(task, subject, &sample, side);
         const bsp_polygon *part = NULL;
         for (uint32_t cluster = 0; verify_comparison_next(&comparison, &part, &cluster);)
@@ -171,7 +173,7 @@ static void check_has_volume(const verify_task *task, uint32_t index)
     const bsp_leaf *const leaf = &proof->level->leaves.items[bsp_leaf_index(region.cell)];
     if (proof->fine.tested[index] || region.wall != BSP_NONE || leaf->walls.count == 0)
         return;
-    verify_fail(task, BSP_CHECK_SECTORS, verify_wall_site(proof, leaf, 0),
+    verify_fail(task, BSP_CHECK_SECTORS, verify_wall_location(proof, leaf, 0),
                 "the walls of sector %u leave no room in front of them",
                 bsp_leaf_index(region.cell));
 }

@@ -18,20 +18,21 @@ static void place_vertex(const verify_task *task, uint32_t index)
     const verify_proof *const proof = task->proof;
     const bsp_vertex *const vertex = &proof->level->vertices.items[index];
     bsp_corner corner = {0};
-    verify_site site = VERIFY_NOWHERE;
-    site.located = true;
-    site.at = bsp_scene_to_steps(&proof->level->scene, vertex->at);
+    verify_location location = VERIFY_NOWHERE;
+    location.located = true;
+    location.at = bsp_scene_to_steps(&proof->level->scene, vertex->at);
     if (!bsp_corner_meet(proof->planes, vertex->exact, &corner) ||
         fabs(corner.at.v[bsp_vec3_major_axis(corner.at)]) > BSP_GRID_LIMIT) {
-        verify_fail(task, BSP_CHECK_VERTICES, site,
+        verify_fail(task, BSP_CHECK_VERTICES, location,
                     "the planes of vertex %u meet in no point of the grid", index);
         return;
     }
     proof->vertices[index] = corner;
-    const double stray = bsp_vec3_length(bsp_vec3_sub(corner.at, site.at));
-    if (stray > BSP_ROUNDING)
-        verify_fail(task, BSP_CHECK_VERTICES, site, "vertex %u lies %g from where its planes meet",
-                    index, stray * proof->level->scene.precision.step);
+    const double distance = bsp_vec3_length(bsp_vec3_sub(corner.at, location.at));
+    if (distance > BSP_ROUNDING)
+        verify_fail(task, BSP_CHECK_VERTICES, location,
+                    "vertex %u lies %g from where its planes meet", index,
+                    distance * proof->level->scene.precision.step);
 }
 
 static void shape_fragment(const verify_task *task, uint32_t index)
@@ -41,23 +42,23 @@ static void shape_fragment(const verify_task *task, uint32_t index)
     const uint32_t *const owner_counts = task->context;
     proof->fragments[index] = bsp_ring_polygon(task->keep, proof->level, &fragment->ring);
     if (!proof->fragments[index])
-        verify_fail(task, BSP_CHECK_FACES, verify_site_of(proof, fragment->surface, NULL),
+        verify_fail(task, BSP_CHECK_FACES, verify_location_of(proof, fragment->surface, NULL),
                     "the planes of fragment %u enclose no convex shape", index);
     else if (owner_counts[index] != 1)
         verify_fail(task, BSP_CHECK_FACES,
-                    verify_site_of(proof, fragment->surface, proof->fragments[index]),
+                    verify_location_of(proof, fragment->surface, proof->fragments[index]),
                     "fragment %u belongs to %u faces", index, owner_counts[index]);
 }
 
-static verify_site face_site(const face_check *self)
+static verify_location face_location(const face_check *self)
 {
-    return verify_site_of(self->proof, self->face->surface,
-                          self->proof->fragments[self->face->fragments.first]);
+    return verify_location_of(self->proof, self->face->surface,
+                              self->proof->fragments[self->face->fragments.first]);
 }
 
 static bool fail(const face_check *self, const char *fault)
 {
-    verify_fail(self->task, BSP_CHECK_FACES, face_site(self), "face %u %s", self->index, fault);
+    verify_fail(self->task, BSP_CHECK_FACES, face_location(self), "face %u %s", self->index, fault);
     return false;
 }
 
@@ -172,14 +173,14 @@ static void check_union(const face_check *self, const bsp_polygon *whole)
             fail(self, "leaves out part of a fragment");
         BSP_PUSH(scratch, covers, verify_cover_of(scratch, proof->fragments[i], 1));
     }
-    if (verify_find_bare(scratch, proof->planes, whole, &covers))
+    if (verify_find_uncovered(scratch, proof->planes, whole, &covers))
         fail(self, "covers more than its fragments");
 }
 
 static void check_junctions(const face_check *self, uint32_t corner)
 {
     const verify_proof *const proof = self->proof;
-    const verify_finder *const vertices = &proof->used_vertices[self->layer];
+    const verify_bvh *const vertices = &proof->used_vertices[self->layer];
     const bsp_plane_ref edge = self->edges[corner];
     const uint32_t from = self->corners[corner];
     const uint32_t to = self->corners[bsp_ring_next(corner, self->face->corners.count)];
@@ -192,9 +193,9 @@ static void check_junctions(const face_check *self, uint32_t corner)
             vertex_side(proof, vertex, self->face->plane) != 0 ||
             order_along(self, edge, from, vertex) < 0 || order_along(self, edge, vertex, to) < 0)
             continue;
-        verify_site site = face_site(self);
-        site.at = proof->vertices[vertex].at;
-        verify_fail(self->task, BSP_CHECK_JUNCTIONS, site,
+        verify_location location = face_location(self);
+        location.at = proof->vertices[vertex].at;
+        verify_fail(self->task, BSP_CHECK_JUNCTIONS, location,
                     "vertex %u lies on an edge of face %u, but is not one of its corners", vertex,
                     self->index);
     }
@@ -251,7 +252,7 @@ static void sort_by_layer(verify_proof *proof)
             last_user[vertex] = layer;
         }
     }
-    proof->used_vertices = verify_finders(proof, &used, vertex_bounds);
+    proof->used_vertices = verify_layer_bvhs(proof, &used, vertex_bounds);
 }
 
 void verify_faces(verify_proof *proof)

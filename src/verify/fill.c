@@ -1,5 +1,5 @@
-/* The fill took no more liberties than the file records. That nothing but plugs parts it from the
- * clusters is found by verify_portals. */
+/* Checks the outside fill: its flags, its seeds and the width of its plugs. verify_portals checks
+ * that only surfaces and plugs separate filled space from the clusters. */
 #include "verify/proof.h"
 
 static void check_model(const verify_task *task, uint32_t index)
@@ -50,7 +50,7 @@ static void check_plug(const verify_task *task, uint32_t index)
     }
     const double width = bsp_polygon_width(proof->planes, plug);
     if (width - BSP_ROUNDING >= precision->crack / precision->step)
-        verify_fail(task, BSP_CHECK_FILL, verify_site_of(proof, BSP_NONE, plug),
+        verify_fail(task, BSP_CHECK_FILL, verify_location_of(proof, BSP_NONE, plug),
                     "plug %u is %g wide, and a crack must be narrower than %g", index,
                     width * precision->step, precision->crack);
 }
@@ -62,10 +62,10 @@ static bool in_cluster(const verify_proof *proof, bsp_grid_point point)
     return coarse->regions.items[bsp_tree_leaf_at(&coarse->tree, root, point)].cluster != BSP_NONE;
 }
 
-static verify_site entity_site(const bsp_scene *scene, uint32_t entity)
+static verify_location entity_location(const bsp_scene *scene, uint32_t entity)
 {
-    return (verify_site){bsp_scene_entity_place(scene, entity), BSP_NONE, true,
-                         bsp_scene_to_steps(scene, scene->entities.items[entity].origin)};
+    return (verify_location){bsp_scene_entity_place(scene, entity), BSP_NONE, true,
+                             bsp_scene_to_steps(scene, scene->entities.items[entity].origin)};
 }
 
 static void check_seed(const verify_task *task, uint32_t index)
@@ -76,7 +76,7 @@ static void check_seed(const verify_task *task, uint32_t index)
     if (seed->entity == BSP_NONE)
         verify_fail(task, BSP_CHECK_FILL, VERIFY_NOWHERE, "viewpoint %u lies in no cluster", index);
     else
-        verify_fail(task, BSP_CHECK_FILL, entity_site(&task->proof->level->scene, seed->entity),
+        verify_fail(task, BSP_CHECK_FILL, entity_location(&task->proof->level->scene, seed->entity),
                     "entity %u is a seed, but lies in no cluster", seed->entity);
 }
 
@@ -98,20 +98,21 @@ static bool in_or_on_sealing_brush(const verify_task *task, bsp_grid_point point
     return false;
 }
 
-/* A builder that forgot a seed would fill its room, and all else would be in order. */
+/* A builder that forgot a seed would fill its room, and pass every other check. */
 static void check_entity(const verify_task *task, uint32_t index)
 {
     const bsp_scene *const scene = &task->proof->level->scene;
     const bool *const is_seed = task->context;
     if (!(scene->entities.items[index].flags & BSP_ENTITY_SEED) || is_seed[index])
         return;
-    const verify_site site = entity_site(scene, index);
-    if (in_cluster(task->proof, bsp_nearest_grid_point(site.at)))
+    const verify_location location = entity_location(scene, index);
+    if (in_cluster(task->proof, bsp_nearest_grid_point(location.at)))
         return;
     for (unsigned probe = 0; probe < BSP_SEED_PROBES; probe++)
-        if (in_or_on_sealing_brush(task, bsp_seed_probe(scene, site.at, probe)))
+        if (in_or_on_sealing_brush(task, bsp_seed_probe(scene, location.at, probe)))
             return;
-    verify_fail(task, BSP_CHECK_FILL, site, "entity %u is in the open, but was filled over", index);
+    verify_fail(task, BSP_CHECK_FILL, location, "entity %u is in the open, but was filled over",
+                index);
 }
 
 static void check_frame_wall(const verify_task *task, uint32_t wall)
@@ -122,10 +123,10 @@ static void check_frame_wall(const verify_task *task, uint32_t wall)
         bsp_polygon_spanning(task->scratch, proof->planes, frame->walls[wall / 2][wall % 2], frame);
     if (!polygon)
         return;
-    bsp_tree_filter sieve = verify_sift_to_clusters(task, polygon, BSP_BACK);
-    for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);)
+    bsp_tree_filter filter = verify_filter_to_clusters(task, polygon, BSP_BACK);
+    for (bsp_filtered_polygon part; bsp_tree_filter_next(&filter, &part);)
         if (verify_cluster_of(proof, part) != BSP_NONE)
-            verify_fail(task, BSP_CHECK_FILL, verify_site_of(proof, BSP_NONE, part.polygon),
+            verify_fail(task, BSP_CHECK_FILL, verify_location_of(proof, BSP_NONE, part.polygon),
                         "the world is marked as filled, but cluster %u reaches the outside",
                         verify_cluster_of(proof, part));
 }

@@ -3,11 +3,11 @@
 #define ALL_COUNTED (~(VERIFY_COUNTED(0) - 1))
 
 /* A patch, and the covers that may yet cut it. */
-typedef struct verify_unfinished {
+typedef struct verify_pending_patch {
     verify_patch patch;
     uint32_t *candidates; /* Shared with the patches beside it, until it is narrowed. */
     uint32_t count;
-} unfinished;
+} pending_patch;
 
 verify_cover verify_cover_of(bsp_arena *arena, const bsp_polygon *polygon, verify_marks marks)
 {
@@ -34,7 +34,7 @@ verify_overlay verify_overlay_start(bsp_arena *arena, const bsp_plane *planes,
     for (uint32_t i = 0; i < covers->count; i++)
         all[i] = i;
     verify_overlay overlay = {.arena = arena, .planes = planes, .covers = covers->items};
-    BSP_PUSH(arena, overlay.pending, (unfinished){{polygon, marks, 0}, all, covers->count});
+    BSP_PUSH(arena, overlay.pending, (pending_patch){{polygon, marks, 0}, all, covers->count});
     return overlay;
 }
 
@@ -64,7 +64,7 @@ static bsp_side side_of_cover(const bsp_plane *planes, const bsp_polygon *polygo
 }
 
 /* Settles the candidates that need no cut, and gives the piece its own list of the rest. */
-static void narrow(const verify_overlay *overlay, unfinished *piece)
+static void narrow(const verify_overlay *overlay, pending_patch *piece)
 {
     const bsp_box box = bsp_polygon_box(piece->patch.polygon);
     const bsp_box reach = bsp_box_grown(box, BSP_ROUNDING);
@@ -85,7 +85,7 @@ static void narrow(const verify_overlay *overlay, unfinished *piece)
 }
 
 /* Queues the parts of the piece under and around the cover. Returns false if none is under it. */
-static bool cut(verify_overlay *overlay, unfinished piece, const verify_cover *cover)
+static bool cut(verify_overlay *overlay, pending_patch piece, const verify_cover *cover)
 {
     const uint32_t earlier = overlay->pending.count;
     for (uint32_t i = 0; i < cover->count; i++) {
@@ -108,7 +108,7 @@ static bool cut(verify_overlay *overlay, unfinished piece, const verify_cover *c
 }
 
 /* Taking the covers in random order keeps the expected work near n log n, as in a quicksort. */
-static bool cut_by_any(verify_overlay *overlay, unfinished piece)
+static bool cut_by_any(verify_overlay *overlay, pending_patch piece)
 {
     while (piece.count > 0) {
         uint32_t *const chosen = &piece.candidates[bsp_random_below(&overlay->random, piece.count)];
@@ -123,7 +123,7 @@ static bool cut_by_any(verify_overlay *overlay, unfinished piece)
 bool verify_overlay_next(verify_overlay *overlay, verify_patch *patch)
 {
     while (overlay->pending.count > 0) {
-        unfinished piece = BSP_POP(overlay->pending);
+        pending_patch piece = BSP_POP(overlay->pending);
         narrow(overlay, &piece);
         if (!cut_by_any(overlay, piece)) {
             *patch = piece.patch;
@@ -133,8 +133,8 @@ bool verify_overlay_next(verify_overlay *overlay, verify_patch *patch)
     return false;
 }
 
-const bsp_polygon *verify_find_bare(bsp_arena *arena, const bsp_plane *planes,
-                                    const bsp_polygon *polygon, const verify_covers *covers)
+const bsp_polygon *verify_find_uncovered(bsp_arena *arena, const bsp_plane *planes,
+                                         const bsp_polygon *polygon, const verify_covers *covers)
 {
     verify_overlay overlay = verify_overlay_start(arena, planes, polygon, covers, 0);
     for (verify_patch patch; verify_overlay_next(&overlay, &patch);)

@@ -1,5 +1,4 @@
-/* Lays convex covers over a polygon, and cuts it into patches that each lie under the same ones.
- *
+/* Cuts a polygon into patches, each under one set of the convex shapes (covers) laid over it.
  *     verify_overlay overlay = verify_overlay_start(arena, planes, polygon, &covers, 0);
  *     for (verify_patch patch; verify_overlay_next(&overlay, &patch);)
  *         use(patch.polygon, patch.marks);
@@ -38,7 +37,7 @@ typedef struct verify_overlay {
     const bsp_plane *planes;
     const verify_cover *covers;
     bsp_random random;
-    BSP_ARRAY(struct verify_unfinished) pending;
+    BSP_ARRAY(struct verify_pending_patch) pending;
 } verify_overlay;
 
 /* A box that surely holds the polygon. */
@@ -61,7 +60,7 @@ verify_overlay verify_overlay_start(bsp_arena *arena, const bsp_plane *planes,
 bool verify_overlay_next(verify_overlay *overlay, verify_patch *patch);
 
 /* Some part of the polygon that no cover marks, or NULL. */
-const bsp_polygon *verify_find_bare(bsp_arena *arena, const bsp_plane *planes,
-                                    const bsp_polygon *polygon, const verify_covers *covers);
+const bsp_polygon *verify_find_uncovered(bsp_arena *arena, const bsp_plane *planes,
+                                         const bsp_polygon *polygon, const verify_covers *covers);
 
 #endif

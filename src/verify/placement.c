@@ -2,14 +2,15 @@
 #include "verify/proof.h"
 
 typedef struct placement {
-    verify_groups listers; /* By face: the leaves that list it, in order. */
-    uint32_t *holders;     /* By face: twice its node plus the way it faces, or BSP_NONE. */
-    bsp_box *boxes;        /* By slot: around the faces held there and below. */
+    verify_groups listing_leaves; /* By face: the leaves that list it, in order. */
+    uint32_t *holders;            /* By face: twice its node plus the way it faces, or BSP_NONE. */
+    bsp_box *boxes;               /* By slot: around the faces held there and below. */
 } placement;
 
-static verify_site face_site(const verify_proof *proof, uint32_t face, const bsp_polygon *part)
+static verify_location face_location(const verify_proof *proof, uint32_t face,
+                                     const bsp_polygon *part)
 {
-    return verify_site_of(proof, proof->level->faces.items[face].surface, part);
+    return verify_location_of(proof, proof->level->faces.items[face].surface, part);
 }
 
 static bool in_range(uint32_t index, bsp_range range)
@@ -25,16 +26,16 @@ static bsp_range check_holder(const verify_task *task, uint32_t face)
     const bsp_polygon *const polygon = proof->faces[face];
     const uint32_t link = self->holders[face];
     if (link == BSP_NONE) {
-        const bsp_range listers = verify_group_range(&self->listers, face);
-        if (listers.count == 1)
-            return (bsp_range){self->listers.items[listers.first], 1};
-        verify_fail(task, BSP_CHECK_LEAF_FACES, face_site(proof, face, polygon),
-                    "face %u is held by %u sectors", face, listers.count);
+        const bsp_range listing_leaves = verify_group_range(&self->listing_leaves, face);
+        if (listing_leaves.count == 1)
+            return (bsp_range){self->listing_leaves.items[listing_leaves.first], 1};
+        verify_fail(task, BSP_CHECK_LEAF_FACES, face_location(proof, face, polygon),
+                    "face %u is held by %u sectors", face, listing_leaves.count);
         return (bsp_range){0};
     }
     if (polygon->plane == bsp_plane_flip(bsp_tree_parent_plane(&proof->tree, link)))
         return verify_leaves_below(proof, proof->tree.nodes[link / 2].children[link % 2]);
-    verify_fail(task, BSP_CHECK_CELLS, face_site(proof, face, polygon),
+    verify_fail(task, BSP_CHECK_CELLS, face_location(proof, face, polygon),
                 "face %u does not lie in the plane of node %u, facing %s it", face, link / 2,
                 link % 2 == BSP_FRONT ? "with" : "against");
     return (bsp_range){0};
@@ -49,32 +50,32 @@ static void check_face(const verify_task *task, uint32_t face)
     if (cell.count == 0)
         return;
 
-    /* The sieve meets leaves in the order of their numbers. */
-    const bsp_range listers = verify_group_range(&self->listers, face);
-    uint32_t next = listers.first;
+    /* The filter meets leaves in the order of their numbers. */
+    const bsp_range listing_leaves = verify_group_range(&self->listing_leaves, face);
+    uint32_t next = listing_leaves.first;
     const bsp_child root = proof->level->models.items[proof->face_models[face]].root;
-    bsp_tree_filter sieve =
+    bsp_tree_filter filter =
         bsp_tree_filter_start(task->scratch, &proof->tree, root, polygon, BSP_FRONT);
-    for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);) {
+    for (bsp_filtered_polygon part; bsp_tree_filter_next(&filter, &part);) {
         const uint32_t leaf = bsp_leaf_index(part.child);
-        const uint32_t lister =
-            next < bsp_range_end(listers) ? self->listers.items[next] : BSP_NONE;
+        const uint32_t listing_leaf =
+            next < bsp_range_end(listing_leaves) ? self->listing_leaves.items[next] : BSP_NONE;
         if (!in_range(leaf, cell)) {
             const bool by_node = self->holders[face] != BSP_NONE;
-            verify_fail(task, BSP_CHECK_CELLS, face_site(proof, face, part.polygon),
+            verify_fail(task, BSP_CHECK_CELLS, face_location(proof, face, part.polygon),
                         "face %u reaches out of the cell of %s %u, into that of leaf %u", face,
                         by_node ? "node" : "sector", by_node ? self->holders[face] / 2 : cell.first,
                         leaf);
             return;
         }
-        if (lister > leaf)
-            verify_fail(task, BSP_CHECK_LEAF_FACES, face_site(proof, face, part.polygon),
+        if (listing_leaf > leaf)
+            verify_fail(task, BSP_CHECK_LEAF_FACES, face_location(proof, face, part.polygon),
                         "face %u looks into leaf %u, which does not list it", face, leaf);
-        next += lister == leaf;
+        next += listing_leaf == leaf;
     }
-    if (next < bsp_range_end(listers))
-        verify_fail(task, BSP_CHECK_LEAF_FACES, face_site(proof, face, polygon),
-                    "leaf %u lists face %u needlessly", self->listers.items[next], face);
+    if (next < bsp_range_end(listing_leaves))
+        verify_fail(task, BSP_CHECK_LEAF_FACES, face_location(proof, face, polygon),
+                    "leaf %u lists face %u needlessly", self->listing_leaves.items[next], face);
 }
 
 static void add_face(const bsp_level *level, uint32_t index, bsp_box *box)
@@ -84,7 +85,7 @@ static void add_face(const bsp_level *level, uint32_t index, bsp_box *box)
         bsp_box_add(box, bsp_face_point(level, face, i));
 }
 
-static void survey_leaves(const verify_proof *proof, placement *self)
+static void gather_leaves(const verify_proof *proof, placement *self)
 {
     const bsp_level *const level = proof->level;
     verify_members listings = {0};
@@ -98,10 +99,10 @@ static void survey_leaves(const verify_proof *proof, placement *self)
                 add_face(level, level->leaf_faces.items[i], box);
         }
     }
-    self->listers = verify_group(proof->arena, &listings, level->faces.count);
+    self->listing_leaves = verify_group(proof->arena, &listings, level->faces.count);
 }
 
-static void survey_nodes(const bsp_level *level, const placement *self)
+static void gather_nodes(const bsp_level *level, const placement *self)
 {
     for (uint32_t index = level->nodes.count; index-- > 0;) {
         const bsp_node *const node = &level->nodes.items[index];
@@ -169,8 +170,8 @@ void verify_placement(verify_proof *proof)
         .boxes = BSP_NEW(proof->arena, bsp_box, level->nodes.count + level->leaves.count),
     };
     find_leaves_below(proof);
-    survey_leaves(proof, &self);
-    survey_nodes(level, &self);
+    gather_leaves(proof, &self);
+    gather_nodes(level, &self);
     verify_each(proof, level->faces.count, check_face, &self);
     verify_each(proof, level->nodes.count, check_node_bounds, &self);
     verify_each(proof, level->models.count, check_model_bounds, &self);

@@ -19,31 +19,32 @@ typedef struct verify_log {
     BSP_ARRAY(logged_fault) faults;
 } verify_log;
 
-typedef struct round_of_checks {
+typedef struct check_batch {
     const verify_proof *proof;
     void (*check)(const verify_task *, uint32_t);
     const void *context;
     verify_log *logs;
-} round_of_checks;
+} check_batch;
 
-verify_site verify_site_of(const verify_proof *proof, uint32_t surface, const bsp_polygon *polygon)
+verify_location verify_location_of(const verify_proof *proof, uint32_t surface,
+                                   const bsp_polygon *polygon)
 {
     const bsp_scene *const scene = &proof->level->scene;
-    verify_site site = VERIFY_NOWHERE;
+    verify_location location = VERIFY_NOWHERE;
     if (surface != BSP_NONE) {
         const bsp_surface *const source = &scene->surfaces.items[surface];
-        site.place = bsp_scene_place(scene, source->object, source->line);
-        site.brush = source->brush;
+        location.place = bsp_scene_place(scene, source->object, source->line);
+        location.brush = source->brush;
     }
     if (polygon) {
-        site.located = true;
-        site.at = bsp_polygon_centre(polygon);
+        location.located = true;
+        location.at = bsp_polygon_centre(polygon);
     }
-    return site;
+    return location;
 }
 
-void verify_fail(const verify_task *task, bsp_check check, verify_site site, const char *format,
-                 ...)
+void verify_fail(const verify_task *task, bsp_check check, verify_location location,
+                 const char *format, ...)
 {
     verify_log *const log = task->log;
     if (log->failed_checks >> check & 1)
@@ -59,24 +60,24 @@ void verify_fail(const verify_task *task, bsp_check check, verify_site site, con
     va_end(arguments);
 
     const bsp_scene *const scene = &task->proof->level->scene;
-    const bool of_brush = site.brush != BSP_NONE;
-    const char *const message =
-        bsp_alloc_printf(task->keep, "%s%s%s",
-                         of_brush ? bsp_scene_describe_brush(task->scratch, scene, site.brush) : "",
-                         of_brush ? ": " : "", report.message);
-    const bsp_vec3 at = bsp_scene_to_units(scene, site.at);
+    const bool of_brush = location.brush != BSP_NONE;
+    const char *const message = bsp_alloc_printf(
+        task->keep, "%s%s%s",
+        of_brush ? bsp_scene_describe_brush(task->scratch, scene, location.brush) : "",
+        of_brush ? ": " : "", report.message);
+    const bsp_vec3 at = bsp_scene_to_units(scene, location.at);
     BSP_PUSH(task->keep, log->faults,
-             (logged_fault){log->record, {check, site.place, site.located, at, message}});
+             (logged_fault){log->record, {check, location.place, location.located, at, message}});
 }
 
 static void run_task(void *context, uint32_t record, const bsp_worker *worker)
 {
-    const round_of_checks *const round = context;
-    verify_log *const log = &round->logs[worker->number];
+    const check_batch *const batch = context;
+    verify_log *const log = &batch->logs[worker->number];
     log->record = record;
     log->failed_checks = 0;
-    const verify_task task = {round->proof, round->context, worker->scratch, worker->keep, log};
-    round->check(&task, record);
+    const verify_task task = {batch->proof, batch->context, worker->scratch, worker->keep, log};
+    batch->check(&task, record);
 }
 
 static void describe_first_faults(verify_proof *proof, const verify_log *logs)
@@ -106,8 +107,8 @@ void verify_each(verify_proof *proof, uint32_t count,
                  void (*check)(const verify_task *task, uint32_t record), const void *context)
 {
     verify_log *const logs = BSP_NEW_ZEROED(proof->arena, verify_log, proof->workers);
-    round_of_checks round = {proof, check, context, logs};
-    bsp_parallel_for(proof->arena, proof->workers, count, run_task, &round);
+    check_batch batch = {proof, check, context, logs};
+    bsp_parallel_for(proof->arena, proof->workers, count, run_task, &batch);
 
     describe_first_faults(proof, logs);
     for (const verify_log *log = logs; log < logs + proof->workers; log++) {
@@ -118,7 +119,7 @@ void verify_each(verify_proof *proof, uint32_t count,
     }
 }
 
-verify_finder *verify_finders(const verify_proof *proof, const verify_members *records,
+verify_bvh *verify_layer_bvhs(const verify_proof *proof, const verify_members *records,
                               bsp_bounds (*bounds_of)(const verify_proof *, uint32_t record))
 {
     const uint32_t layer_count = bsp_scene_layer_limit(&proof->level->scene);
@@ -127,13 +128,13 @@ verify_finder *verify_finders(const verify_proof *proof, const verify_members *r
     for (uint32_t i = 0; i < records->count; i++)
         bounds[i] = bounds_of(proof, groups.items[i]);
 
-    verify_finder *const finders = BSP_NEW_ZEROED(proof->arena, verify_finder, layer_count);
+    verify_bvh *const bvhs = BSP_NEW_ZEROED(proof->arena, verify_bvh, layer_count);
     for (uint32_t layer = 0; layer < layer_count; layer++) {
         const bsp_range own = verify_group_range(&groups, layer);
         if (own.count > 0)
-            finders[layer] =
-                (verify_finder){bsp_box_tree_build(proof->arena, bounds + own.first, own.count),
-                                groups.items + own.first, own.count};
+            bvhs[layer] =
+                (verify_bvh){bsp_box_tree_build(proof->arena, bounds + own.first, own.count),
+                             groups.items + own.first, own.count};
     }
-    return finders;
+    return bvhs;
 }

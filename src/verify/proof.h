@@ -1,4 +1,4 @@
-/* What the stages of bsp_verify share: what they have learnt, and the way to report a fault. */
+/* What the stages of bsp_verify share: their results so far, and the reporting of faults. */
 #ifndef BSP_VERIFY_PROOF_H
 #define BSP_VERIFY_PROOF_H
 
@@ -11,28 +11,28 @@
 #include "verify/overlay.h"
 #include "verify/verify.h"
 
-/* Some of a layer's records, found by place. */
-typedef struct verify_finder {
+/* A BVH over some of a layer's records. */
+typedef struct verify_bvh {
     bsp_box_tree tree;
     const uint32_t *items; /* The record that each of the tree's items stands for. */
     uint32_t count;
-} verify_finder;
+} verify_bvh;
 
-/* A convex part of space about which the level says one thing. */
+/* A convex part of space to which the level gives one contents. */
 typedef struct verify_region {
     bsp_child cell;   /* The level's node or leaf that it is a part of. */
     uint32_t wall;    /* Which of its walls the region is behind; BSP_NONE if in front of all. */
-    uint32_t cluster; /* That the region is, or BSP_NONE. */
+    uint32_t cluster; /* The cluster that the region makes up, or BSP_NONE. */
 } verify_region;
 
-/* The level's trees with each wall made a node, so that both kinds of tree are read alike. */
+/* The level's trees with a node for each wall, so that solid and sector trees are read alike. */
 typedef struct verify_partition {
     bsp_tree_view tree;
     BSP_ARRAY(bsp_node) nodes;
     BSP_ARRAY(verify_region) regions; /* The leaves. */
     bsp_indices node_models;
     bsp_child *entries;  /* See verify_entry. */
-    atomic_bool *tested; /* By region: it was compared with the scene somewhere. */
+    atomic_bool *tested; /* By region: whether it was compared with the scene anywhere. */
 } verify_partition;
 
 /* A part of a cluster's boundary that needs no portal. */
@@ -60,12 +60,12 @@ typedef struct verify_proof {
     bsp_box_tree mobile_layers;
     const bsp_polygon **shapes; /* By surface; NULL if it counts for nothing. */
     verify_cover *volumes;      /* By brush. */
-    verify_finder *brushes;     /* By layer: those that fill or hide anything. */
-    verify_finder *shells;      /* By layer: the surfaces that are closed polygons. */
+    verify_bvh *brushes;        /* By layer: those that fill or hide anything. */
+    verify_bvh *shells;         /* By layer: the surfaces that are closed polygons. */
 
     /* From verify_faces. A polygon is NULL where the records describe none. */
-    bsp_corner *vertices;         /* With a denominator of 0 where they describe no point. */
-    verify_finder *used_vertices; /* By layer. */
+    bsp_corner *vertices;      /* With a denominator of 0 where they describe no point. */
+    verify_bvh *used_vertices; /* By layer. */
     const bsp_polygon **fragments;
     const bsp_polygon **faces;
     uint32_t *face_models;
@@ -111,27 +111,29 @@ void verify_each(verify_proof *proof, uint32_t count,
                  void (*check)(const verify_task *task, uint32_t record), const void *context);
 
 /* Where a fault lies. */
-typedef struct verify_site {
+typedef struct verify_location {
     bsp_place place;
     uint32_t brush; /* Or BSP_NONE. */
     bool located;
     bsp_vec3 at; /* In steps. */
-} verify_site;
+} verify_location;
 
 /* The surface may be BSP_NONE, and the polygon NULL. */
-verify_site verify_site_of(const verify_proof *proof, uint32_t surface, const bsp_polygon *polygon);
+verify_location verify_location_of(const verify_proof *proof, uint32_t surface,
+                                   const bsp_polygon *polygon);
 
 /* That of a face in one of a leaf's walls, if it has any. */
-verify_site verify_wall_site(const verify_proof *proof, const bsp_leaf *leaf, uint32_t wall);
+verify_location verify_wall_location(const verify_proof *proof, const bsp_leaf *leaf,
+                                     uint32_t wall);
 
-#define VERIFY_NOWHERE ((verify_site){.brush = BSP_NONE})
+#define VERIFY_NOWHERE ((verify_location){.brush = BSP_NONE})
 
 /* Only a task's first fault of each check counts. */
-void verify_fail(const verify_task *task, bsp_check check, verify_site site, const char *format,
-                 ...) BSP_PRINTF(4, 5);
+void verify_fail(const verify_task *task, bsp_check check, verify_location location,
+                 const char *format, ...) BSP_PRINTF(4, 5);
 
-/* One finder for each layer, from records that are keyed by their layers. */
-verify_finder *verify_finders(const verify_proof *proof, const verify_members *records,
+/* One BVH for each layer, from records that are keyed by their layers. */
+verify_bvh *verify_layer_bvhs(const verify_proof *proof, const verify_members *records,
                               bsp_bounds (*bounds_of)(const verify_proof *, uint32_t record));
 
 static inline uint32_t verify_surface_model(const bsp_scene *scene, uint32_t surface)
@@ -139,7 +141,7 @@ static inline uint32_t verify_surface_model(const bsp_scene *scene, uint32_t sur
     return scene->objects.items[scene->surfaces.items[surface].object].model;
 }
 
-/* A plug, which has no surface, is in the still world. */
+/* A plug, which has no surface, is in the static world. */
 static inline uint32_t verify_surface_layer(const verify_proof *proof, uint32_t surface)
 {
     return surface == BSP_NONE ? 0
@@ -169,9 +171,9 @@ static inline bsp_child verify_entry(const verify_proof *proof, const verify_par
     return partition->entries[verify_slot(proof->level, cell)];
 }
 
-/* Sifts a polygon, of the world, to the regions of the coarse partition on one side of it. */
-static inline bsp_tree_filter verify_sift_to_clusters(const verify_task *task,
-                                                      const bsp_polygon *polygon, uint32_t side)
+/* Filters a polygon of the world down to the regions of the coarse partition on one side of it. */
+static inline bsp_tree_filter verify_filter_to_clusters(const verify_task *task,
+                                                        const bsp_polygon *polygon, uint32_t side)
 {
     const verify_proof *const proof = task->proof;
     const bsp_child root = verify_entry(proof, &proof->coarse, proof->level->models.items[0].root);

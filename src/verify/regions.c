@@ -1,4 +1,4 @@
-/* Makes the two partitions. This checks nothing. */
+/* Builds the coarse and the fine partition, which later stages filter polygons through. */
 #include "verify/proof.h"
 
 typedef struct partitioner {

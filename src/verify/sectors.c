@@ -11,26 +11,26 @@ static uint32_t face_of_wall(const bsp_level *level, const bsp_leaf *leaf, uint3
     return BSP_NONE;
 }
 
-verify_site verify_wall_site(const verify_proof *proof, const bsp_leaf *leaf, uint32_t wall)
+verify_location verify_wall_location(const verify_proof *proof, const bsp_leaf *leaf, uint32_t wall)
 {
     const uint32_t face = face_of_wall(proof->level, leaf, wall);
-    return face == BSP_NONE
-               ? VERIFY_NOWHERE
-               : verify_site_of(proof, proof->level->faces.items[face].surface, proof->faces[face]);
+    return face == BSP_NONE ? VERIFY_NOWHERE
+                            : verify_location_of(proof, proof->level->faces.items[face].surface,
+                                                 proof->faces[face]);
 }
 
 static const char *describe_wall(const verify_task *task, const bsp_leaf *leaf, uint32_t wall)
 {
-    const uint32_t line = verify_wall_site(task->proof, leaf, wall).place.line;
+    const uint32_t line = verify_wall_location(task->proof, leaf, wall).place.line;
     return line > 0 ? bsp_alloc_printf(task->scratch, "wall %u (line %u)", wall, line)
                     : bsp_alloc_printf(task->scratch, "wall %u", wall);
 }
 
-static void fail_pair(const verify_task *task, uint32_t sector, verify_site site, uint32_t wall,
-                      const char *relation, uint32_t other)
+static void fail_pair(const verify_task *task, uint32_t sector, verify_location location,
+                      uint32_t wall, const char *relation, uint32_t other)
 {
     const bsp_leaf *const leaf = &task->proof->level->leaves.items[sector];
-    verify_fail(task, BSP_CHECK_SECTORS, site, "in sector %u, %s %s %s", sector,
+    verify_fail(task, BSP_CHECK_SECTORS, location, "in sector %u, %s %s %s", sector,
                 describe_wall(task, leaf, wall), relation, describe_wall(task, leaf, other));
 }
 
@@ -43,7 +43,7 @@ static void check_distinct(const verify_task *task, uint32_t sector, const bsp_w
     bsp_sort(task->scratch, order, leaf->walls.count);
     for (uint32_t i = 1; i < leaf->walls.count; i++) {
         if (order[i].key == order[i - 1].key) {
-            fail_pair(task, sector, verify_wall_site(task->proof, leaf, order[i].item),
+            fail_pair(task, sector, verify_wall_location(task->proof, leaf, order[i].item),
                       order[i].item, "lies in the plane of", order[i - 1].item);
             return;
         }
@@ -61,14 +61,14 @@ static bool check_face(const verify_task *task, uint32_t sector, const bsp_wall 
     while (own < count && walls[own].plane != polygon->plane)
         own++;
     if (own == count) {
-        verify_fail(task, BSP_CHECK_SECTORS, verify_site_of(proof, surface, polygon),
+        verify_fail(task, BSP_CHECK_SECTORS, verify_location_of(proof, surface, polygon),
                     "sector %u has no wall that faces as its face %u does", sector, face);
         return false;
     }
     for (uint32_t other = 0; other < count; other++) {
         const bsp_side side = bsp_polygon_side(proof->planes, polygon, walls[other].plane);
         if (side & BSP_SIDE_BACK) {
-            fail_pair(task, sector, verify_site_of(proof, surface, polygon), own,
+            fail_pair(task, sector, verify_location_of(proof, surface, polygon), own,
                       side == BSP_SIDE_ACROSS ? "is cut by" : "lies behind", other);
             return false;
         }
@@ -92,7 +92,7 @@ static const bsp_polygon *wall_section(const verify_task *task, uint32_t sector,
 }
 
 /* The fine partition gives a place behind several walls to the first. The rest must agree. */
-static void check_behinds(const verify_task *task, uint32_t sector, const bsp_wall *walls)
+static void check_contents_behind(const verify_task *task, uint32_t sector, const bsp_wall *walls)
 {
     const verify_proof *const proof = task->proof;
     const uint32_t count = proof->level->leaves.items[sector].walls.count;
@@ -110,11 +110,12 @@ static void check_behinds(const verify_task *task, uint32_t sector, const bsp_wa
             if (walls[i].behind == walls[j].behind ||
                 !(bsp_polygon_side(proof->planes, sections[i], walls[j].plane) & BSP_SIDE_BACK))
                 continue;
-            verify_site site = verify_wall_site(proof, &proof->level->leaves.items[sector], i);
-            site.located = true;
-            site.at = bsp_polygon_centre(
+            verify_location location =
+                verify_wall_location(proof, &proof->level->leaves.items[sector], i);
+            location.located = true;
+            location.at = bsp_polygon_centre(
                 bsp_polygon_clip(task->scratch, proof->planes, sections[i], walls[j].plane));
-            fail_pair(task, sector, site, i, "gives other contents to what is also behind", j);
+            fail_pair(task, sector, location, i, "gives other contents to what is also behind", j);
             return;
         }
     }
@@ -137,7 +138,7 @@ static void check_sector(const verify_task *task, uint32_t sector)
         if (task->proof->faces[face] && !check_face(task, sector, walls, face))
             return;
     }
-    check_behinds(task, sector, walls);
+    check_contents_behind(task, sector, walls);
 }
 
 void verify_sectors(verify_proof *proof)

@@ -1,11 +1,11 @@
-/* The PVS holds every pair that a seeded sight line joins. The lines run through the tree and stop
+/* The PVS holds every pair that a random sight line joins. The lines run through the tree and stop
  * at the barriers; portals only say where to start them, so that slivers get their share. */
 #include "common/base/random.h"
 #include "common/level/meta.h"
 #include "verify/proof.h"
 
 /* In steps. Far more than rounding, and far less than anything that was drawn. */
-#define HAIR 0x1p-12
+#define SIGHT_EPSILON 0x1p-12
 
 typedef struct sight_check {
     uint32_t line_count;
@@ -16,19 +16,19 @@ typedef struct sight_check {
 } sight_check;
 
 /* The part of a line that lies in one cell. */
-typedef struct stretch {
+typedef struct segment {
     double start, end;
     bsp_child cell;
     bsp_plane_ref entered_by;
-} stretch;
+} segment;
 
 typedef struct sight_line {
     const verify_task *task;
     bsp_vec3 origin, direction;
-    BSP_ARRAY(stretch) pending;
+    BSP_ARRAY(segment) pending;
     bsp_indices clusters;
     /* It has met two planes so close that rounding may have skipped a cell, barriers and all. */
-    bool in_doubt;
+    bool is_ambiguous;
 } sight_line;
 
 static bool may_see(const bsp_level *level, uint32_t from, uint32_t to)
@@ -39,7 +39,7 @@ static bool may_see(const bsp_level *level, uint32_t from, uint32_t to)
 static bool covers(const bsp_plane *planes, const bsp_polygon *polygon, bsp_vec3 point)
 {
     for (uint32_t i = 0; i < polygon->count; i++)
-        if (bsp_plane_height(planes, polygon->corners[i].edge, point) > HAIR)
+        if (bsp_plane_height(planes, polygon->corners[i].edge, point) > SIGHT_EPSILON)
             return false;
     return true;
 }
@@ -73,20 +73,20 @@ static double distance_to_leave(const bsp_box *box, bsp_vec3 origin, bsp_vec3 di
     return distance;
 }
 
-/* The nearest stretch that lies in a single region. */
-static stretch next_stretch(sight_line *line, bsp_vec3 direction)
+/* The nearest segment that lies in a single region. */
+static segment next_segment(sight_line *line, bsp_vec3 direction)
 {
     const bsp_tree_view *const tree = &line->task->proof->coarse.tree;
-    stretch part = BSP_POP(line->pending);
+    segment part = BSP_POP(line->pending);
     while (!bsp_is_leaf(part.cell)) {
         const bsp_node *const node = &tree->nodes[part.cell];
         const double height = bsp_plane_height(tree->planes, node->plane, line->origin);
         const double climb = bsp_vec3_dot(bsp_plane_normal(tree->planes, node->plane), direction);
         const bool starts_behind = height + part.start * climb < 0;
-        line->in_doubt |= fabs(height + part.start * climb) < BSP_ROUNDING ||
-                          fabs(height + part.end * climb) < BSP_ROUNDING;
+        line->is_ambiguous |= fabs(height + part.start * climb) < BSP_ROUNDING ||
+                              fabs(height + part.end * climb) < BSP_ROUNDING;
         if (starts_behind != (height + part.end * climb < 0)) {
-            const stretch far = {-height / climb, part.end, node->children[!starts_behind],
+            const segment far = {-height / climb, part.end, node->children[!starts_behind],
                                  node->plane};
             BSP_PUSH(line->task->scratch, line->pending, far);
             part.end = far.start;
@@ -106,17 +106,17 @@ static void follow(sight_line *line, uint32_t first, bool ahead)
     const double length = distance_to_leave(&self->frame, line->origin, direction);
     const bsp_child root = verify_entry(proof, &proof->coarse, proof->level->models.items[0].root);
     line->pending.count = 0;
-    line->in_doubt = false;
-    BSP_PUSH(task->scratch, line->pending, (stretch){HAIR, length, root, BSP_NONE});
+    line->is_ambiguous = false;
+    BSP_PUSH(task->scratch, line->pending, (segment){SIGHT_EPSILON, length, root, BSP_NONE});
     BSP_PUSH(task->scratch, line->clusters, first);
     while (line->pending.count > 0) {
-        const stretch part = next_stretch(line, direction);
+        const segment part = next_segment(line, direction);
         const uint32_t last = BSP_LAST(line->clusters);
         const uint32_t next = verify_cluster_of(proof, (bsp_filtered_polygon){NULL, part.cell});
         if (next == last)
             continue;
         const bsp_vec3 point = bsp_vec3_add(line->origin, bsp_vec3_scale(direction, part.start));
-        if (next == BSP_NONE || part.entered_by == BSP_NONE || line->in_doubt ||
+        if (next == BSP_NONE || part.entered_by == BSP_NONE || line->is_ambiguous ||
             !passes(task, ahead ? last : next, ahead ? next : last, part.entered_by, point))
             return;
         BSP_PUSH(task->scratch, line->clusters, next);
@@ -149,11 +149,12 @@ static void check_line(const sight_line *line)
     for (uint32_t i = 0; i < clusters->count; i++)
         for (uint32_t j = i + 1; j < clusters->count; j++)
             if (!may_see(line->task->proof->level, clusters->items[i], clusters->items[j]))
-                verify_fail(line->task, BSP_CHECK_SIGHT,
-                            (verify_site){.brush = BSP_NONE, .located = true, .at = line->origin},
-                            "the PVS hides cluster %u from cluster %u, which sees it along the "
-                            "line with direction (%.9g %.9g %.9g)",
-                            clusters->items[j], clusters->items[i], way.x, way.y, way.z);
+                verify_fail(
+                    line->task, BSP_CHECK_SIGHT,
+                    (verify_location){.brush = BSP_NONE, .located = true, .at = line->origin},
+                    "the PVS hides cluster %u from cluster %u, which sees it along the "
+                    "line with direction (%.9g %.9g %.9g)",
+                    clusters->items[j], clusters->items[i], way.x, way.y, way.z);
 }
 
 static bsp_vec3 random_point_in(const bsp_polygon *polygon, bsp_random *random)
@@ -175,10 +176,10 @@ static bsp_vec3 random_direction_near(bsp_vec3 direction, double spread, bsp_ran
     return bsp_vec3_unit(direction);
 }
 
-/* A few lines go anywhere, and then the rest of their volley go near the longest so far. */
+/* The first few lines of each batch go in any direction, and the rest near the longest so far. */
 static void check_lines_through(const verify_task *task, uint32_t index)
 {
-    enum { SCOUTS = 4, VOLLEY = 12 };
+    enum { FREE_LINES = 4, BATCH_SIZE = 12 };
     const double close_spread = 0.2;
     const sight_check *const self = task->context;
     const bsp_level *const level = task->proof->level;
@@ -190,12 +191,12 @@ static void check_lines_through(const verify_task *task, uint32_t index)
     uint32_t longest = 0;
     for (uint32_t i = 0; (uint64_t)i * level->portals.count < self->line_count; i++) {
         line.origin = random_point_in(polygon, &random);
-        line.direction = i % VOLLEY < SCOUTS
+        line.direction = i % BATCH_SIZE < FREE_LINES
                              ? random_direction_near(bsp_vec3_of(0, 0, 0), 1, &random)
                              : random_direction_near(best, close_spread, &random);
         trace(&line, portal);
         check_line(&line);
-        if (i % VOLLEY == 0 || line.clusters.count >= longest) {
+        if (i % BATCH_SIZE == 0 || line.clusters.count >= longest) {
             best = line.direction;
             longest = line.clusters.count;
         }

@@ -1,4 +1,5 @@
-/* The scene's planes are true to its points. Its exact shapes are the reference from here on. */
+/* Checks that the scene's planes match its points, and builds the exact polygons of its surfaces,
+ * with which later stages compare the level. */
 #include "common/scene/shape.h"
 #include "verify/proof.h"
 #include "verify/winding.h"
@@ -23,16 +24,17 @@ static void check_side(const verify_task *task, uint32_t index)
         bsp_vec3_unit(bsp_vec3_cross(bsp_vec3_sub(given_point(scene, side, 0), origin),
                                      bsp_vec3_sub(given_point(scene, side, 2), origin)));
     if (!(bsp_vec3_dot(normal, bsp_plane_normal(proof->planes, side->plane)) > 0))
-        verify_fail(task, BSP_CHECK_SCENE, verify_site_of(proof, index, shape),
+        verify_fail(task, BSP_CHECK_SCENE, verify_location_of(proof, index, shape),
                     "a side does not face the way that its points do");
 
     const double allowed = scene->precision.weld / scene->precision.step + SIDE_SLACK;
     for (uint32_t i = 0; shape && i < shape->count; i++) {
-        const double stray = fabs(bsp_vec3_dot(normal, bsp_vec3_sub(shape->corners[i].at, origin)));
-        if (stray > allowed)
-            verify_fail(task, BSP_CHECK_SCENE, verify_site_of(proof, index, shape),
+        const double distance =
+            fabs(bsp_vec3_dot(normal, bsp_vec3_sub(shape->corners[i].at, origin)));
+        if (distance > allowed)
+            verify_fail(task, BSP_CHECK_SCENE, verify_location_of(proof, index, shape),
                         "a side strays by %g from the plane of its points, where %g is allowed",
-                        stray * scene->precision.step, allowed * scene->precision.step);
+                        distance * scene->precision.step, allowed * scene->precision.step);
     }
 }
 
@@ -50,7 +52,7 @@ static void check_within_frame(const verify_task *task, uint32_t surface)
         for (uint32_t i = 0; i < shape->count; i++)
             if (bsp_polygon_corner_side(proof->planes, shape, i,
                                         frame->walls[wall / 2][wall % 2]) >= may_touch)
-                verify_fail(task, BSP_CHECK_BOUNDS, verify_site_of(proof, surface, shape),
+                verify_fail(task, BSP_CHECK_BOUNDS, verify_location_of(proof, surface, shape),
                             "a surface is not inside the frame of model %u", model);
     }
 }
@@ -88,18 +90,19 @@ static void shape_polygon(const verify_task *task, uint32_t index)
         return;
     const bsp_polygon *const shape = bsp_surface_polygon(task->keep, scene, index);
     if (!shape) {
-        verify_fail(task, BSP_CHECK_SCENE, verify_site_of(proof, index, NULL),
+        verify_fail(task, BSP_CHECK_SCENE, verify_location_of(proof, index, NULL),
                     "the planes of a polygon enclose no convex shape");
         return;
     }
     proof->shapes[index] = shape;
     check_within_frame(task, index);
     for (uint32_t i = 0; i < shape->count; i++) {
-        const bsp_vec3 stray = bsp_vec3_sub(shape->corners[i].at, given_point(scene, surface, i));
-        if (bsp_vec3_length(stray) > 1)
-            verify_fail(task, BSP_CHECK_SCENE, verify_site_of(proof, index, shape),
+        const bsp_vec3 distance =
+            bsp_vec3_sub(shape->corners[i].at, given_point(scene, surface, i));
+        if (bsp_vec3_length(distance) > 1)
+            verify_fail(task, BSP_CHECK_SCENE, verify_location_of(proof, index, shape),
                         "corner %u of a polygon lies %g from its point", i,
-                        bsp_vec3_length(stray) * scene->precision.step);
+                        bsp_vec3_length(distance) * scene->precision.step);
     }
 }
 
@@ -114,14 +117,14 @@ static bsp_bounds surface_bounds(const verify_proof *proof, uint32_t surface)
     return bsp_bounds_around(&box);
 }
 
-static void make_finders(verify_proof *proof)
+static void build_bvhs(verify_proof *proof)
 {
     const bsp_scene *const scene = &proof->level->scene;
     verify_members brushes = {0};
     for (uint32_t i = 0; i < scene->brushes.count; i++)
         BSP_PUSH(proof->arena, brushes,
                  (bsp_keyed){proof->layers[scene->brushes.items[i].object], i});
-    proof->brushes = verify_finders(proof, &brushes, brush_bounds);
+    proof->brushes = verify_layer_bvhs(proof, &brushes, brush_bounds);
 
     verify_members shells = {0};
     for (uint32_t i = 0; i < scene->surfaces.count; i++) {
@@ -129,7 +132,7 @@ static void make_finders(verify_proof *proof)
         if (surface->brush == BSP_NONE && surface->flags & BSP_SURFACE_CLOSED && proof->shapes[i])
             BSP_PUSH(proof->arena, shells, (bsp_keyed){verify_surface_layer(proof, i), i});
     }
-    proof->shells = verify_finders(proof, &shells, surface_bounds);
+    proof->shells = verify_layer_bvhs(proof, &shells, surface_bounds);
 }
 
 static void find_mobile_layers(verify_proof *proof)
@@ -160,7 +163,7 @@ void verify_source(verify_proof *proof)
     proof->volumes = BSP_NEW(proof->arena, verify_cover, scene->brushes.count);
     verify_each(proof, scene->brushes.count, shape_brush, NULL);
     verify_each(proof, scene->surfaces.count, shape_polygon, NULL);
-    make_finders(proof);
+    build_bvhs(proof);
     find_mobile_layers(proof);
     verify_each(proof, bsp_scene_layer_limit(scene), verify_shells_are_closed, NULL);
 }

@@ -31,7 +31,8 @@ static void check_coverage(const inspection *self, const bsp_polygon *part, uint
         return;
     const verify_proof *const proof = self->task->proof;
     const double step = proof->level->scene.precision.step;
-    verify_fail(self->task, BSP_CHECK_SURFACE, verify_site_of(proof, self->subject.surface, part),
+    verify_fail(self->task, BSP_CHECK_SURFACE,
+                verify_location_of(proof, self->subject.surface, part),
                 "part of %s, of area %g, %s", side_name(self, side),
                 bsp_polygon_area(part) * step * step, fault);
 }
@@ -45,8 +46,8 @@ static void add_barrier(const inspection *self, uint32_t cluster, const bsp_poly
     BSP_PUSH(keep, *self->barriers, (verify_barrier){cluster, inward});
 }
 
-/* A cluster needs no portal against closed structure, where a plug parts it from filled space, or
- * where a face that occludes parts it from another cluster, or in a mesh from anything. */
+/* A cluster needs no portal against closed structure, where a plug separates it from filled space,
+ * or where a face that occludes separates it from another cluster, or in a mesh from anything. */
 static void find_barriers(const inspection *self, const verify_sample *sample, uint32_t side,
                           const bsp_polygon *part, uint32_t cluster)
 {
@@ -57,8 +58,8 @@ static void find_barriers(const inspection *self, const verify_sample *sample, u
     if (!bsp_contents_is_open(sample->sides[side ^ 1].structure) || seals) {
         add_barrier(self, cluster, part, side);
     } else if (plugs || occludes) {
-        bsp_tree_filter sieve = verify_sift_to_clusters(self->task, part, side ^ 1);
-        for (bsp_filtered_polygon beyond; bsp_tree_filter_next(&sieve, &beyond);)
+        bsp_tree_filter filter = verify_filter_to_clusters(self->task, part, side ^ 1);
+        for (bsp_filtered_polygon beyond; bsp_tree_filter_next(&filter, &beyond);)
             if ((verify_cluster_of(proof, beyond) == BSP_NONE) == plugs)
                 add_barrier(self, cluster, beyond.polygon, side);
     }
@@ -66,14 +67,13 @@ static void find_barriers(const inspection *self, const verify_sample *sample, u
 
 static void inspect_side(const inspection *self, const verify_sample *sample, uint32_t side)
 {
-    const verify_ground *const ground = &sample->sides[side];
+    const verify_side *const space = &sample->sides[side];
     const bool filled = self->task->proof->filled && self->subject.model == 0;
     verify_comparison comparison = verify_comparison_start(self->task, self->subject, sample, side);
     const bsp_polygon *part = NULL;
     for (uint32_t cluster = 0; verify_comparison_next(&comparison, &part, &cluster);) {
         const bool shows = self->makes_faces[side] && !(filled && cluster == BSP_NONE);
-        check_coverage(self, part, side, ground->fragments,
-                       shows ? ground->exposure : VERIFY_HIDDEN);
+        check_coverage(self, part, side, space->fragments, shows ? space->exposure : VERIFY_HIDDEN);
         if (cluster != BSP_NONE)
             find_barriers(self, sample, side, part, cluster);
     }
@@ -83,9 +83,9 @@ static void inspect_side(const inspection *self, const verify_sample *sample, ui
 static bool is_buried(const inspection *self, const verify_sample *sample)
 {
     for (uint32_t side = 0; side < 2; side++) {
-        const verify_ground *const ground = &sample->sides[side];
-        if (ground->contents != BSP_CONTENTS_SOLID || ground->structure != BSP_CONTENTS_SOLID ||
-            ground->fragments > 0 || (self->makes_faces[side] && ground->exposure != VERIFY_HIDDEN))
+        const verify_side *const space = &sample->sides[side];
+        if (space->contents != BSP_CONTENTS_SOLID || space->structure != BSP_CONTENTS_SOLID ||
+            space->fragments > 0 || (self->makes_faces[side] && space->exposure != VERIFY_HIDDEN))
             return false;
     }
     return true;
@@ -96,9 +96,9 @@ static void inspect(const inspection *self, uint32_t fragment_group)
     const verify_task *const task = self->task;
     const verify_groups *const fragments = task->context;
     const bsp_range own = verify_group_range(fragments, fragment_group);
-    verify_survey survey =
-        verify_survey_start(task, self->subject, fragments->items + own.first, own.count);
-    for (verify_sample sample; verify_survey_next(&survey, &sample);) {
+    verify_classifier classifier =
+        verify_classifier_start(task, self->subject, fragments->items + own.first, own.count);
+    for (verify_sample sample; verify_classifier_next(&classifier, &sample);) {
         if (is_buried(self, &sample))
             continue;
         const bsp_arena_mark mark = bsp_arena_here(task->scratch);
@@ -158,7 +158,7 @@ static bool lies_in_plugs(const verify_task *task, const bsp_polygon *fragment)
     for (uint32_t i = 0; i < proof->level->plugs.count; i++)
         if (proof->plugs[i] && proof->plugs[i]->plane == fragment->plane)
             BSP_PUSH(task->scratch, covers, verify_cover_of(task->scratch, proof->plugs[i], 1));
-    return !verify_find_bare(task->scratch, proof->planes, fragment, &covers);
+    return !verify_find_uncovered(task->scratch, proof->planes, fragment, &covers);
 }
 
 static void check_fragment_in_source(const verify_task *task, uint32_t index)
@@ -170,14 +170,14 @@ static void check_fragment_in_source(const verify_task *task, uint32_t index)
         return;
     if (surface == BSP_NONE) {
         if (!lies_in_plugs(task, fragment))
-            verify_fail(task, BSP_CHECK_SURFACE, verify_site_of(proof, surface, fragment),
+            verify_fail(task, BSP_CHECK_SURFACE, verify_location_of(proof, surface, fragment),
                         "fragment %u has no surface, and lies outside the plugs", index);
         return;
     }
     const bsp_polygon *const source = proof->shapes[surface];
     if (!source || !bsp_plane_same(source->plane, fragment->plane) ||
         !verify_lies_within(proof->planes, fragment, source))
-        verify_fail(task, BSP_CHECK_SURFACE, verify_site_of(proof, surface, fragment),
+        verify_fail(task, BSP_CHECK_SURFACE, verify_location_of(proof, surface, fragment),
                     "fragment %u lies outside its surface", index);
 }
 

@@ -27,10 +27,10 @@ static const char *name_at(bsp_arena *arena, const uint8_t *bytes)
 static void read_thing(bsp_arena *arena, const uint8_t *record, bsp_doom_level *level)
 {
     const bool hexen = level->dialect == BSP_DOOM_HEXEN;
-    const uint8_t *const place = record + (hexen ? 2 : 0);
+    const uint8_t *const position = record + (hexen ? 2 : 0);
     const uint8_t *const angle = record + (hexen ? 8 : 4);
     BSP_PUSH(arena, level->things,
-             (bsp_doom_thing){{signed_at(place), signed_at(place + 2)},
+             (bsp_doom_thing){{signed_at(position), signed_at(position + 2)},
                               signed_at(angle),
                               bsp_load16(angle + 2)});
 }
@@ -91,8 +91,8 @@ static bsp_status read_binary(bsp_arena *arena, const bsp_doom_wad *wad, uint32_
     return BSP_OK;
 }
 
-static bsp_status bad_link(const bsp_doom_level *level, const char *lump, const char *record,
-                           uint32_t number, const char *target, uint32_t wanted, bsp_error *err)
+static bsp_status bad_index(const bsp_doom_level *level, const char *lump, const char *record,
+                            uint32_t number, const char *target, uint32_t wanted, bsp_error *err)
 {
     return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
                     "%s: %s: %s %u names %s %d, which is not there", level->name,
@@ -100,7 +100,7 @@ static bsp_status bad_link(const bsp_doom_level *level, const char *lump, const 
                     (int)wanted);
 }
 
-static bsp_status check_links(bsp_doom_level *level, bsp_error *err)
+static bsp_status check_indices(bsp_doom_level *level, bsp_error *err)
 {
     uint32_t vertices_used = 0;
     for (uint32_t i = 0; i < level->lines.count; i++) {
@@ -108,12 +108,12 @@ static bsp_status check_links(bsp_doom_level *level, bsp_error *err)
             const uint32_t vertex = level->lines.items[i].vertices[end];
             const uint32_t side = level->lines.items[i].sides[end];
             if (vertex >= level->vertices.count)
-                return bad_link(level, "LINEDEFS", "line", i, "vertex", vertex, err);
+                return bad_index(level, "LINEDEFS", "line", i, "vertex", vertex, err);
             if (side != BSP_NONE && side >= level->sides.count)
-                return bad_link(level, "LINEDEFS", "line", i, "side", side, err);
+                return bad_index(level, "LINEDEFS", "line", i, "side", side, err);
             if (side != BSP_NONE && level->sides.items[side].sector >= level->sectors.count)
-                return bad_link(level, "SIDEDEFS", "side", side, "sector",
-                                level->sides.items[side].sector, err);
+                return bad_index(level, "SIDEDEFS", "side", side, "sector",
+                                 level->sides.items[side].sector, err);
             vertices_used = BSP_MAX(vertices_used, vertex + 1);
         }
     }
@@ -129,5 +129,5 @@ bsp_status bsp_doom_level_read(bsp_arena *arena, const bsp_doom_wad *wad, uint32
     const bsp_lump *const text = bsp_doom_wad_lump(wad, index, "TEXTMAP");
     const bsp_status status = text ? bsp_read_udmf(arena, text->contents, level, err)
                                    : read_binary(arena, wad, index, level, err);
-    return status == BSP_OK ? check_links(level, err) : status;
+    return status == BSP_OK ? check_indices(level, err) : status;
 }

@@ -143,7 +143,7 @@ static const char *texture_of(const parser *self, const char *key)
     return found && found->text ? found->text : "-";
 }
 
-static bsp_doom_vertex place_of(parser *self)
+static bsp_doom_vertex position_of(parser *self)
 {
     const double x = coordinate_of(self, "x", REQUIRED);
     return (bsp_doom_vertex){x, coordinate_of(self, "y", REQUIRED)};
@@ -153,7 +153,7 @@ static void add_block(parser *self, const char *kind, bsp_doom_level *level)
 {
     bsp_arena *const arena = self->arena;
     if (bsp_text_equal(kind, "vertex")) {
-        BSP_PUSH(arena, level->vertices, place_of(self));
+        BSP_PUSH(arena, level->vertices, position_of(self));
     } else if (bsp_text_equal(kind, "linedef")) {
         bsp_doom_line *const line = BSP_EXTEND(arena, level->lines, 1);
         line->vertices[0] = index_of(self, "v1", REQUIRED);
@@ -171,7 +171,7 @@ static void add_block(parser *self, const char *kind, bsp_doom_level *level)
         sector->ceiling = coordinate_of(self, "heightceiling", 0);
     } else if (bsp_text_equal(kind, "thing")) {
         bsp_doom_thing *const thing = BSP_EXTEND(arena, level->things, 1);
-        thing->at = place_of(self);
+        thing->at = position_of(self);
         thing->angle = number_of(self, "angle", 0, INT32_MIN, INT32_MAX);
         thing->type = index_of(self, "type", 0);
     }

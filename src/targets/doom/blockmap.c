@@ -15,7 +15,7 @@ typedef struct grid {
     BSP_ARRAY(bsp_keyed) touches; /* A block, and a line in it. */
 } grid;
 
-static bsp_vec3 place_of(const bsp_doom_level *level, uint32_t vertex)
+static bsp_vec3 position_of(const bsp_doom_level *level, uint32_t vertex)
 {
     return bsp_vec3_of(level->vertices.items[vertex].x, level->vertices.items[vertex].y, 0);
 }
@@ -45,7 +45,7 @@ static grid grid_over(const bsp_doom_level *level)
     bsp_box box = bsp_box_empty();
     for (uint32_t i = 0; i < level->lines.count; i++)
         for (int end = 0; end < 2; end++)
-            bsp_box_add(&box, place_of(level, level->lines.items[i].vertices[end]));
+            bsp_box_add(&box, position_of(level, level->lines.items[i].vertices[end]));
     const bsp_vec3 size = bsp_vec3_sub(box.max, box.min);
     return (grid){
         box.min, (uint32_t)size.x / BLOCK_SIZE + 1, (uint32_t)size.y / BLOCK_SIZE + 1, {0}};
@@ -100,8 +100,8 @@ bsp_bytes bsp_doom_blockmap(bsp_arena *arena, const bsp_doom_level *level)
         return (bsp_bytes){NULL, 0};
     bsp_arena *const scratch = bsp_arena_child(arena);
     for (uint32_t i = 0; i < level->lines.count; i++)
-        add_line(scratch, &blocks, i, place_of(level, level->lines.items[i].vertices[0]),
-                 place_of(level, level->lines.items[i].vertices[1]));
+        add_line(scratch, &blocks, i, position_of(level, level->lines.items[i].vertices[0]),
+                 position_of(level, level->lines.items[i].vertices[1]));
     bsp_sort(scratch, blocks.touches.items, blocks.touches.count);
     const bsp_bytes lump = write_lump(arena, scratch, &blocks);
     bsp_arena_free(scratch);

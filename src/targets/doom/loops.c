@@ -29,7 +29,7 @@ static const bsp_polygon **find_floors(bsp_arena *arena, bsp_arena *scratch, bsp
     for (uint32_t i = 0; i < tree->subsectors.count; i++) {
         const bsp_range segs = tree->subsectors.items[i];
         const bsp_polygon *floor = bsp_tree_section(scratch, &view, i | BSP_LEAF_BIT,
-                                                    bsp_plane_flip(tree->ground), &frame);
+                                                    bsp_plane_flip(tree->floor_plane), &frame);
         for (uint32_t j = segs.first; floor && j < bsp_range_end(segs); j++)
             floor =
                 bsp_polygon_clip(scratch, planes, floor, bsp_plane_flip(tree->segs.items[j].plane));
@@ -40,16 +40,16 @@ static const bsp_polygon **find_floors(bsp_arena *arena, bsp_arena *scratch, bsp
     return floors;
 }
 
-typedef struct tracer {
+typedef struct loop_builder {
     bsp_arena *arena;
     bsp_doom_tree *tree;
     bsp_box_tree near;
     seg_list loops;
-} tracer;
+} loop_builder;
 
 /* Takes one edge of a floor from point to point, and gives each step the wall that covers it. */
-static void trace_edge(tracer *self, bsp_arena *scratch, const bsp_polygon *floor, uint32_t edge,
-                       bsp_range walls)
+static void trace_edge(loop_builder *self, bsp_arena *scratch, const bsp_polygon *floor,
+                       uint32_t edge, bsp_range walls)
 {
     bsp_doom_tree *const tree = self->tree;
     const bsp_plane *const planes = tree->planes.list.items;
@@ -91,7 +91,7 @@ static void trace_edge(tracer *self, bsp_arena *scratch, const bsp_polygon *floo
     }
 }
 
-static bsp_range trace_floor(tracer *self, bsp_arena *scratch, const bsp_polygon *floor,
+static bsp_range trace_floor(loop_builder *self, bsp_arena *scratch, const bsp_polygon *floor,
                              bsp_range walls)
 {
     const bsp_arena_mark mark = bsp_arena_here(scratch);
@@ -102,9 +102,9 @@ static bsp_range trace_floor(tracer *self, bsp_arena *scratch, const bsp_polygon
 
     bsp_seg *const segs = self->loops.items + first;
     const bsp_seg *const traced = bsp_alloc_copy(scratch, segs, loop.count, sizeof *segs);
-    const uint32_t leader = bsp_doom_leading_seg(self->tree, traced, loop.count);
+    const uint32_t first_seg = bsp_doom_choose_first_seg(self->tree, traced, loop.count);
     for (uint32_t i = 0; i < loop.count; i++)
-        segs[i] = traced[(leader + i) % loop.count];
+        segs[i] = traced[(first_seg + i) % loop.count];
     bsp_arena_rewind(scratch, mark);
     return loop;
 }
@@ -137,7 +137,7 @@ const uint32_t *bsp_doom_close_loops(bsp_arena *arena, bsp_doom_tree *tree)
 {
     bsp_arena *const scratch = bsp_arena_child(arena);
     const bsp_polygon **const floors = find_floors(arena, scratch, tree);
-    tracer self = {arena, tree, bsp_point_set_box_tree(scratch, &tree->points), {0}};
+    loop_builder self = {arena, tree, bsp_point_set_box_tree(scratch, &tree->points), {0}};
     BSP_RESERVE(arena, self.loops, tree->segs.count);
     for (uint32_t i = 0; i < tree->subsectors.count; i++)
         tree->subsectors.items[i] =

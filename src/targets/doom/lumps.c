@@ -88,14 +88,14 @@ static bool has_fractional_lines(const bsp_doom_tree *tree)
     return false;
 }
 
-const char *bsp_doom_extended_obstacle(const bsp_doom_tree *tree)
+const char *bsp_doom_why_not_extended(const bsp_doom_tree *tree)
 {
     if (tree->level->lines.count > UINT16_MAX)
         return "it has more than 65535 lines";
     return has_fractional_lines(tree) ? "a splitting line does not fit 16 bits" : NULL;
 }
 
-const char *bsp_doom_vanilla_obstacle(const bsp_doom_tree *tree)
+const char *bsp_doom_why_not_vanilla(const bsp_doom_tree *tree)
 {
     const uint32_t new_points = tree->points.points.count;
     uint32_t own_points = 0;
@@ -106,7 +106,7 @@ const char *bsp_doom_vanilla_obstacle(const bsp_doom_tree *tree)
     if (tree->level->vertices.count + new_points - own_points > INT16_MAX)
         return "it has more than 32767 vertices";
     return tree->level->lines.count > INT16_MAX ? "it has more than 32767 lines"
-                                                : bsp_doom_extended_obstacle(tree);
+                                                : bsp_doom_why_not_extended(tree);
 }
 
 static bsp_box box_below(const bsp_doom_tree *tree, const bsp_box *node_boxes, bsp_child child)

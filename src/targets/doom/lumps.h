@@ -5,8 +5,8 @@
 #include "targets/doom/tree.h"
 
 /* Why the tree does not fit vanilla nodes, or extended ones; NULL if it does. */
-const char *bsp_doom_vanilla_obstacle(const bsp_doom_tree *tree);
-const char *bsp_doom_extended_obstacle(const bsp_doom_tree *tree);
+const char *bsp_doom_why_not_vanilla(const bsp_doom_tree *tree);
+const char *bsp_doom_why_not_extended(const bsp_doom_tree *tree);
 
 typedef struct bsp_vanilla_lumps {
     bsp_buffer new_vertices, segs, subsectors, nodes;
@@ -15,7 +15,7 @@ typedef struct bsp_vanilla_lumps {
 bsp_vanilla_lumps bsp_doom_vanilla_nodes(bsp_arena *arena, const bsp_doom_tree *tree);
 
 /* XNOD or ZNOD. With the partners of closed loops, the first of XGLN, XGL2 and XGL3 that holds the
- * tree, or its compressed twin. */
+ * tree, or its compressed form. */
 bsp_bytes bsp_doom_extended_nodes(bsp_arena *arena, const bsp_doom_tree *tree,
                                   const uint32_t *partners, bool compressed);
 

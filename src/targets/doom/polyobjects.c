@@ -2,10 +2,11 @@
 
 #include <math.h>
 
-/* The start spots of a family follow its anchor. In Doom's own numbering, Hexen's are monsters. */
-static const struct family {
+/* Thing types, in Hexen's numbering and in ZDoom's: the anchor's, which those of the start spots
+ * follow. In Doom's own numbering, Hexen's types are monsters. */
+static const struct numbering {
     uint32_t anchor, spot_count;
-} families[] = {{3000, 2}, {9300, 3}};
+} numberings[] = {{3000, 2}, {9300, 3}};
 
 static bool has_thing(const bsp_doom_level *level, uint32_t type)
 {
@@ -36,30 +37,30 @@ static uint32_t sector_at(const bsp_doom_level *level, bsp_doom_vertex at)
 
 const uint32_t *bsp_doom_find_polyobject_sectors(bsp_arena *arena, const bsp_doom_level *level)
 {
-    bool *const is_berth = BSP_NEW_ZEROED(arena, bool, level->sectors.count);
+    bool *const has_polyobject = BSP_NEW_ZEROED(arena, bool, level->sectors.count);
     bool any = false;
-    for (const struct family *family = families; family < families + BSP_COUNT_OF(families);
-         family++) {
-        if (level->dialect == BSP_DOOM_BINARY || !has_thing(level, family->anchor))
+    for (const struct numbering *numbering = numberings;
+         numbering < numberings + BSP_COUNT_OF(numberings); numbering++) {
+        if (level->dialect == BSP_DOOM_BINARY || !has_thing(level, numbering->anchor))
             continue;
         for (uint32_t i = 0; i < level->things.count; i++) {
             const bsp_doom_thing *const thing = &level->things.items[i];
-            const bool is_spot = thing->type - (family->anchor + 1) < family->spot_count;
+            const bool is_spot = thing->type - (numbering->anchor + 1) < numbering->spot_count;
             const uint32_t sector = is_spot ? sector_at(level, thing->at) : BSP_NONE;
             if (sector != BSP_NONE)
-                any = is_berth[sector] = true;
+                any = has_polyobject[sector] = true;
         }
     }
     if (!any)
         return NULL;
 
-    uint32_t *const berths = bsp_alloc_nones(arena, level->lines.count);
+    uint32_t *const line_sectors = bsp_alloc_nones(arena, level->lines.count);
     for (uint32_t line = 0; line < level->lines.count; line++) {
         for (uint32_t side = 0; side < 2; side++) {
             const uint32_t sector = bsp_doom_sector_beside(level, line, side);
-            if (sector != BSP_NONE && is_berth[sector])
-                berths[line] = sector;
+            if (sector != BSP_NONE && has_polyobject[sector])
+                line_sectors[line] = sector;
         }
     }
-    return berths;
+    return line_sectors;
 }

@@ -13,10 +13,10 @@
 
 enum { VERTEX_SIZE = 4, MOST_REJECT_SECTORS = 65536 };
 
-typedef struct held_warning {
+typedef struct deferred_warning {
     const void *kind;
     bsp_error warning;
-} held_warning;
+} deferred_warning;
 
 /* The work on one level. Levels are built side by side, so warnings wait until all are done. */
 typedef struct level_job {
@@ -24,23 +24,23 @@ typedef struct level_job {
     bsp_arena *keep;
     bsp_status status;
     bsp_error err;
-    BSP_ARRAY(held_warning) warnings;
+    BSP_ARRAY(deferred_warning) warnings;
     bsp_lumps made;
     uint32_t nodes, subsectors, segs;
 } level_job;
 
-typedef struct rebuilding {
+typedef struct wad_job {
     bsp_doom_wad wad;
     const bsp_build_options *build;
     const bsp_doom_options *options;
     uint32_t workers_each;
     level_job *jobs;
-} rebuilding;
+} wad_job;
 
-static void hold_warning(void *context, const void *kind, const bsp_error *warning)
+static void defer_warning(void *context, const void *kind, const bsp_error *warning)
 {
     level_job *const job = context;
-    BSP_PUSH(job->keep, job->warnings, (held_warning){kind, *warning});
+    BSP_PUSH(job->keep, job->warnings, (deferred_warning){kind, *warning});
 }
 
 static void make_lump(level_job *job, const char *name, bsp_bytes contents)
@@ -54,16 +54,16 @@ static void make_lump(level_job *job, const char *name, bsp_bytes contents)
 static bsp_node_format choose_format(const bsp_doom_tree *tree, bsp_node_format format,
                                      const bsp_warnings *warnings)
 {
-    const char *obstacle = format == BSP_NODES_GL ? NULL : bsp_doom_extended_obstacle(tree);
+    const char *reason = format == BSP_NODES_GL ? NULL : bsp_doom_why_not_extended(tree);
     bsp_node_format needed = BSP_NODES_GL;
-    if (!obstacle && format == BSP_NODES_VANILLA) {
-        obstacle = bsp_doom_vanilla_obstacle(tree);
+    if (!reason && format == BSP_NODES_VANILLA) {
+        reason = bsp_doom_why_not_vanilla(tree);
         needed = BSP_NODES_EXTENDED;
     }
-    if (!obstacle)
+    if (!reason)
         return format;
     bsp_warn(warnings, BSP_NOWHERE, "%s: writing %s nodes, which need a source port, because %s",
-             tree->level->name, needed == BSP_NODES_GL ? "GL" : "extended", obstacle);
+             tree->level->name, needed == BSP_NODES_GL ? "GL" : "extended", reason);
     return needed;
 }
 
@@ -95,7 +95,7 @@ static void make_blockmap(level_job *job, bsp_arena *scratch, const bsp_doom_lev
     make_lump(job, "BLOCKMAP", blockmap);
 }
 
-static bsp_status make_lumps(const rebuilding *all, uint32_t index, bsp_arena *scratch,
+static bsp_status make_lumps(const wad_job *all, uint32_t index, bsp_arena *scratch,
                              bsp_doom_tree *tree, bsp_node_format format,
                              const bsp_warnings *warnings)
 {
@@ -137,7 +137,7 @@ static bsp_status make_lumps(const rebuilding *all, uint32_t index, bsp_arena *s
     return BSP_OK;
 }
 
-static bsp_status build_level(const rebuilding *all, uint32_t index, bsp_arena *scratch)
+static bsp_status build_level(const wad_job *all, uint32_t index, bsp_arena *scratch)
 {
     level_job *const job = &all->jobs[index];
     bsp_doom_level level;
@@ -148,7 +148,7 @@ static bsp_status build_level(const rebuilding *all, uint32_t index, bsp_arena *
         format = BSP_NODES_EXTENDED;
 
     bsp_build_options build = *all->build;
-    build.warnings = (bsp_warnings){hold_warning, job};
+    build.warnings = (bsp_warnings){defer_warning, job};
     bsp_doom_tree tree = bsp_doom_partition(scratch, &level, &build, format == BSP_NODES_VANILLA);
     if (tree.subsectors.count == 0)
         return bsp_fail(&job->err, BSP_BAD_INPUT, BSP_NOWHERE, "%s: %s: the level has no lines",
@@ -161,14 +161,14 @@ static bsp_status build_level(const rebuilding *all, uint32_t index, bsp_arena *
 
 static void run_level_job(void *context, uint32_t index, const bsp_worker *worker)
 {
-    const rebuilding *const all = context;
+    const wad_job *const all = context;
     level_job *const job = &all->jobs[index];
     job->keep = worker->keep;
     if (job->wanted)
         job->status = build_level(all, index, worker->scratch);
 }
 
-static bsp_status gather_results(const rebuilding *all, bsp_doom_result *result, bsp_error *err)
+static bsp_status gather_results(const wad_job *all, bsp_doom_result *result, bsp_error *err)
 {
     const bsp_warnings *const warnings = &all->build->warnings;
     for (const level_job *job = all->jobs; job < all->jobs + all->wad.levels.count; job++) {
@@ -192,7 +192,7 @@ bsp_status bsp_doom_rebuild(bsp_arena *arena, bsp_bytes file, const char *level_
                             bsp_doom_result *result, bsp_error *err)
 {
     *result = (bsp_doom_result){0};
-    rebuilding all = {.build = build, .options = options};
+    wad_job all = {.build = build, .options = options};
     uint32_t only = BSP_NONE;
     if (bsp_doom_wad_open(arena, file, &all.wad, err) != BSP_OK ||
         (level_name && bsp_doom_wad_find_level(&all.wad, level_name, &only, err) != BSP_OK))

@@ -4,7 +4,7 @@
 
 #include "vis/vis.h"
 
-/* Any height will do: what sees in the plan sees level. */
+/* Any height will do, since a sight line in the plan is a horizontal one in space. */
 #define PORTAL_HEIGHT 128.0
 
 static bool is_wall(const bsp_doom_tree *tree, const bsp_seg *seg)

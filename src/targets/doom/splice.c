@@ -2,7 +2,7 @@
 
 #include "common/base/text.h"
 
-static uint32_t place_of(const bsp_lumps *lumps, const char *name)
+static uint32_t index_of(const bsp_lumps *lumps, const char *name)
 {
     for (uint32_t i = 0; i < lumps->count; i++)
         if (bsp_text_equal(lumps->items[i].name, name))
@@ -15,7 +15,7 @@ static void list_text_level(bsp_arena *arena, const bsp_lump *old, uint32_t coun
                             const bsp_lumps *made, bsp_lumps *list)
 {
     for (uint32_t i = 1; i + 1 < count; i++)
-        if (place_of(made, old[i].name) == BSP_NONE)
+        if (index_of(made, old[i].name) == BSP_NONE)
             BSP_PUSH(arena, *list, old[i]);
     for (uint32_t i = 0; i < made->count; i++)
         BSP_PUSH(arena, *list, made->items[i]);
@@ -27,9 +27,9 @@ static void list_binary_level(bsp_arena *arena, const bsp_doom_wad *wad, uint32_
 {
     for (size_t i = 0; i < BSP_COUNT_OF(bsp_doom_level_lumps); i++) {
         const char *const name = bsp_doom_level_lumps[i];
-        const uint32_t place = place_of(made, name);
+        const uint32_t index = index_of(made, name);
         const bsp_lump *const lump =
-            place != BSP_NONE ? &made->items[place] : bsp_doom_wad_lump(wad, level, name);
+            index != BSP_NONE ? &made->items[index] : bsp_doom_wad_lump(wad, level, name);
         if (lump)
             BSP_PUSH(arena, *list, *lump);
     }

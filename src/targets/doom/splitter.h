@@ -5,20 +5,21 @@
 #include "targets/doom/tree.h"
 
 /* A seg yet to be placed. The two sides of a line stay one until a splitter runs along them. */
-typedef struct bsp_span {
+typedef struct bsp_pending_seg {
     bsp_seg seg;
     uint32_t sides; /* 1, or 2 if the line's other side goes with it. */
-} bsp_span;
+} bsp_pending_seg;
 
-typedef struct bsp_splitter_search {
+typedef struct bsp_doom_splitter_search {
     const bsp_doom_tree *tree;
     const bsp_build_options *options;
     bool whole_units;
-    const uint32_t *line_berths; /* See bsp_doom_find_polyobject_sectors. */
-} bsp_splitter_search;
+    const uint32_t *polyobject_sectors; /* See bsp_doom_find_polyobject_sectors. */
+} bsp_doom_splitter_search;
 
-/* Returns the span whose line to divide by, or NULL if the spans are convex. */
-const bsp_span *bsp_choose_line(const bsp_splitter_search *chooser, bsp_arena *scratch,
-                                const bsp_span *spans, uint32_t count);
+/* Returns the seg whose line to divide by, or NULL if the set is convex. */
+const bsp_pending_seg *bsp_doom_choose_splitter(const bsp_doom_splitter_search *search,
+                                                bsp_arena *scratch, const bsp_pending_seg *items,
+                                                uint32_t count);
 
 #endif

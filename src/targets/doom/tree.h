@@ -1,7 +1,7 @@
-/* A Doom level's tree: upright lines divide its plan into convex subsectors.
+/* A Doom level's tree: partition lines divide its plan into convex subsectors.
  *
- * Lines are upright planes and points lie in the plane z = 0, so the exact geometry of the 3D
- * builder serves as it is. The partitioner is apart because it has other aims: few segs, and
+ * Lines are vertical planes and points lie in the plane z = 0, so the exact geometry of the 3D
+ * builder serves as it is. The partitioner is separate because it has other aims: few segs, and
  * splits that survive rounding to whole units. */
 #ifndef BSP_TARGETS_DOOM_TREE_H
 #define BSP_TARGETS_DOOM_TREE_H
@@ -10,7 +10,7 @@
 #include "formats/doom/level.h"
 #include "tree/build.h"
 
-#define BSP_DOOM_STEPS 2048.0 /* In a map unit. */
+#define BSP_DOOM_STEPS 2048.0 /* Grid steps in a map unit. */
 
 /* A part of one side of a line. Its front is on its right. */
 typedef struct bsp_seg {
@@ -23,7 +23,7 @@ typedef struct bsp_seg {
 typedef struct bsp_doom_tree {
     const bsp_doom_level *level;
     bsp_plane_table planes;
-    bsp_plane_ref ground;
+    bsp_plane_ref floor_plane;
     bsp_point_set points;
     uint32_t *vertex_points;    /* By vertex of the level. */
     bsp_plane_ref *line_planes; /* Facing each line's front; BSP_NONE if it has no length. */
@@ -35,7 +35,7 @@ typedef struct bsp_doom_tree {
 } bsp_doom_tree;
 
 /* Takes the splitter rule, the balance and the warnings from the options. With `whole_units`, it
- * shuns splits that rounding would move. The tree has no subsectors if no line has a side. */
+ * avoids splits that rounding would move. The tree has no subsectors if no line has a side. */
 bsp_doom_tree bsp_doom_partition(bsp_arena *arena, const bsp_doom_level *level,
                                  const bsp_build_options *options, bool whole_units);
 
@@ -74,6 +74,6 @@ static inline uint32_t bsp_doom_side_end(const bsp_doom_tree *tree, uint32_t lin
 }
 
 /* Engines take a subsector's sector from its first seg. This is the one that should be first. */
-uint32_t bsp_doom_leading_seg(const bsp_doom_tree *tree, const bsp_seg *segs, uint32_t count);
+uint32_t bsp_doom_choose_first_seg(const bsp_doom_tree *tree, const bsp_seg *segs, uint32_t count);
 
 #endif

@@ -63,10 +63,10 @@ def shape(name: str) -> tuple[list[Line], list[tuple[Point, int]]]:
     if name == "self":
         return ring(square(0, 0, 256), 0) + ring(square(96, 96, 64), 1, 1), things
     if name == "polyobject":
-        berth = ring(square(4, 4, 1016), 99, 0)
+        start_room = ring(square(4, 4, 1016), 99, 0)
         far = [((a[0] + 1100, a[1]), (b[0] + 1100, b[1]), r, l) for a, b, r, l in pillars(8)]
         near = [((a[0] - 1100, a[1]), (b[0] - 1100, b[1]), r, l) for a, b, r, l in pillars(8)]
-        return near + berth + far, [((1200, 4), 9300), ((512, 512), 9301)]
+        return near + start_room + far, [((1200, 4), 9300), ((512, 512), 9301)]
     return pillars(int(name)), things
 
 

@@ -1,8 +1,8 @@
-#include "verify/survey.h"
+#include "verify/classify.h"
 
 #include "verify/winding.h"
 
-/* Each side of a patch has a bit for each matter that is there, and then these. */
+/* Each side of a patch has a bit for each brush type that is there, and then these. */
 enum {
     MAY_HIDE = 1 << BSP_BRUSH_TYPE_COUNT,
     HIDES = MAY_HIDE << 1,
@@ -18,12 +18,13 @@ static verify_marks on_side(uint32_t side, uint32_t bits)
     return (verify_marks)bits << (side * BITS_A_SIDE);
 }
 
-/* Structure leaves no trace of what is weaker. Saying so keeps weaker brushes from cutting. */
-static uint32_t matter_bits(bsp_brush_type matter)
+/* A structural brush overrides every weaker type. Setting their bits too spares the cuts that
+ * weaker brushes would make within it. */
+static uint32_t type_bits(bsp_brush_type type)
 {
-    if (bsp_brush_type_contents(matter) == BSP_CONTENTS_EMPTY)
+    if (bsp_brush_type_contents(type) == BSP_CONTENTS_EMPTY)
         return 0;
-    return bsp_brush_type_is_structure(matter) ? (2u << matter) - 1 : 1u << matter;
+    return bsp_brush_type_is_structure(type) ? (2u << type) - 1 : 1u << type;
 }
 
 static uint32_t hiding_bits(bool certainly, bool structure)
@@ -42,17 +43,17 @@ static uint32_t side_hiding(const bsp_scene *scene, uint32_t surface, uint32_t o
     const uint32_t index = surface == BSP_NONE ? 0 : scene->surfaces.items[surface].brush;
     const bsp_brush own = surface == BSP_NONE ? (bsp_brush){.matter = BSP_BRUSH_TYPE_SOLID}
                                               : scene->brushes.items[index];
-    const bsp_brush_type matter = scene->brushes.items[other].matter;
+    const bsp_brush_type type = scene->brushes.items[other].matter;
 
     const bool later = surface == BSP_NONE || other > index;
-    const bool outranks = matter > own.matter || (matter == own.matter && later);
-    const bool drowns = bsp_brush_type_is_liquid(matter) && bsp_brush_type_is_liquid(own.matter) &&
-                        matter >= own.matter;
-    const bool merges = matter == own.matter && !(own.flags & BSP_BRUSH_KEEPS_FACES);
-    if (!(in_front || outranks) || !(bsp_brush_type_is_opaque(matter) || drowns || merges))
+    const bool outranks = type > own.matter || (type == own.matter && later);
+    const bool submerges = bsp_brush_type_is_liquid(type) && bsp_brush_type_is_liquid(own.matter) &&
+                           type >= own.matter;
+    const bool merges = type == own.matter && !(own.flags & BSP_BRUSH_KEEPS_FACES);
+    if (!(in_front || outranks) || !(bsp_brush_type_is_opaque(type) || submerges || merges))
         return 0;
-    return hiding_bits(matter != BSP_BRUSH_TYPE_DETAIL_WALL || own.matter <= matter,
-                       bsp_brush_type_is_structure(matter));
+    return hiding_bits(type != BSP_BRUSH_TYPE_DETAIL_WALL || own.matter <= type,
+                       bsp_brush_type_is_structure(type));
 }
 
 /* What a brush means for the parts of the subject that lie in it or on it. */
@@ -60,19 +61,19 @@ static verify_marks brush_marks(const verify_proof *proof, verify_subject subjec
 {
     const bsp_scene *const scene = &proof->level->scene;
     const verify_cover *const volume = &proof->volumes[brush];
-    const bsp_brush_type matter = scene->brushes.items[brush].matter;
+    const bsp_brush_type type = scene->brushes.items[brush].matter;
     bool fills[2] = {true, true};
     for (uint32_t i = 0; i < volume->count; i++)
         if (bsp_plane_same(volume->limits[i], subject.polygon->plane))
             fills[volume->limits[i] == subject.polygon->plane ? BSP_FRONT : BSP_BACK] = false;
 
-    uint32_t beside = matter_bits(matter);
+    uint32_t beside = type_bits(type);
     uint32_t both = 0;
     if (!is_polygon(scene, subject.surface))
         both = side_hiding(scene, subject.surface, brush, fills[BSP_FRONT]);
-    else if (bsp_brush_type_is_opaque(matter))
+    else if (bsp_brush_type_is_opaque(type))
         beside |=
-            hiding_bits(matter != BSP_BRUSH_TYPE_DETAIL_WALL, bsp_brush_type_is_structure(matter));
+            hiding_bits(type != BSP_BRUSH_TYPE_DETAIL_WALL, bsp_brush_type_is_structure(type));
 
     verify_marks marks = 0;
     for (uint32_t side = 0; side < 2; side++)
@@ -83,7 +84,7 @@ static verify_marks brush_marks(const verify_proof *proof, verify_subject subjec
 static void gather_brushes(const verify_task *task, verify_subject subject, uint32_t layer,
                            const bsp_box *box, verify_covers *covers)
 {
-    const verify_finder *const brushes = &task->proof->brushes[layer];
+    const verify_bvh *const brushes = &task->proof->brushes[layer];
     bsp_indices found = {0};
     bsp_box_tree_find(task->scratch, &brushes->tree, box, &found);
     BSP_RESERVE(task->scratch, *covers, found.count);
@@ -125,7 +126,7 @@ static void gather_shells(const verify_task *task, verify_subject subject, uint3
                           const bsp_box *box, verify_covers *covers)
 {
     const verify_proof *const proof = task->proof;
-    const verify_finder *const shells = &proof->shells[layer];
+    const verify_bvh *const shells = &proof->shells[layer];
     bsp_indices found = {0};
     bsp_box_tree_find(task->scratch, &shells->tree, box, &found);
     for (uint32_t i = 0; i < found.count; i++) {
@@ -163,54 +164,54 @@ static verify_overlay overlay_of(const verify_task *task, verify_subject subject
 }
 
 /* What the layers so far have on one side of a patch. */
-typedef struct finding {
-    verify_ground ground; /* Its contents are the still scene's. */
+typedef struct side_state {
+    verify_side space; /* Its contents are the static scene's. */
     bsp_contents mobile;
-} finding;
+} side_state;
 
 struct verify_pass {
-    uint32_t turn; /* Its layer's place in the survey's list. */
+    uint32_t turn; /* Its layer's place in the classifier's list. */
     verify_overlay overlay;
-    finding earlier[2];
+    side_state earlier[2];
 };
 
-verify_survey verify_survey_start(const verify_task *task, verify_subject subject,
-                                  const uint32_t *fragments, uint32_t fragment_count)
+verify_classifier verify_classifier_start(const verify_task *task, verify_subject subject,
+                                          const uint32_t *fragments, uint32_t fragment_count)
 {
     const verify_proof *const proof = task->proof;
     const uint32_t own =
         subject.surface == BSP_NONE ? subject.model : verify_surface_layer(proof, subject.surface);
-    verify_survey survey = {.task = task, .subject = subject, .pass_count = 1};
-    BSP_PUSH(task->scratch, survey.layers, own);
+    verify_classifier classifier = {.task = task, .subject = subject, .pass_count = 1};
+    BSP_PUSH(task->scratch, classifier.layers, own);
     if (subject.model == 0) {
         const bsp_box box = verify_box_around(subject.polygon);
-        bsp_box_tree_find(task->scratch, &proof->mobile_layers, &box, &survey.layers);
-        for (uint32_t i = 1; i < survey.layers.count; i++)
-            if (survey.layers.items[i] == own)
-                survey.layers.items[i] = 0;
+        bsp_box_tree_find(task->scratch, &proof->mobile_layers, &box, &classifier.layers);
+        for (uint32_t i = 1; i < classifier.layers.count; i++)
+            if (classifier.layers.items[i] == own)
+                classifier.layers.items[i] = 0;
     }
-    survey.passes = BSP_NEW(task->scratch, struct verify_pass, survey.layers.count);
-    survey.passes[0] =
+    classifier.passes = BSP_NEW(task->scratch, struct verify_pass, classifier.layers.count);
+    classifier.passes[0] =
         (struct verify_pass){.overlay = overlay_of(task, subject, own, fragments, fragment_count)};
-    return survey;
+    return classifier;
 }
 
 static bsp_contents strongest(uint32_t bits, bool structure_only)
 {
-    for (bsp_brush_type matter = BSP_BRUSH_TYPE_SOLID; matter >= BSP_BRUSH_TYPE_WATER; matter--)
-        if (bits >> matter & 1 && (!structure_only || bsp_brush_type_is_structure(matter)))
-            return bsp_brush_type_contents(matter);
+    for (bsp_brush_type type = BSP_BRUSH_TYPE_SOLID; type >= BSP_BRUSH_TYPE_WATER; type--)
+        if (bits >> type & 1 && (!structure_only || bsp_brush_type_is_structure(type)))
+            return bsp_brush_type_contents(type);
     return BSP_CONTENTS_EMPTY;
 }
 
-static verify_ground read_ground(const verify_patch *patch, uint32_t side, verify_winding winding,
-                                 bool shells_hide)
+static verify_side read_side(const verify_patch *patch, uint32_t side, verify_winding winding,
+                             bool shells_hide)
 {
     uint32_t bits = (uint32_t)(patch->marks >> (side * BITS_A_SIDE));
     if (shells_hide)
         bits |= (winding.all > 0 ? HIDES : 0u) | (winding.structure > 0 ? STRUCTURE_HIDES : 0u);
     const verify_exposure unless_hidden = bits & MAY_HIDE ? VERIFY_MAY_BE_HIDDEN : VERIFY_EXPOSED;
-    return (verify_ground){
+    return (verify_side){
         .contents = winding.all > 0 ? BSP_CONTENTS_SOLID : strongest(bits, false),
         .structure = winding.structure > 0 ? BSP_CONTENTS_SOLID : strongest(bits, true),
         .exposure = bits & HIDES ? VERIFY_HIDDEN : unless_hidden,
@@ -221,69 +222,72 @@ static verify_ground read_ground(const verify_patch *patch, uint32_t side, verif
 }
 
 /* Only the subject's own layer hides it, or has its fragments. */
-static void add_findings(const verify_survey *survey, const struct verify_pass *pass,
-                         const verify_patch *patch, finding sides[2])
+static void add_layer(const verify_classifier *classifier, const struct verify_pass *pass,
+                      const verify_patch *patch, side_state sides[2])
 {
-    const verify_proof *const proof = survey->task->proof;
-    const uint32_t layer = survey->layers.items[pass->turn];
-    const bool shells_hide = is_polygon(&proof->level->scene, survey->subject.surface);
+    const verify_proof *const proof = classifier->task->proof;
+    const uint32_t layer = classifier->layers.items[pass->turn];
+    const bool shells_hide = is_polygon(&proof->level->scene, classifier->subject.surface);
     verify_winding windings[2];
-    verify_winding_beside(survey->task, layer, patch->polygon, windings);
+    verify_winding_beside(classifier->task, layer, patch->polygon, windings);
     for (uint32_t side = 0; side < 2; side++) {
-        const verify_ground ground = read_ground(patch, side, windings[side], shells_hide);
-        sides[side] = pass->turn == 0 ? (finding){.ground = ground} : pass->earlier[side];
+        const verify_side space = read_side(patch, side, windings[side], shells_hide);
+        sides[side] = pass->turn == 0 ? (side_state){.space = space} : pass->earlier[side];
         if (verify_is_mobile(proof, layer)) {
-            sides[side].mobile = bsp_stronger_contents(sides[side].mobile, ground.contents);
+            sides[side].mobile = bsp_stronger_contents(sides[side].mobile, space.contents);
         } else {
-            sides[side].ground.contents = ground.contents;
-            sides[side].ground.structure = ground.structure;
+            sides[side].space.contents = space.contents;
+            sides[side].space.structure = space.structure;
         }
     }
 }
 
-/* Nothing mobile counts where the still scene is closed. */
-static verify_ground conclude(const verify_survey *survey, finding found)
+/* Nothing mobile counts where the static scene is closed. */
+static verify_side conclude(const verify_classifier *classifier, side_state found)
 {
-    if (bsp_contents_is_open(found.ground.contents))
-        found.ground.contents = bsp_stronger_contents(found.ground.contents, found.mobile);
-    else if (verify_is_mobile(survey->task->proof, survey->layers.items[0]))
-        found.ground.exposure = VERIFY_HIDDEN;
-    return found.ground;
+    if (bsp_contents_is_open(found.space.contents))
+        found.space.contents = bsp_stronger_contents(found.space.contents, found.mobile);
+    else if (verify_is_mobile(classifier->task->proof, classifier->layers.items[0]))
+        found.space.exposure = VERIFY_HIDDEN;
+    return found.space;
 }
 
 /* The next layer that may make a difference to a patch, or their count. */
-static uint32_t next_turn(const verify_survey *survey, uint32_t turn, const bsp_polygon *patch)
+static uint32_t next_turn(const verify_classifier *classifier, uint32_t turn,
+                          const bsp_polygon *patch)
 {
-    const verify_proof *const proof = survey->task->proof;
-    if (++turn == survey->layers.count)
+    const verify_proof *const proof = classifier->task->proof;
+    if (++turn == classifier->layers.count)
         return turn;
     const bsp_box box = verify_box_around(patch);
-    while (turn < survey->layers.count && verify_is_mobile(proof, survey->layers.items[turn]) &&
-           !bsp_box_overlaps(&box, &proof->layer_boxes[survey->layers.items[turn]]))
+    while (turn < classifier->layers.count &&
+           verify_is_mobile(proof, classifier->layers.items[turn]) &&
+           !bsp_box_overlaps(&box, &proof->layer_boxes[classifier->layers.items[turn]]))
         turn++;
     return turn;
 }
 
-bool verify_survey_next(verify_survey *survey, verify_sample *sample)
+bool verify_classifier_next(verify_classifier *classifier, verify_sample *sample)
 {
-    while (survey->pass_count > 0) {
-        struct verify_pass *const pass = &survey->passes[survey->pass_count - 1];
+    while (classifier->pass_count > 0) {
+        struct verify_pass *const pass = &classifier->passes[classifier->pass_count - 1];
         verify_patch patch;
         if (!verify_overlay_next(&pass->overlay, &patch)) {
-            survey->pass_count--;
+            classifier->pass_count--;
             continue;
         }
-        struct verify_pass next = {.turn = next_turn(survey, pass->turn, patch.polygon)};
-        add_findings(survey, pass, &patch, next.earlier);
-        if (next.turn == survey->layers.count) {
+        struct verify_pass next = {.turn = next_turn(classifier, pass->turn, patch.polygon)};
+        add_layer(classifier, pass, &patch, next.earlier);
+        if (next.turn == classifier->layers.count) {
             *sample = (verify_sample){patch.polygon,
-                                      {conclude(survey, next.earlier[BSP_FRONT]),
-                                       conclude(survey, next.earlier[BSP_BACK])}};
+                                      {conclude(classifier, next.earlier[BSP_FRONT]),
+                                       conclude(classifier, next.earlier[BSP_BACK])}};
             return true;
         }
-        const verify_subject part = {patch.polygon, survey->subject.model, BSP_NONE};
-        next.overlay = overlay_of(survey->task, part, survey->layers.items[next.turn], NULL, 0);
-        survey->passes[survey->pass_count++] = next;
+        const verify_subject part = {patch.polygon, classifier->subject.model, BSP_NONE};
+        next.overlay =
+            overlay_of(classifier->task, part, classifier->layers.items[next.turn], NULL, 0);
+        classifier->passes[classifier->pass_count++] = next;
     }
     return false;
 }

@@ -1,6 +1,7 @@
-/* What the scene has on each side of a polygon, worked out from the brushes and shells alone. */
-#ifndef BSP_VERIFY_SURVEY_H
-#define BSP_VERIFY_SURVEY_H
+/* Classifies the two sides of a polygon (contents, and whether it shows) from the scene's brushes
+ * and shells alone. This is the verifier's own CSG. */
+#ifndef BSP_VERIFY_CLASSIFY_H
+#define BSP_VERIFY_CLASSIFY_H
 
 #include "verify/proof.h"
 
@@ -11,17 +12,17 @@ typedef enum verify_exposure {
 } verify_exposure;
 
 /* The space just beside a patch, before any fill. */
-typedef struct verify_ground {
+typedef struct verify_side {
     bsp_contents contents;
     bsp_contents structure;
     verify_exposure exposure; /* Of the side of the patch that faces it. */
     bool hidden_by_structure;
     uint32_t fragments; /* That face it: none, one, or 2 for more. */
-} verify_ground;
+} verify_side;
 
 typedef struct verify_sample {
     const bsp_polygon *polygon;
-    verify_ground sides[2];
+    verify_side sides[2];
 } verify_sample;
 
 typedef struct verify_subject {
@@ -31,19 +32,19 @@ typedef struct verify_subject {
 } verify_subject;
 
 /* The subject's own layer cuts it first. Each patch then goes through the other layers near it. */
-typedef struct verify_survey {
+typedef struct verify_classifier {
     const verify_task *task;
     verify_subject subject;
     bsp_indices layers;
     struct verify_pass *passes; /* One for each layer that is cutting a patch of the one before. */
     uint32_t pass_count;
-} verify_survey;
+} verify_classifier;
 
-/* Cuts the subject into samples that are each the same all over. The fragments to count on it are
- * indices of the level's. */
-verify_survey verify_survey_start(const verify_task *task, verify_subject subject,
-                                  const uint32_t *fragments, uint32_t fragment_count);
+/* Cuts the subject into samples, each of which is classified alike all over. The fragments to count
+ * on it are indices of the level's. */
+verify_classifier verify_classifier_start(const verify_task *task, verify_subject subject,
+                                          const uint32_t *fragments, uint32_t fragment_count);
 
-bool verify_survey_next(verify_survey *survey, verify_sample *sample);
+bool verify_classifier_next(verify_classifier *classifier, verify_sample *sample);
 
 #endif
