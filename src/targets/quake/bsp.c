@@ -1,4 +1,4 @@
-/* A level into a .bsp, stage by stage. */
+/* Exports a level as a Quake .bsp, by running the stages of this folder in order. */
 #include "common/base/file.h"
 #include "targets/quake/clipnodes.h"
 #include "targets/quake/entities.h"
@@ -23,7 +23,7 @@ static bsp_status choose_dialect(const bsp_quake_tables *tables, bsp_quake_file 
     return BSP_OK;
 }
 
-static void warn_of_the_unplayable(const bsp_level *level, const bsp_warnings *warnings)
+static void warn_of_unsupported(const bsp_level *level, const bsp_warnings *warnings)
 {
     const bsp_scene *const scene = &level->scene;
     if (scene->up != BSP_UP_Z)
@@ -48,16 +48,16 @@ bsp_status bsp_export_bsp(bsp_arena *arena, const bsp_level *level, const char *
     level = bsp_quake_solid_level(arena, level, options->workers, err);
     if (!level)
         return BSP_BAD_INPUT;
-    warn_of_the_unplayable(level, &options->warnings);
+    warn_of_unsupported(level, &options->warnings);
     bsp_quake_textures textures;
     bsp_status status = bsp_quake_find_textures(arena, level, options, &textures, err);
     if (status != BSP_OK)
         return status;
 
     bsp_quake_tables tables = {.arena = arena, .level = level, .options = options};
-    const bsp_quake_face_texinfos painting = bsp_quake_add_texinfos(&tables, &textures);
+    const bsp_quake_face_texinfos texinfos = bsp_quake_add_texinfos(&tables, &textures);
     const uint32_t *face_starts = NULL;
-    status = bsp_quake_add_faces(&tables, painting.texinfos, &face_starts, err);
+    status = bsp_quake_add_faces(&tables, texinfos.texinfos, &face_starts, err);
     if (status != BSP_OK)
         return status;
     const bsp_quake_numbering numbering = bsp_quake_number(arena, level);
@@ -79,9 +79,9 @@ bsp_status bsp_export_bsp(bsp_arena *arena, const bsp_level *level, const char *
         bsp_quake_set_visibility(arena, &file, &pvs, 0);
 
     BSP_PUSH(arena, *files, (bsp_export_file){path, bsp_quake_file_bytes(arena, &file)});
-    add_file(arena, files, path, ".texinfo.json", painting.json);
+    add_file(arena, files, path, ".texinfo.json", texinfos.json);
     add_file(arena, files, path, ".content.json", bsp_quake_content_json(arena, level, &numbering));
-    /* An older light tool would apply one that another compiler left. */
+    /* Remove any that another compiler left, since older light tools would apply it. */
     add_file(arena, files, path, ".texinfo", (bsp_bytes){NULL, 0});
     return BSP_OK;
 }

@@ -1,6 +1,6 @@
 /* An engine only walks down a hull, so subtrees that are alike are stored once, whichever hull and
- * model they belong to. It does insist that no clipnode has a lower number than its head. They
- * are therefore made from the leaves up, and then reversed. */
+ * model they belong to. It does require that no clipnode has a lower number than its headnode, so
+ * they are made from the leaves up and then reversed. */
 #include "targets/quake/clipnodes.h"
 
 #include "targets/quake/expand.h"
@@ -20,8 +20,8 @@ static int32_t add_clipnode(bsp_quake_tables *tables, bsp_hash_index *index,
     return (int32_t)BSP_INTERN(tables->arena, tables->clipnodes, index, &clipnode);
 }
 
-/* A head must be a clipnode, even where the whole hull has one contents. */
-static int32_t head_for(bsp_quake_tables *tables, bsp_hash_index *index, int32_t root)
+/* A headnode must be a clipnode, even where the whole hull has one contents. */
+static int32_t headnode_for(bsp_quake_tables *tables, bsp_hash_index *index, int32_t root)
 {
     if (root >= 0)
         return root;
@@ -37,29 +37,29 @@ static int32_t child_of(const bsp_hulls *hulls, const int32_t *numbers, bsp_chil
     return hulls->solid[bsp_leaf_index(child)] ? BSP_QUAKE_SOLID : BSP_QUAKE_EMPTY;
 }
 
-static int32_t add_trim(bsp_quake_tables *tables, bsp_hash_index *index,
-                        const bsp_quake_bevel *trim, int32_t beyond, int32_t within)
+static int32_t add_bevel(bsp_quake_tables *tables, bsp_hash_index *index,
+                         const bsp_quake_bevel *bevel, int32_t beyond, int32_t within)
 {
     /* An engine takes the normal of an axial plane to be positive. */
-    const bsp_vec3 normal = trim->normal;
+    const bsp_vec3 normal = bevel->normal;
     const bool flipped = normal.x + normal.y + normal.z < 0;
     const double sign = flipped ? -1 : 1;
     bsp_quake_clipnode clipnode = {
-        .plane = bsp_quake_plane_at(tables, bsp_vec3_scale(normal, sign), sign * trim->distance)};
+        .plane = bsp_quake_plane_at(tables, bsp_vec3_scale(normal, sign), sign * bevel->distance)};
     clipnode.children[flipped] = beyond;
     clipnode.children[!flipped] = within;
     return add_clipnode(tables, index, clipnode);
 }
 
 static void add_hull(bsp_quake_tables *tables, bsp_hash_index *index,
-                     const bsp_hull_brushes *obstacles, int hull)
+                     const bsp_hull_brushes *brushes, int hull)
 {
     bsp_arena *const scratch = bsp_arena_child(tables->arena);
     const bsp_box box = bsp_quake_hull_box(hull);
-    const bsp_scene grown = bsp_hull_brushes_expanded(scratch, obstacles, &box);
+    const bsp_scene expanded = bsp_hull_brushes_expanded(scratch, brushes, &box);
     const bsp_hulls hulls =
-        bsp_build_hulls(scratch, &grown, tables->level, tables->options->workers);
-    bsp_quake_bevels trims = bsp_quake_add_hull_bevels(scratch, &grown, &hulls);
+        bsp_build_hulls(scratch, &expanded, tables->level, tables->options->workers);
+    bsp_quake_bevels bevels = bsp_quake_find_hull_bevels(scratch, &expanded, &hulls);
 
     int32_t *const numbers = BSP_NEW(scratch, int32_t, hulls.nodes.count);
     for (uint32_t i = hulls.nodes.count; i-- > 0;) {
@@ -68,18 +68,19 @@ static void add_hull(bsp_quake_tables *tables, bsp_hash_index *index,
         const int32_t back = child_of(&hulls, numbers, node->children[BSP_BACK]);
         numbers[i] = front;
         if (front != back) {
-            const uint32_t plane = bsp_quake_plane_of(tables, &grown, node->plane);
+            const uint32_t plane = bsp_quake_plane_of(tables, &expanded, node->plane);
             numbers[i] = add_clipnode(tables, index, (bsp_quake_clipnode){plane, {front, back}});
         }
-        while (trims.count > 0 && BSP_LAST(trims).node == i) {
-            const bsp_quake_bevel trim = BSP_POP(trims);
+        while (bevels.count > 0 && BSP_LAST(bevels).node == i) {
+            const bsp_quake_bevel bevel = BSP_POP(bevels);
             if (front != back)
-                numbers[i] = add_trim(tables, index, &trim, trim.side ? back : front, numbers[i]);
+                numbers[i] =
+                    add_bevel(tables, index, &bevel, bevel.side ? back : front, numbers[i]);
         }
     }
-    for (uint32_t i = 0; i < grown.model_count; i++)
-        tables->models[i].heads[hull] =
-            head_for(tables, index, child_of(&hulls, numbers, hulls.roots[i]));
+    for (uint32_t i = 0; i < expanded.model_count; i++)
+        tables->models[i].headnodes[hull] =
+            headnode_for(tables, index, child_of(&hulls, numbers, hulls.roots[i]));
     bsp_arena_free(scratch);
 }
 
@@ -98,22 +99,22 @@ static void reverse(bsp_quake_tables *tables)
     tables->clipnodes.capacity = count;
     for (uint32_t i = 0; i < tables->level->models.count; i++)
         for (int hull = 1; hull < BSP_QUAKE_HULLS; hull++)
-            tables->models[i].heads[hull] = last - tables->models[i].heads[hull];
+            tables->models[i].headnodes[hull] = last - tables->models[i].headnodes[hull];
 }
 
 void bsp_quake_add_clipnodes(bsp_quake_tables *tables)
 {
     bsp_arena *const scratch = bsp_arena_child(tables->arena);
-    bsp_hull_brushes obstacles = bsp_hull_brushes_of(scratch, tables->level, FARTHEST_REACH);
-    for (uint32_t i = 0; i < obstacles.model_count; i++)
-        bsp_box_add_box(&tables->models[i].box, &obstacles.model_boxes[i]);
+    bsp_hull_brushes brushes = bsp_hull_brushes_of(scratch, tables->level, FARTHEST_REACH);
+    for (uint32_t i = 0; i < brushes.model_count; i++)
+        bsp_box_add_box(&tables->models[i].box, &brushes.model_boxes[i]);
 
     bsp_hash_index index = {0};
     for (int hull = BSP_QUAKE_HULLS - 1; hull > 0; hull--) {
         if (!tables->options->quake.no_hulls)
-            add_hull(tables, &index, &obstacles, hull);
-        for (uint32_t i = 0; tables->options->quake.no_hulls && i < obstacles.model_count; i++)
-            tables->models[i].heads[hull] = head_for(tables, &index, BSP_QUAKE_EMPTY);
+            add_hull(tables, &index, &brushes, hull);
+        for (uint32_t i = 0; tables->options->quake.no_hulls && i < brushes.model_count; i++)
+            tables->models[i].headnodes[hull] = headnode_for(tables, &index, BSP_QUAKE_EMPTY);
     }
     reverse(tables);
     bsp_arena_free(scratch);

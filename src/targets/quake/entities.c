@@ -6,15 +6,15 @@
 
 enum { LONGEST_TOKEN = 1023 }; /* A longer one overruns an engine's buffer. */
 
-typedef struct lister {
+typedef struct entity_writer {
     bsp_arena *arena;
     const bsp_scene *scene;
     const bsp_warnings *warnings;
     bsp_buffer text;
-} lister;
+} entity_writer;
 
 /* An engine knows no escapes, so the first quote within a token would end it. */
-static void put_token(lister *self, uint32_t entity, const char *key, const char *token)
+static void put_token(entity_writer *self, uint32_t entity, const char *key, const char *token)
 {
     const bsp_place place = bsp_scene_entity_place(self->scene, entity);
     if (strlen(token) > LONGEST_TOKEN)
@@ -31,7 +31,7 @@ static void put_token(lister *self, uint32_t entity, const char *key, const char
     BSP_PUSH(self->arena, self->text, '"');
 }
 
-static void put_entity(lister *self, uint32_t number)
+static void put_entity(entity_writer *self, uint32_t number)
 {
     const bsp_scene *const scene = self->scene;
     const bsp_entity *const entity = &scene->entities.items[number];
@@ -56,7 +56,7 @@ static void put_entity(lister *self, uint32_t number)
 bsp_bytes bsp_quake_entity_lump(bsp_arena *arena, const bsp_scene *scene,
                                 const bsp_warnings *warnings)
 {
-    lister self = {arena, scene, warnings, {0}};
+    entity_writer self = {arena, scene, warnings, {0}};
     if (scene->entities.count == 0)
         bsp_buffer_printf(arena, &self.text, "{\n\"classname\" \"worldspawn\"\n}\n");
     for (uint32_t i = 0; i < scene->entities.count; i++)

@@ -1,4 +1,4 @@
-/* The text that tells the game what stands in a level. */
+/* The entity lump of a .bsp. */
 #ifndef BSP_TARGETS_QUAKE_ENTITIES_H
 #define BSP_TARGETS_QUAKE_ENTITIES_H
 

@@ -4,28 +4,28 @@
 
 enum { NORMAL_BITS = 56 }; /* Of BSP_NORMAL_LIMIT. */
 
-typedef struct beveller {
+typedef struct brush_builder {
     bsp_arena *arena;
     bsp_arena *scratch;
     const bsp_scene *scene;
     const bsp_plane *planes;
-    const bool *shows; /* By surface: some of it is a face of the level. */
-    int shift;         /* One of the obstacles' steps is 2^shift of the level's. */
+    const bool *has_face; /* By surface: some of it is a face of the level. */
+    int shift;            /* A grid step of the hull is 2^shift of the level's. */
     bsp_hull_brushes *out;
 
-    /* Of the obstacle in hand. */
+    /* Of the current brush. */
     const bsp_polygon *const *polygons; /* Some may be NULL. */
     uint32_t polygon_count;
     bool exact; /* No plane has been rounded. */
-} beveller;
+} brush_builder;
 
-static void add_side(beveller *self, bsp_equation equation, bool hidden)
+static void add_side(brush_builder *self, bsp_equation equation, bool hidden)
 {
     BSP_PUSH(self->arena, self->out->sides, (bsp_hull_brush_side){equation, hidden});
 }
 
 /* In the level's steps. */
-static const bsp_corner *farthest_corner(const beveller *self, bsp_vec3 direction)
+static const bsp_corner *farthest_corner(const brush_builder *self, bsp_vec3 direction)
 {
     const bsp_corner *farthest = NULL;
     double most = -HUGE_VAL;
@@ -42,8 +42,8 @@ static const bsp_corner *farthest_corner(const beveller *self, bsp_vec3 directio
     return farthest;
 }
 
-/* For a plane whose coefficients would be too large. It touches the obstacle, within a step. */
-static void add_rounded_side(beveller *self, bsp_vec3 normal)
+/* For a plane whose coefficients would be too large. It touches the brush, within a step. */
+static void add_rounded_side(brush_builder *self, bsp_vec3 normal)
 {
     const bsp_vec3 touch =
         bsp_vec3_scale(farthest_corner(self, normal)->at, ldexp(1, -self->shift));
@@ -51,7 +51,7 @@ static void add_rounded_side(beveller *self, bsp_vec3 normal)
     self->exact = false;
 }
 
-static bsp_equation equation_of(const beveller *self, bsp_plane_ref ref)
+static bsp_equation equation_of(const brush_builder *self, bsp_plane_ref ref)
 {
     const bsp_plane *const plane = &self->planes[bsp_plane_index(ref)];
     const int64_t sign = bsp_plane_is_flipped(ref) ? -1 : 1;
@@ -61,12 +61,12 @@ static bsp_equation equation_of(const beveller *self, bsp_plane_ref ref)
         sign * plane->distance};
 }
 
-static int bits_of(const beveller *self, bsp_plane_ref ref)
+static int bits_of(const brush_builder *self, bsp_plane_ref ref)
 {
     return self->planes[bsp_plane_index(ref)].bits + self->shift;
 }
 
-static void add_own_side(beveller *self, bsp_plane_ref plane, bool hidden)
+static void add_own_side(brush_builder *self, bsp_plane_ref plane, bool hidden)
 {
     if (bits_of(self, plane) <= NORMAL_BITS)
         add_side(self, equation_of(self, plane), hidden);
@@ -74,7 +74,7 @@ static void add_own_side(beveller *self, bsp_plane_ref plane, bool hidden)
         add_rounded_side(self, bsp_plane_normal(self->planes, plane));
 }
 
-static bool has_axial_side(const beveller *self, uint32_t axis, bool flipped)
+static bool has_axial_side(const brush_builder *self, uint32_t axis, bool flipped)
 {
     for (uint32_t i = 0; i < self->polygon_count; i++) {
         const bsp_polygon *const side = self->polygons[i];
@@ -88,7 +88,7 @@ static bool has_axial_side(const beveller *self, uint32_t axis, bool flipped)
 }
 
 /* Rounded outward to the grid. */
-static void add_axial_bevel(beveller *self, uint32_t axis, int sign)
+static void add_axial_bevel(brush_builder *self, uint32_t axis, int sign)
 {
     bsp_vec3 direction = bsp_vec3_of(0, 0, 0);
     direction.v[axis] = sign;
@@ -105,7 +105,8 @@ static void add_axial_bevel(beveller *self, uint32_t axis, int sign)
 
 /* Where two planes lean opposite ways along an axis, one blend of them is parallel to it. That is
  * the bevel between their common edge and the box's edges along the axis. */
-static void add_edge_bevel(beveller *self, bsp_plane_ref first, bsp_plane_ref second, uint32_t axis)
+static void add_edge_bevel(brush_builder *self, bsp_plane_ref first, bsp_plane_ref second,
+                           uint32_t axis)
 {
     const bsp_vec3 a = bsp_plane_normal(self->planes, first);
     const bsp_vec3 b = bsp_plane_normal(self->planes, second);
@@ -133,7 +134,7 @@ static void add_edge_bevel(beveller *self, bsp_plane_ref first, bsp_plane_ref se
     add_side(self, blend, false);
 }
 
-static bool has_polygon_in(const beveller *self, bsp_plane_ref plane)
+static bool has_polygon_in(const brush_builder *self, bsp_plane_ref plane)
 {
     for (uint32_t i = 0; i < self->polygon_count; i++)
         if (self->polygons[i] && self->polygons[i]->plane == plane)
@@ -141,7 +142,7 @@ static bool has_polygon_in(const beveller *self, bsp_plane_ref plane)
     return false;
 }
 
-static void add_bevels(beveller *self)
+static void add_bevels(brush_builder *self)
 {
     for (uint32_t axis = 0; axis < 3; axis++)
         for (int sign = -1; sign <= 1; sign += 2)
@@ -160,9 +161,9 @@ static void add_bevels(beveller *self)
     }
 }
 
-/* `shows` is by polygon, or NULL if any may show. */
-static void add_obstacle(beveller *self, const bsp_polygon *const *polygons, uint32_t count,
-                         const bool *shows, uint32_t object)
+/* `has_face` says which polygons have a face in the level. NULL means that any may. */
+static void add_hull_brush(brush_builder *self, const bsp_polygon *const *polygons, uint32_t count,
+                           const bool *has_face, uint32_t object)
 {
     bsp_hull_brushes *const out = self->out;
     const uint32_t model = self->scene->objects.items[object].model;
@@ -173,53 +174,54 @@ static void add_obstacle(beveller *self, const bsp_polygon *const *polygons, uin
     for (uint32_t i = 0; i < count; i++) {
         if (!polygons[i])
             continue;
-        add_own_side(self, polygons[i]->plane, shows && !shows[i]);
+        add_own_side(self, polygons[i]->plane, has_face && !has_face[i]);
         for (uint32_t j = 0; j < polygons[i]->count; j++)
             bsp_box_add(&out->model_boxes[model],
                         bsp_scene_to_units(self->scene, polygons[i]->corners[j].at));
     }
     add_bevels(self);
-    /* A rounded bevel could let the rim of a hidden side peep out. */
+    /* A rounded bevel could expose the edge of a hidden side. */
     for (uint32_t i = first; !self->exact && i < out->sides.count; i++)
         out->sides.items[i].hidden = false;
     BSP_PUSH(self->arena, out->list, (bsp_hull_brush){{first, out->sides.count - first}, model});
 }
 
-/* One that shows nowhere lies within the level's solid, and adds nothing to the brushes around. */
-static void add_brush(beveller *self, uint32_t number)
+/* A brush with no face in the level lies within solid, so it cannot add to the hull. */
+static void add_brush(brush_builder *self, uint32_t number)
 {
     const bsp_brush *const brush = &self->scene->brushes.items[number];
-    const bool *const shows =
-        brush->matter == BSP_BRUSH_TYPE_CLIP ? NULL : self->shows + brush->sides.first;
-    bool matters = !shows;
-    for (uint32_t i = 0; !matters && i < brush->sides.count; i++)
-        matters = shows[i];
+    const bool *const has_face =
+        brush->matter == BSP_BRUSH_TYPE_CLIP ? NULL : self->has_face + brush->sides.first;
+    bool is_needed = !has_face;
+    for (uint32_t i = 0; !is_needed && i < brush->sides.count; i++)
+        is_needed = has_face[i];
     const bsp_arena_mark mark = bsp_arena_here(self->scratch);
     const bsp_polygon **const sides =
         BSP_NEW(self->scratch, const bsp_polygon *, brush->sides.count);
-    if (matters && bsp_brush_polygons(self->scratch, self->scene, number, sides) == BSP_BRUSH_SOUND)
-        add_obstacle(self, sides, brush->sides.count, shows, brush->object);
+    if (is_needed &&
+        bsp_brush_polygons(self->scratch, self->scene, number, sides) == BSP_BRUSH_SOUND)
+        add_hull_brush(self, sides, brush->sides.count, has_face, brush->object);
     bsp_arena_rewind(self->scratch, mark);
 }
 
-static void add_polygon(beveller *self, uint32_t surface)
+static void add_polygon(brush_builder *self, uint32_t surface)
 {
     const bsp_arena_mark mark = bsp_arena_here(self->scratch);
     const bsp_polygon *const front = bsp_surface_polygon(self->scratch, self->scene, surface);
     if (front) {
         const bsp_polygon *const sides[] = {front, bsp_polygon_flip(self->scratch, front)};
-        add_obstacle(self, sides, 2, NULL, self->scene->surfaces.items[surface].object);
+        add_hull_brush(self, sides, 2, NULL, self->scene->surfaces.items[surface].object);
     }
     bsp_arena_rewind(self->scratch, mark);
 }
 
-static const bool *find_what_shows(bsp_arena *arena, const bsp_level *level)
+static const bool *find_surfaces_with_faces(bsp_arena *arena, const bsp_level *level)
 {
-    bool *const shows = BSP_NEW_ZEROED(arena, bool, level->scene.surfaces.count);
+    bool *const has_face = BSP_NEW_ZEROED(arena, bool, level->scene.surfaces.count);
     for (uint32_t i = 0; i < level->fragments.count; i++)
         if (level->fragments.items[i].surface != BSP_NONE)
-            shows[level->fragments.items[i].surface] = true;
-    return shows;
+            has_face[level->fragments.items[i].surface] = true;
+    return has_face;
 }
 
 static int shift_to_fit(const bsp_level *level, double reach)
@@ -250,12 +252,12 @@ bsp_hull_brushes bsp_hull_brushes_of(bsp_arena *arena, const bsp_level *level, d
         out.model_boxes[i] = bsp_box_empty();
 
     bsp_arena *const scratch = bsp_arena_child(arena);
-    beveller self = {
-        arena, scratch,    scene, bsp_level_planes(level), find_what_shows(scratch, level),
+    brush_builder self = {
+        arena, scratch,    scene, bsp_level_planes(level), find_surfaces_with_faces(scratch, level),
         shift, .out = &out};
     for (uint32_t i = 0; i < scene->surfaces.count; i++) {
         const bsp_surface *const surface = &scene->surfaces.items[i];
-        if (surface->brush == BSP_NONE && self.shows[i] &&
+        if (surface->brush == BSP_NONE && self.has_face[i] &&
             (surface->flags & (BSP_SURFACE_COLLIDES | BSP_SURFACE_CLOSED)))
             add_polygon(&self, i);
     }
@@ -271,42 +273,42 @@ bsp_hull_brushes bsp_hull_brushes_of(bsp_arena *arena, const bsp_level *level, d
 static bsp_equation pushed_out(bsp_equation equation, const bsp_box *box, double step)
 {
     for (int axis = 0; axis < 3; axis++) {
-        const int64_t lean = equation.normal[axis];
+        const int64_t component = equation.normal[axis];
         const double trailing =
-            lean > 0 ? floor(box->min.v[axis] / step) : ceil(box->max.v[axis] / step);
-        equation.distance -= (bsp_int128)lean * (int64_t)trailing;
+            component > 0 ? floor(box->min.v[axis] / step) : ceil(box->max.v[axis] / step);
+        equation.distance -= (bsp_int128)component * (int64_t)trailing;
     }
     return equation;
 }
 
-bsp_scene bsp_hull_brushes_expanded(bsp_arena *arena, const bsp_hull_brushes *obstacles,
+bsp_scene bsp_hull_brushes_expanded(bsp_arena *arena, const bsp_hull_brushes *brushes,
                                     const bsp_box *box)
 {
-    bsp_scene grown;
-    bsp_scene_init(&grown, arena, BSP_UP_Z);
-    grown.precision.step = obstacles->step;
-    grown.model_count = obstacles->model_count;
-    for (uint32_t model = 0; model < grown.model_count; model++)
-        bsp_scene_add_object(&grown, model);
+    bsp_scene expanded;
+    bsp_scene_init(&expanded, arena, BSP_UP_Z);
+    expanded.precision.step = brushes->step;
+    expanded.model_count = brushes->model_count;
+    for (uint32_t model = 0; model < expanded.model_count; model++)
+        bsp_scene_add_object(&expanded, model);
 
-    BSP_RESERVE(arena, grown.surfaces, obstacles->sides.count);
-    for (uint32_t i = 0; i < obstacles->list.count; i++) {
-        const bsp_hull_brush *const obstacle = &obstacles->list.items[i];
-        const uint32_t first = grown.surfaces.count;
-        for (uint32_t j = obstacle->sides.first; j < bsp_range_end(obstacle->sides); j++) {
-            const bsp_hull_brush_side *const side = &obstacles->sides.items[j];
-            const bsp_equation equation = pushed_out(side->equation, box, obstacles->step);
+    BSP_RESERVE(arena, expanded.surfaces, brushes->sides.count);
+    for (uint32_t i = 0; i < brushes->list.count; i++) {
+        const bsp_hull_brush *const brush = &brushes->list.items[i];
+        const uint32_t first = expanded.surfaces.count;
+        for (uint32_t j = brush->sides.first; j < bsp_range_end(brush->sides); j++) {
+            const bsp_hull_brush_side *const side = &brushes->sides.items[j];
+            const bsp_equation equation = pushed_out(side->equation, box, brushes->step);
             if (bsp_equation_fits(&equation))
-                BSP_PUSH(arena, grown.surfaces,
-                         (bsp_surface){.plane = bsp_plane_add(arena, &grown.planes, equation),
+                BSP_PUSH(arena, expanded.surfaces,
+                         (bsp_surface){.plane = bsp_plane_add(arena, &expanded.planes, equation),
                                        .flags = side->hidden ? 0 : BSP_SURFACE_COLLIDES,
                                        .brush = i,
-                                       .object = obstacle->model});
+                                       .object = brush->model});
         }
-        BSP_PUSH(arena, grown.brushes,
-                 (bsp_brush){.sides = {first, grown.surfaces.count - first},
-                             .object = obstacle->model,
+        BSP_PUSH(arena, expanded.brushes,
+                 (bsp_brush){.sides = {first, expanded.surfaces.count - first},
+                             .object = brush->model,
                              .matter = BSP_BRUSH_TYPE_DETAIL});
     }
-    return grown;
+    return expanded;
 }

@@ -1,4 +1,4 @@
-/* What a box collides with, and the brushes that its centre collides with instead.
+/* Hull expansion: brushes expanded by a box, so that the box can be traced as a point.
  *
  * Pushing a brush's sides out by the box is not enough: the shape would have spikes. It also
  * needs the bevels, which are the box's own sides and the planes that hold one edge of each. */
@@ -9,7 +9,7 @@
 
 typedef struct bsp_hull_brush_side {
     bsp_equation equation;
-    bool hidden; /* However it is grown, nothing of it will show. */
+    bool hidden; /* It stays inside other brushes, whatever the size of the box. */
 } bsp_hull_brush_side;
 
 /* A brush or a polygon, with its bevels. */
@@ -19,7 +19,7 @@ typedef struct bsp_hull_brush {
 } bsp_hull_brush;
 
 typedef struct bsp_hull_brushes {
-    double step; /* The level's, or coarser if the grown brushes would not fit its grid. */
+    double step; /* The level's, or coarser if the expanded brushes would not fit its grid. */
     uint32_t model_count;
     BSP_ARRAY(bsp_hull_brush) list;
     BSP_ARRAY(bsp_hull_brush_side) sides;
@@ -29,8 +29,8 @@ typedef struct bsp_hull_brushes {
 /* For a level with a solid tree, and boxes that reach no farther than `reach` from their origin. */
 bsp_hull_brushes bsp_hull_brushes_of(bsp_arena *arena, const bsp_level *level, double reach);
 
-/* The scene that bsp_build_hulls wants. The box is in units, about its origin. */
-bsp_scene bsp_hull_brushes_expanded(bsp_arena *arena, const bsp_hull_brushes *obstacles,
+/* The scene that bsp_build_hulls takes. The box is in units, about its origin. */
+bsp_scene bsp_hull_brushes_expanded(bsp_arena *arena, const bsp_hull_brushes *brushes,
                                     const bsp_box *box);
 
 #endif

@@ -4,15 +4,15 @@
 
 enum { MOST_CORNERS = 48 }; /* Engines have room for 60 or 64, and clipping adds some. */
 
-typedef struct facer {
+typedef struct face_builder {
     bsp_quake_tables *tables;
     bsp_arena *scratch;
-    bsp_hash_index edge_index; /* Of the model in hand. */
+    bsp_hash_index edge_index; /* Of the current model. */
     BSP_ARRAY(bool) shared;    /* By edge. */
-} facer;
+} face_builder;
 
 /* A software renderer lets an edge serve two faces of one model, once each way. */
-static int32_t surfedge_for(facer *self, uint32_t from, uint32_t to)
+static int32_t surfedge_for(face_builder *self, uint32_t from, uint32_t to)
 {
     bsp_quake_tables *const tables = self->tables;
     bsp_hash_probe probe =
@@ -31,12 +31,12 @@ static int32_t surfedge_for(facer *self, uint32_t from, uint32_t to)
     return (int32_t)tables->edges.count - 1;
 }
 
-static bsp_vec3 corner_of(const facer *self, bsp_quake_ring ring, uint32_t corner)
+static bsp_vec3 corner_of(const face_builder *self, bsp_quake_ring ring, uint32_t corner)
 {
     return bsp_quake_point(self->tables->vertices.items[ring.vertices[corner % ring.count]].at);
 }
 
-static void add_face(facer *self, bsp_quake_ring ring, uint32_t first, uint32_t texinfo)
+static void add_face(face_builder *self, bsp_quake_ring ring, uint32_t first, uint32_t texinfo)
 {
     bsp_quake_tables *const tables = self->tables;
     const bsp_plane_ref plane = tables->level->faces.items[ring.face].plane;
@@ -54,7 +54,8 @@ static void add_face(facer *self, bsp_quake_ring ring, uint32_t first, uint32_t 
     BSP_PUSH(tables->arena, tables->faces, face);
 }
 
-static double doubled_area(const facer *self, bsp_quake_ring ring, uint32_t first, uint32_t last)
+static double doubled_area(const face_builder *self, bsp_quake_ring ring, uint32_t first,
+                           uint32_t last)
 {
     const bsp_vec3 apex = corner_of(self, ring, first);
     double area = 0;
@@ -64,8 +65,8 @@ static double doubled_area(const facer *self, bsp_quake_ring ring, uint32_t firs
     return area;
 }
 
-/* Most corners may lie along one edge, so the chord is the one that leaves most on both sides. */
-static void halve(const facer *self, bsp_quake_ring ring, bsp_quake_rings *out)
+/* Most corners may lie along one edge, so cut along the chord whose smaller part is largest. */
+static void split_in_half(const face_builder *self, bsp_quake_ring ring, bsp_quake_rings *out)
 {
     const uint32_t half = ring.count / 2;
     uint32_t best = 0;
@@ -76,17 +77,17 @@ static void halve(const facer *self, bsp_quake_ring ring, bsp_quake_rings *out)
         best = lesser > most ? i : best;
         most = fmax(most, lesser);
     }
-    uint32_t *const turned = BSP_NEW(self->scratch, uint32_t, ring.count + 1);
+    uint32_t *const rotated = BSP_NEW(self->scratch, uint32_t, ring.count + 1);
     for (uint32_t i = 0; i < ring.count; i++)
-        turned[i] = ring.vertices[(best + i) % ring.count];
-    turned[ring.count] = ring.vertices[best];
-    BSP_PUSH(self->scratch, *out, (bsp_quake_ring){turned, half + 1, ring.face});
+        rotated[i] = ring.vertices[(best + i) % ring.count];
+    rotated[ring.count] = ring.vertices[best];
+    BSP_PUSH(self->scratch, *out, (bsp_quake_ring){rotated, half + 1, ring.face});
     BSP_PUSH(self->scratch, *out,
-             (bsp_quake_ring){turned + half, ring.count - half + 1, ring.face});
+             (bsp_quake_ring){rotated + half, ring.count - half + 1, ring.face});
 }
 
 /* Rounding can make a tiny edge double back, which counts too. */
-static bool is_straight(const facer *self, bsp_quake_ring ring, uint32_t corner)
+static bool is_straight(const face_builder *self, bsp_quake_ring ring, uint32_t corner)
 {
     const double least_height = 0x1p-8; /* In units; more than floats bend an edge. */
     const bsp_vec3 at = corner_of(self, ring, corner);
@@ -97,7 +98,7 @@ static bool is_straight(const facer *self, bsp_quake_ring ring, uint32_t corner)
            turn <= least_height * bsp_vec3_length(bsp_vec3_add(in, out));
 }
 
-static bool follows_axial_edge(const facer *self, bsp_quake_ring ring, uint32_t corner)
+static bool follows_axial_edge(const face_builder *self, bsp_quake_ring ring, uint32_t corner)
 {
     const bsp_vec3 edge =
         bsp_vec3_sub(corner_of(self, ring, corner), corner_of(self, ring, corner + ring.count - 1));
@@ -108,8 +109,8 @@ static bool follows_axial_edge(const facer *self, bsp_quake_ring ring, uint32_t 
  * Returns a corner that gives none, or BSP_NONE if the ring must be divided for that.
  *
  * A light tool's rays can slip through a fan's closing edge, and whole rows of them meet an axial
- * one exactly, so an oblique edge is the better to close with. */
-static uint32_t choose_apex(const facer *self, bsp_quake_ring ring)
+ * one exactly, so an oblique closing edge is preferred. */
+static uint32_t choose_apex(const face_builder *self, bsp_quake_ring ring)
 {
     uint32_t apex = BSP_NONE;
     uint32_t bends = 0;
@@ -126,13 +127,13 @@ static uint32_t choose_apex(const facer *self, bsp_quake_ring ring)
     return apex == BSP_NONE && bends < 3 ? 0 : apex; /* Nothing helps a sliver. */
 }
 
-static void add_ring(facer *self, bsp_quake_ring ring, uint32_t texinfo)
+static void add_ring(face_builder *self, bsp_quake_ring ring, uint32_t texinfo)
 {
     bsp_quake_rings pending = {0};
     for (;; ring = BSP_POP(pending)) {
         const uint32_t apex = ring.count > MOST_CORNERS ? BSP_NONE : choose_apex(self, ring);
         if (apex == BSP_NONE)
-            halve(self, ring, &pending);
+            split_in_half(self, ring, &pending);
         else
             add_face(self, ring, apex, texinfo);
         if (pending.count == 0)
@@ -144,7 +145,7 @@ bsp_status bsp_quake_add_faces(bsp_quake_tables *tables, const uint32_t *texinfo
                                const uint32_t **starts, bsp_error *err)
 {
     const bsp_level *const level = tables->level;
-    facer self = {.tables = tables, .scratch = bsp_arena_child(tables->arena)};
+    face_builder self = {.tables = tables, .scratch = bsp_arena_child(tables->arena)};
     bsp_quake_rings rings = {0};
     const bsp_status status = bsp_quake_subdivide(tables, self.scratch, texinfos, &rings, err);
     if (status != BSP_OK)

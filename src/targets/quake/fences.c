@@ -14,14 +14,14 @@ static bool covers(const bsp_scene *scene, const bsp_brush *brush, const bsp_pol
     return true;
 }
 
-typedef struct survey {
+typedef struct fence_search {
     const bsp_level *level;
     bsp_tree_view view;
     bsp_indices walls; /* The brushes of detail walls. */
-} survey;
+} fence_search;
 
 /* A face looks into solid within a fence, or where a detail wall covers only some of it. */
-static bool is_fence(const survey *self, bsp_arena *scratch, uint32_t leaf)
+static bool is_fence(const fence_search *self, bsp_arena *scratch, uint32_t leaf)
 {
     const bsp_level *const level = self->level;
     const bsp_range faces = level->leaves.items[leaf].faces;
@@ -33,9 +33,9 @@ static bool is_fence(const survey *self, bsp_arena *scratch, uint32_t leaf)
             bsp_ring_polygon(scratch, level, &level->fragments.items[i].ring);
         if (!fragment)
             continue;
-        bsp_tree_filter sieve = bsp_tree_filter_start(
+        bsp_tree_filter filter = bsp_tree_filter_start(
             scratch, &self->view, level->models.items[0].root, fragment, BSP_FRONT);
-        for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);)
+        for (bsp_filtered_polygon part; bsp_tree_filter_next(&filter, &part);)
             for (uint32_t j = 0; bsp_leaf_index(part.child) == leaf && j < self->walls.count; j++)
                 if (covers(&level->scene, &level->scene.brushes.items[self->walls.items[j]],
                            part.polygon))
@@ -52,7 +52,7 @@ bsp_bytes bsp_quake_content_json(bsp_arena *arena, const bsp_level *level,
         [BSP_CONTENTS_SKY] = "\"SKY\"",     [BSP_CONTENTS_WATER] = "\"WATER\"",
         [BSP_CONTENTS_SLIME] = "\"SLIME\"", [BSP_CONTENTS_LAVA] = "\"LAVA\""};
     bsp_arena *const scratch = bsp_arena_child(arena);
-    survey self = {level, bsp_level_view(scratch, level), {0}};
+    fence_search self = {level, bsp_level_view(scratch, level), {0}};
     for (uint32_t i = 0; i < level->scene.brushes.count; i++)
         if (level->scene.brushes.items[i].matter == BSP_BRUSH_TYPE_DETAIL_WALL)
             BSP_PUSH(scratch, self.walls, i);

@@ -1,5 +1,4 @@
-/* Telling the light tool which solid leaves are only fences, so that it lights the faces in them.
- */
+/* The .content.json: which solid leaves are only fences, so that the faces in them get lit. */
 #ifndef BSP_TARGETS_QUAKE_FENCES_H
 #define BSP_TARGETS_QUAKE_FENCES_H
 

@@ -4,28 +4,28 @@
 
 /* In units. */
 #define STANDOFF 0.03125    /* How far short of a plane an engine looks, and keeps a box. */
-#define LEAST_LENGTH 0x1p-8 /* Of a flare that is worth a node. */
-#define NARROW 0.25         /* A line along the tip of a flare no wider speaks for all of it. */
+#define LEAST_LENGTH 0x1p-8 /* Of an overhang that is worth a node. */
+#define NARROW 0.25         /* An overhang this narrow is tested along its tip only. */
 
-/* The part of a line that has come down to a child. In steps. */
-typedef struct stretch {
+/* The part of a line that lies within a subtree, in grid steps. */
+typedef struct segment {
     bsp_vec3 ends[2];
     bsp_child child;
-} stretch;
+} segment;
 
-typedef BSP_ARRAY(stretch) stretches;
+typedef BSP_ARRAY(segment) segments;
 
-typedef struct trimmer {
+typedef struct bevel_search {
     const bsp_hulls *hulls;
     bsp_tree_view view;
     double step;
     bsp_arena *arena;
     bsp_arena *scratch;
-    bsp_quake_bevels trims;
-} trimmer;
+    bsp_quake_bevels bevels;
+} bevel_search;
 
-/* Divides the pending stretches until one ends in a leaf that is solid, or open, as asked. */
-static bool next_stretch(const trimmer *self, stretches *pending, bool solid, stretch *found)
+/* Divides the pending segments until one ends in a leaf that is solid, or open, as asked. */
+static bool next_segment(const bevel_search *self, segments *pending, bool solid, segment *found)
 {
     while (pending->count > 0) {
         *found = BSP_POP(*pending);
@@ -38,7 +38,7 @@ static bool next_stretch(const trimmer *self, stretches *pending, bool solid, st
                 continue;
             const bsp_vec3 cut = bsp_vec3_lerp(found->ends[0], found->ends[1], from / (from - to));
             BSP_PUSH(self->scratch, *pending,
-                     (stretch){{cut, found->ends[1]}, node->children[to < 0]});
+                     (segment){{cut, found->ends[1]}, node->children[to < 0]});
             found->ends[1] = cut;
         }
         const double length = bsp_vec3_length(bsp_vec3_sub(found->ends[1], found->ends[0]));
@@ -49,17 +49,17 @@ static bool next_stretch(const trimmer *self, stretches *pending, bool solid, st
     return false;
 }
 
-static stretches moved(const trimmer *self, const bsp_vec3 ends[2], bsp_vec3 way, double units,
-                       bsp_child child)
+static segments moved(const bevel_search *self, const bsp_vec3 ends[2], bsp_vec3 direction,
+                      double units, bsp_child child)
 {
-    const bsp_vec3 by = bsp_vec3_scale(way, units / self->step);
-    stretches one = {0};
+    const bsp_vec3 by = bsp_vec3_scale(direction, units / self->step);
+    segments one = {0};
     BSP_PUSH(self->scratch, one,
-             (stretch){{bsp_vec3_add(ends[0], by), bsp_vec3_add(ends[1], by)}, child});
+             (segment){{bsp_vec3_add(ends[0], by), bsp_vec3_add(ends[1], by)}, child});
     return one;
 }
 
-static bsp_child root_above(const trimmer *self, bsp_child child)
+static bsp_child root_above(const bevel_search *self, bsp_child child)
 {
     for (uint32_t link; (link = bsp_tree_parent(&self->view, child)) != BSP_NONE;)
         child = link / 2;
@@ -67,21 +67,22 @@ static bsp_child root_above(const trimmer *self, bsp_child child)
 }
 
 /* `tip` is where the wedge's side has got a standoff past the crossed plane. A box keeps that far
- * from what is really there, so it meets the flare only if there is as much room behind the tip. */
-static bool stops_a_box(const trimmer *self, stretches tip, bsp_vec3 inward, double width,
+ * from what is really there, so it meets the overhang only if there is as much clearance behind the
+ * tip. */
+static bool stops_a_box(const bevel_search *self, segments tip, bsp_vec3 inward, double width,
                         uint32_t node)
 {
-    const double room = 0.9 * STANDOFF;
-    for (stretch solid, open; next_stretch(self, &tip, true, &solid);) {
-        stretches behind = moved(self, solid.ends, inward, room, root_above(self, node));
-        if (width > NARROW || next_stretch(self, &behind, false, &open))
+    const double clearance = 0.9 * STANDOFF;
+    for (segment solid, open; next_segment(self, &tip, true, &solid);) {
+        segments behind = moved(self, solid.ends, inward, clearance, root_above(self, node));
+        if (width > NARROW || next_segment(self, &behind, false, &open))
             return true;
     }
     return false;
 }
 
 /* For an edge of the section that a node's plane makes of its cell. */
-static void examine_edge(trimmer *self, uint32_t number, const bsp_vec3 ends[2],
+static void examine_edge(bevel_search *self, uint32_t number, const bsp_vec3 ends[2],
                          bsp_plane_ref crossed)
 {
     const double least_lean = 1e-3;
@@ -97,25 +98,25 @@ static void examine_edge(trimmer *self, uint32_t number, const bsp_vec3 ends[2],
     const bsp_vec3 inward = bsp_vec3_scale(normal, lean > 0 ? 1 : -1);
     const bsp_vec3 onward = bsp_vec3_unit(bsp_vec3_cross(along, normal));
     const double width = STANDOFF / fmax(bsp_vec3_dot(onward, outward), STANDOFF);
-    const stretches tip = moved(self, ends, onward, width, node->children[wedge]);
+    const segments tip = moved(self, ends, onward, width, node->children[wedge]);
     if (!stops_a_box(self, tip, inward, width, number))
         return;
-    const bsp_vec3 square = bsp_vec3_unit(bsp_vec3_cross(along, outward));
-    const bsp_vec3 facing = bsp_vec3_scale(square, lean > 0 ? 1 : -1);
+    const bsp_vec3 perpendicular = bsp_vec3_unit(bsp_vec3_cross(along, outward));
+    const bsp_vec3 facing = bsp_vec3_scale(perpendicular, lean > 0 ? 1 : -1);
     BSP_PUSH(
-        self->arena, self->trims,
+        self->arena, self->bevels,
         (bsp_quake_bevel){facing, bsp_vec3_dot(facing, ends[0]) * self->step, number, wedge ^ 1});
 }
 
-bsp_quake_bevels bsp_quake_add_hull_bevels(bsp_arena *arena, const bsp_scene *grown,
-                                           const bsp_hulls *hulls)
+bsp_quake_bevels bsp_quake_find_hull_bevels(bsp_arena *arena, const bsp_scene *expanded,
+                                            const bsp_hulls *hulls)
 {
     bsp_arena *const scratch = bsp_arena_child(arena);
     const uint32_t count = hulls->nodes.count;
-    trimmer self = {hulls,
-                    bsp_tree_view_of(scratch, grown->planes.list.items, hulls->nodes.items, count,
-                                     count + grown->model_count),
-                    grown->precision.step, arena, .scratch = scratch};
+    bevel_search self = {hulls,
+                         bsp_tree_view_of(scratch, expanded->planes.list.items, hulls->nodes.items,
+                                          count, count + expanded->model_count),
+                         expanded->precision.step, arena, .scratch = scratch};
     for (uint32_t node = 0; node < count; node++) {
         const bsp_arena_mark mark = bsp_arena_here(scratch);
         const bsp_polygon *const section = bsp_tree_section(
@@ -128,5 +129,5 @@ bsp_quake_bevels bsp_quake_add_hull_bevels(bsp_arena *arena, const bsp_scene *gr
         bsp_arena_rewind(scratch, mark);
     }
     bsp_arena_free(scratch);
-    return self.trims;
+    return self.bevels;
 }

@@ -50,7 +50,7 @@ static const char *value_of(const bsp_scene *scene, uint32_t entity, const char 
     return entity < scene->entities.count ? bsp_scene_value(scene, entity, key) : NULL;
 }
 
-/* Moves past the next number. What is none counts as 0. */
+/* Moves past the next number. Text that is not a number counts as 0. */
 static double take_number(const char **text)
 {
     double value = 0;
@@ -83,56 +83,56 @@ static json_t *colour_of(const char *text)
     return json_pack("[iii]", (int)parts[0], (int)parts[1], (int)parts[2]);
 }
 
-static void apply(bsp_arena *arena, json_t *look, const struct setting *setting, const char *value)
+static void apply(bsp_arena *arena, json_t *flags, const struct setting *setting, const char *value)
 {
     const double number = take_number(&(const char *){value});
     const char *const field = setting->field;
     switch (setting->kind) {
     case OFF_IF_NEGATIVE:
         if (number < 0)
-            bsp_json_set(arena, look, field, json_true());
+            bsp_json_set(arena, flags, field, json_true());
         break;
     case SWITCH:
-        bsp_json_set(arena, look, field, json_boolean(number > 0));
+        bsp_json_set(arena, flags, field, json_boolean(number > 0));
         break;
     case WHOLE:
-        bsp_json_set(arena, look, field,
+        bsp_json_set(arena, flags, field,
                      json_integer((json_int_t)clamped(number, INT32_MIN, INT32_MAX)));
         break;
     case REAL:
-        bsp_json_set(arena, look, field, json_real(clamped(number, 0, setting->most)));
+        bsp_json_set(arena, flags, field, json_real(clamped(number, 0, setting->most)));
         break;
     case COLOUR:
-        bsp_json_set(arena, look, field, colour_of(value));
+        bsp_json_set(arena, flags, field, colour_of(value));
         break;
     case NAME:
-        bsp_json_set(arena, look, field, bsp_json_name(arena, value));
+        bsp_json_set(arena, flags, field, bsp_json_name(arena, value));
     }
 }
 
-static const char *describe(bsp_arena *arena, const bsp_scene *scene, uint32_t entity,
-                            unsigned variant)
+static const char *flags_as_json(bsp_arena *arena, const bsp_scene *scene, uint32_t entity,
+                                 unsigned variant)
 {
     const double usual_phong_angle = 89;
-    json_t *const look = bsp_json_own(arena, json_object());
+    json_t *const flags = bsp_json_own(arena, json_object());
     for (const struct setting *each = settings; each < settings + BSP_COUNT_OF(settings); each++) {
         const char *value = value_of(scene, entity, each->key);
         if (!value && each->inherited)
             value = value_of(scene, 0, each->key);
         if (value && *value)
-            apply(arena, look, each, value);
+            apply(arena, flags, each, value);
     }
     const double phong =
         bsp_quake_key_number(scene, entity, "_phong", bsp_quake_key_number(scene, 0, "_phong", 0));
-    if (phong != 0 && json_number_value(json_object_get(look, "phong_angle")) == 0)
-        bsp_json_set(arena, look, "phong_angle", json_real(usual_phong_angle));
+    if (phong != 0 && json_number_value(json_object_get(flags, "phong_angle")) == 0)
+        bsp_json_set(arena, flags, "phong_angle", json_real(usual_phong_angle));
     if ((variant & SHADOWLESS) && bsp_quake_key_number(scene, entity, "_shadow", 0) != 1)
-        bsp_json_set(arena, look, "no_shadow", json_true());
+        bsp_json_set(arena, flags, "no_shadow", json_true());
     if (variant & NO_MINLIGHT)
-        bsp_json_set(arena, look, "no_minlight", json_true());
+        bsp_json_set(arena, flags, "no_minlight", json_true());
     if (variant & UNLIT)
-        bsp_json_set(arena, look, "is_special", json_true());
-    return bsp_json_text(arena, look);
+        bsp_json_set(arena, flags, "is_special", json_true());
+    return bsp_json_text(arena, flags);
 }
 
 static bool excludes_from_minlight(const bsp_scene *scene, uint32_t entity, uint32_t material)
@@ -156,10 +156,10 @@ bsp_quake_light_flag_table bsp_quake_light_flag_table_start(bsp_arena *arena,
         arena, scene, .known = bsp_alloc_nones(arena, (size_t)scene->objects.count * VARIANTS)};
 }
 
-uint32_t bsp_quake_light_flags_of(bsp_quake_light_flag_table *looks, const bsp_surface *surface,
+uint32_t bsp_quake_light_flags_of(bsp_quake_light_flag_table *table, const bsp_surface *surface,
                                   bool unlit)
 {
-    const bsp_scene *const scene = looks->scene;
+    const bsp_scene *const scene = table->scene;
     const uint32_t entity = scene->objects.items[surface->object].entity;
     const bsp_brush_type matter = surface->brush == BSP_NONE
                                       ? BSP_BRUSH_TYPE_SOLID
@@ -170,10 +170,10 @@ uint32_t bsp_quake_light_flags_of(bsp_quake_light_flag_table *looks, const bsp_s
     if (excludes_from_minlight(scene, entity, surface->material))
         variant |= NO_MINLIGHT;
 
-    uint32_t *const known = &looks->known[(size_t)surface->object * VARIANTS + variant];
+    uint32_t *const known = &table->known[(size_t)surface->object * VARIANTS + variant];
     if (*known == BSP_NONE)
-        *known = bsp_string_map_add(looks->arena, &looks->texts,
-                                    describe(looks->arena, scene, entity, variant),
-                                    looks->texts.entries.count);
+        *known = bsp_string_map_add(table->arena, &table->texts,
+                                    flags_as_json(table->arena, scene, entity, variant),
+                                    table->texts.entries.count);
     return *known;
 }

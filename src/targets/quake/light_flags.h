@@ -1,5 +1,6 @@
-/* Looks: the keys of a brush entity that say how its faces are lit. Groups and detail leave the
- * entity list, so the light tool of ericw-tools 2 reads these from a .texinfo.json instead. */
+/* Extended texinfo flags: the keys of a brush entity that say how its faces are lit.
+ *
+ * Groups and detail leave the entity list, so light tools read these from a .texinfo.json. */
 #ifndef BSP_TARGETS_QUAKE_LIGHT_FLAGS_H
 #define BSP_TARGETS_QUAKE_LIGHT_FLAGS_H
 
@@ -17,13 +18,13 @@ bsp_quake_light_flag_table bsp_quake_light_flag_table_start(bsp_arena *arena,
                                                             const bsp_scene *scene);
 
 /* Surfaces that are lit alike get the same number. */
-uint32_t bsp_quake_light_flags_of(bsp_quake_light_flag_table *looks, const bsp_surface *surface,
+uint32_t bsp_quake_light_flags_of(bsp_quake_light_flag_table *table, const bsp_surface *surface,
                                   bool unlit);
 
-static inline const char *bsp_quake_light_flags_text(const bsp_quake_light_flag_table *looks,
-                                                     uint32_t look)
+static inline const char *bsp_quake_light_flags_text(const bsp_quake_light_flag_table *table,
+                                                     uint32_t flags)
 {
-    return looks->texts.entries.items[look].name;
+    return table->texts.entries.items[flags].name;
 }
 
 /* The number that a key's value starts with, or `otherwise`. The entity may be BSP_NONE. */

@@ -38,10 +38,10 @@ bsp_quake_numbering bsp_quake_number(bsp_arena *arena, const bsp_level *level)
 {
     bsp_quake_numbering self = {.nodes = BSP_NEW_ZEROED(arena, int32_t, level->nodes.count),
                                 .leaves = BSP_NEW_ZEROED(arena, uint32_t, level->leaves.count),
-                                .heads = BSP_NEW(arena, int32_t, level->models.count),
+                                .headnodes = BSP_NEW(arena, int32_t, level->models.count),
                                 .leaf_count = 1};
     for (uint32_t i = 0; i < level->models.count; i++) {
-        self.heads[i] = (int32_t)self.node_count;
+        self.headnodes[i] = (int32_t)self.node_count;
         number_leaves(&self, level, level->models.items[i].leaves);
         number_nodes(&self, level, level->models.items[i].nodes);
     }

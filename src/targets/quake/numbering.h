@@ -8,9 +8,9 @@
 #include "common/level/level.h"
 
 typedef struct bsp_quake_numbering {
-    int32_t *nodes;   /* By node of the level: its number, or -1 for leaf 0. */
-    uint32_t *leaves; /* By leaf of the level. */
-    int32_t *heads;   /* By model. One whose root is a leaf gets a node of its own. */
+    int32_t *nodes;     /* By node of the level: its number, or -1 for leaf 0. */
+    uint32_t *leaves;   /* By leaf of the level. */
+    int32_t *headnodes; /* By model. One whose root is a leaf gets a node of its own. */
     uint32_t node_count, leaf_count;
     /* For the world's leaves from leaf 1 on: the level's cluster, or BSP_NONE within sky. */
     bsp_indices clusters;

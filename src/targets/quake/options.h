@@ -1,4 +1,4 @@
-/* Choices for a .bsp and its portal file. Zeroed, they are the usual ones. */
+/* Options for a .bsp and its portal file. Zero is the default for each. */
 #ifndef BSP_TARGETS_QUAKE_OPTIONS_H
 #define BSP_TARGETS_QUAKE_OPTIONS_H
 

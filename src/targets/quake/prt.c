@@ -34,7 +34,7 @@ static clustering cluster(bsp_arena *arena, const bsp_level *level, const bsp_in
     return self;
 }
 
-/* To six places, with none that are not needed. Integers are spelt much faster than doubles. */
+/* To six places, with none that are not needed. Integers are formatted much faster than doubles. */
 static void put_coordinate(bsp_arena *arena, bsp_buffer *text, const char *before, double value)
 {
     const double whole = round(value);

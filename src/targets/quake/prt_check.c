@@ -2,16 +2,16 @@
 #include "targets/quake/visibility.h"
 
 /* In units; more than compilers and floats move a portal from its place. */
-#define REACH 0.5
+#define TOLERANCE 0.5
 
-typedef struct pairing {
+typedef struct prt_check {
     const bsp_quake_file *file;
     const bsp_prt *prt;
     bsp_arena *scratch;
     bsp_indices pending;
-} pairing;
+} prt_check;
 
-static uint32_t cluster_of(const pairing *self, uint32_t leaf)
+static uint32_t cluster_of(const prt_check *self, uint32_t leaf)
 {
     if (bsp_quake_is_quake2(self->file->dialect))
         return bsp_quake_leaf_cluster(self->file, leaf);
@@ -26,10 +26,10 @@ static bsp_vec3 centre_of(const bsp_portal_graph *graph, const bsp_graph_portal 
     return bsp_vec3_scale(sum, 1.0 / portal->corners.count);
 }
 
-typedef enum finding { ASTRAY, BURIED, IN_PLACE } finding;
+typedef enum placement { MISPLACED, IN_SOLID, IN_PLACE } placement;
 
 /* Looks for the portal's two clusters around its centre. Detail may have filled the place. */
-static finding examine(pairing *self, const bsp_graph_portal *portal)
+static placement locate_portal(prt_check *self, const bsp_graph_portal *portal)
 {
     const bsp_quake_file *const file = self->file;
     const bsp_vec3 centre = centre_of(&self->prt->graph, portal);
@@ -41,7 +41,7 @@ static finding examine(pairing *self, const bsp_graph_portal *portal)
         const double height = bsp_quake_height(file, node, centre);
         for (uint32_t side = 0; side < 2; side++) {
             const int32_t child = bsp_quake_child(file, node, side);
-            if ((side == BSP_FRONT ? height : -height) < -REACH)
+            if ((side == BSP_FRONT ? height : -height) < -TOLERANCE)
                 continue;
             if (child >= 0) {
                 BSP_PUSH(self->scratch, self->pending, (uint32_t)child);
@@ -53,10 +53,10 @@ static finding examine(pairing *self, const bsp_graph_portal *portal)
                 found[end] |= cluster_of(self, leaf) == portal->clusters[end];
         }
     }
-    return found[0] && found[1] ? IN_PLACE : solid ? BURIED : ASTRAY;
+    return found[0] && found[1] ? IN_PLACE : solid ? IN_SOLID : MISPLACED;
 }
 
-static const char *fault_in_counts(const pairing *self)
+static const char *fault_in_counts(const prt_check *self)
 {
     const bsp_prt *const prt = self->prt;
     if (!bsp_quake_is_quake2(self->file->dialect)) {
@@ -75,13 +75,13 @@ static const char *fault_in_counts(const pairing *self)
     return NULL;
 }
 
-static const char *fault_in_places(pairing *self)
+static const char *fault_in_places(prt_check *self)
 {
     const bsp_portal_graph *const graph = &self->prt->graph;
     bool confirmed = graph->portals.count == 0;
     for (uint32_t i = 0; i < graph->portals.count; i++) {
-        const finding found = examine(self, &graph->portals.items[i]);
-        if (found == ASTRAY)
+        const placement found = locate_portal(self, &graph->portals.items[i]);
+        if (found == MISPLACED)
             return bsp_alloc_printf(self->scratch,
                                     "portal %u is not where its leaves meet in the .bsp", i);
         confirmed |= found == IN_PLACE;
@@ -92,7 +92,7 @@ static const char *fault_in_places(pairing *self)
 bsp_status bsp_quake_check_portals(bsp_arena *scratch, const bsp_quake_file *file,
                                    const bsp_prt *prt, bsp_error *err)
 {
-    pairing self = {file, prt, scratch, {0}};
+    prt_check self = {file, prt, scratch, {0}};
     const char *fault = fault_in_counts(&self);
     if (!fault)
         fault = fault_in_places(&self);

@@ -6,7 +6,7 @@
 
 enum { USUAL_TEXELS = 240, MOST_RINGS = 1 << 21 };
 
-typedef struct dicer {
+typedef struct subdivider {
     bsp_quake_tables *tables;
     bsp_arena *arena;
     double most_texels;
@@ -15,9 +15,9 @@ typedef struct dicer {
     bsp_indices cuts;                    /* By cut edge: the vertex within it. */
     bsp_hash_index cut_index;
     bsp_indices ring, ahead; /* Reused. */
-} dicer;
+} subdivider;
 
-static uint32_t vertex_at(dicer *self, bsp_vec3 point)
+static uint32_t vertex_at(subdivider *self, bsp_vec3 point)
 {
     /* Adding zero turns -0 into 0. */
     const bsp_quake_vertex vertex = {
@@ -25,12 +25,12 @@ static uint32_t vertex_at(dicer *self, bsp_vec3 point)
     return BSP_INTERN(self->tables->arena, self->tables->vertices, &self->vertex_index, &vertex);
 }
 
-static bsp_vec3 point_of(const dicer *self, uint32_t vertex)
+static bsp_vec3 point_of(const subdivider *self, uint32_t vertex)
 {
     return bsp_quake_point(self->tables->vertices.items[vertex].at);
 }
 
-static double texel_of(const dicer *self, const float row[4], uint32_t vertex)
+static double texel_of(const subdivider *self, const float row[4], uint32_t vertex)
 {
     return bsp_vec3_dot(bsp_quake_point(row), point_of(self, vertex)) + (double)row[3];
 }
@@ -40,7 +40,7 @@ static bsp_quake_edge undirected(uint32_t a, uint32_t b)
     return (bsp_quake_edge){{BSP_MIN(a, b), BSP_MAX(a, b)}};
 }
 
-static bsp_quake_ring keep_ring(dicer *self, uint32_t face)
+static bsp_quake_ring take_ring(subdivider *self, uint32_t face)
 {
     const uint32_t count = self->ring.count;
     self->ring.count = 0;
@@ -49,7 +49,7 @@ static bsp_quake_ring keep_ring(dicer *self, uint32_t face)
 }
 
 /* Corners that round to one point become one. */
-static bsp_quake_ring ring_of_face(dicer *self, uint32_t number)
+static bsp_quake_ring ring_of_face(subdivider *self, uint32_t number)
 {
     const bsp_level *const level = self->tables->level;
     const bsp_face *const face = &level->faces.items[number];
@@ -60,11 +60,11 @@ static bsp_quake_ring ring_of_face(dicer *self, uint32_t number)
     }
     if (self->ring.count > 1 && self->ring.items[0] == BSP_LAST(self->ring))
         self->ring.count--;
-    return keep_ring(self, number);
+    return take_ring(self, number);
 }
 
-/* Takes in the vertices that cuts have put within the ring's edges. */
-static bsp_quake_ring mended(dicer *self, bsp_quake_ring ring)
+/* Inserts the vertices that cuts have put within the ring's edges. */
+static bsp_quake_ring with_cut_vertices(subdivider *self, bsp_quake_ring ring)
 {
     for (uint32_t i = 0; i < ring.count; i++) {
         uint32_t from = ring.vertices[i];
@@ -82,18 +82,18 @@ static bsp_quake_ring mended(dicer *self, bsp_quake_ring ring)
         }
     }
     if (self->ring.count > ring.count)
-        return keep_ring(self, ring.face);
+        return take_ring(self, ring.face);
     self->ring.count = 0;
     return ring;
 }
 
-static double distance_between(const dicer *self, uint32_t a, uint32_t b)
+static double distance_between(const subdivider *self, uint32_t a, uint32_t b)
 {
     return bsp_vec3_length(bsp_vec3_sub(point_of(self, a), point_of(self, b)));
 }
 
-/* Both parts of a cut edge must be shorter than it, or mending would never end. */
-static void cut_edge(dicer *self, uint32_t a, uint32_t b, double fraction)
+/* Both parts of a cut edge must be shorter than it, or with_cut_vertices would never end. */
+static void cut_edge(subdivider *self, uint32_t a, uint32_t b, double fraction)
 {
     const uint32_t middle =
         vertex_at(self, bsp_vec3_lerp(point_of(self, a), point_of(self, b), fraction));
@@ -110,7 +110,7 @@ typedef struct extent {
     uint32_t lowest; /* The corner that has the least. */
 } extent;
 
-static extent extent_of(const dicer *self, bsp_quake_ring ring, const float row[4])
+static extent extent_of(const subdivider *self, bsp_quake_ring ring, const float row[4])
 {
     extent found = {HUGE_VAL, -HUGE_VAL, 0};
     for (uint32_t i = 0; i < ring.count; i++) {
@@ -122,8 +122,9 @@ static extent extent_of(const dicer *self, bsp_quake_ring ring, const float row[
     return found;
 }
 
-/* Any place will do that leaves the fewest strips. One where a vertex is already saves another. */
-static double choose_cut(const dicer *self, bsp_quake_ring ring, const float row[4], extent span)
+/* Any cut that leaves the fewest strips will do. One through a vertex saves making a new one. */
+static double choose_cut(const subdivider *self, bsp_quake_ring ring, const float row[4],
+                         extent span)
 {
     const double strip = self->most_texels - 2 * MARGIN;
     const double strips = ceil((span.most - span.least) / strip);
@@ -138,16 +139,16 @@ static double choose_cut(const dicer *self, bsp_quake_ring ring, const float row
     return fmax(earliest, fmin(even, latest));
 }
 
-static bsp_quake_ring part_of(dicer *self, bsp_quake_ring ring, uint32_t from, uint32_t to)
+static bsp_quake_ring part_of(subdivider *self, bsp_quake_ring ring, uint32_t from, uint32_t to)
 {
     for (uint32_t i = from; i != to; i = bsp_ring_next(i, ring.count))
         BSP_PUSH(self->arena, self->ring, ring.vertices[i]);
     BSP_PUSH(self->arena, self->ring, ring.vertices[to]);
-    return keep_ring(self, ring.face);
+    return take_ring(self, ring.face);
 }
 
 /* Returns false if floats are too coarse for the cut. */
-static bool cut_ring(dicer *self, bsp_quake_ring ring, const float row[4], double at,
+static bool cut_ring(subdivider *self, bsp_quake_ring ring, const float row[4], double at,
                      bsp_quake_ring parts[2])
 {
     for (uint32_t i = 0; i < ring.count; i++) {
@@ -158,27 +159,28 @@ static bool cut_ring(dicer *self, bsp_quake_ring ring, const float row[4], doubl
         if (fmin(from, to) < -SNAP && fmax(from, to) > SNAP)
             cut_edge(self, a, b, from / (from - to));
     }
-    ring = mended(self, ring);
+    ring = with_cut_vertices(self, ring);
 
     /* Walk both ways from the lowest corner, to the first that reaches the cut. */
     const uint32_t lowest = extent_of(self, ring, row).lowest;
     uint32_t ends[2] = {lowest, lowest};
-    for (int way = 0; way < 2; way++)
-        while (texel_of(self, row, ring.vertices[ends[way]]) < at - SNAP)
-            ends[way] = (way ? bsp_ring_next : bsp_ring_previous)(ends[way], ring.count);
+    for (int forward = 0; forward < 2; forward++)
+        while (texel_of(self, row, ring.vertices[ends[forward]]) < at - SNAP)
+            ends[forward] =
+                (forward ? bsp_ring_next : bsp_ring_previous)(ends[forward], ring.count);
     parts[0] = part_of(self, ring, ends[0], ends[1]);
     parts[1] = part_of(self, ring, ends[1], ends[0]);
     return parts[0].count >= 3 && parts[1].count >= 3;
 }
 
-static bool cut_if_too_large(dicer *self, bsp_quake_ring ring, const bsp_quake_texinfo *texinfo,
-                             bsp_quake_ring parts[2])
+static bool cut_if_too_large(subdivider *self, bsp_quake_ring ring,
+                             const bsp_quake_texinfo *texinfo, bsp_quake_ring parts[2])
 {
     for (int axis = 0; axis < 2 && !texinfo->unlit; axis++) {
         const float *const row = texinfo->rows[axis];
         const extent span = extent_of(self, ring, row);
         if (span.most - span.least > self->most_texels - MARGIN) {
-            ring = mended(self, ring);
+            ring = with_cut_vertices(self, ring);
             return cut_ring(self, ring, row, choose_cut(self, ring, row, span), parts);
         }
     }
@@ -186,7 +188,8 @@ static bool cut_if_too_large(dicer *self, bsp_quake_ring ring, const bsp_quake_t
 }
 
 /* From its area in texels, so that a hopeless face is refused before the work of cutting it. */
-static double fewest_parts(const dicer *self, bsp_quake_ring ring, const bsp_quake_texinfo *texinfo)
+static double fewest_parts(const subdivider *self, bsp_quake_ring ring,
+                           const bsp_quake_texinfo *texinfo)
 {
     const float *const s = texinfo->rows[0];
     const float *const t = texinfo->rows[1];
@@ -216,7 +219,7 @@ bsp_status bsp_quake_subdivide(bsp_quake_tables *tables, bsp_arena *arena, const
 {
     const bsp_level *const level = tables->level;
     const double asked = tables->options->quake.most_texels;
-    dicer self = {tables, arena, .most_texels = asked > 0 ? asked : USUAL_TEXELS};
+    subdivider self = {tables, arena, .most_texels = asked > 0 ? asked : USUAL_TEXELS};
     bsp_hash_reserve(tables->arena, &self.vertex_index, level->vertices.count);
     bsp_quake_rings pending = {0};
     for (uint32_t face = 0; face < level->faces.count; face++) {
@@ -240,6 +243,6 @@ bsp_status bsp_quake_subdivide(bsp_quake_tables *tables, bsp_arena *arena, const
         }
     }
     for (uint32_t i = 0; i < rings->count; i++)
-        rings->items[i] = mended(&self, rings->items[i]);
+        rings->items[i] = with_cut_vertices(&self, rings->items[i]);
     return BSP_OK;
 }

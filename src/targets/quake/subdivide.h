@@ -1,4 +1,4 @@
-/* Cutting faces to the size of a lightmap, without opening cracks between them.
+/* Lightmap subdivision: cutting faces to size without opening cracks between them.
  *
  * Faces are rings of the file's own vertices, which are floats. The level has no T-junctions, so
  * neighbours share whole edges. A cut through an edge is recorded for that edge, and every ring

@@ -49,7 +49,7 @@ const char *bsp_quake_needs_bsp2(const bsp_quake_tables *tables)
         {"faces", tables->faces.count, UINT16_MAX},
         {"nodes", tables->nodes.count, INT16_MAX},
         {"leaves", tables->leaves.count, INT16_MAX},
-        {"marked faces", tables->marks.count, UINT16_MAX},
+        {"marked faces", tables->marksurfaces.count, UINT16_MAX},
         {"clipnodes", tables->clipnodes.count, UINT16_MAX - KEPT_FOR_CONTENTS},
     };
     for (size_t i = 0; i < BSP_COUNT_OF(kinds); i++)
@@ -145,10 +145,10 @@ static void put_node(packer *out, const bsp_quake_node *node)
 static void put_leaf(packer *out, const bsp_quake_leaf *leaf)
 {
     put32(out, leaf->contents);
-    put32(out, -1); /* It sees all. */
+    put32(out, -1); /* No visibility data. */
     put_box(out, &leaf->box);
-    put_index(out, leaf->marks.first);
-    put_index(out, leaf->marks.count);
+    put_index(out, leaf->marksurfaces.first);
+    put_index(out, leaf->marksurfaces.count);
     put32(out, 0); /* No ambient sounds. */
 }
 
@@ -173,7 +173,7 @@ static void put_model(packer *out, const bsp_quake_model *model)
     put_floats(out, bounds.max, 3);
     put_floats(out, (const float[]){0, 0, 0}, 3); /* The origin. */
     for (int hull = 0; hull < BSP_QUAKE_HULLS; hull++)
-        put32(out, model->heads[hull]);
+        put32(out, model->headnodes[hull]);
     put32(out, 0); /* A fourth hull, which Quake does not use. */
     put32(out, model->leaf_count);
     put32(out, model->faces.first);
@@ -200,8 +200,8 @@ void bsp_quake_pack(const bsp_quake_tables *tables, bsp_quake_file *file)
         put_clipnode(&lumps[BSP_QUAKE_CLIPNODES], &tables->clipnodes.items[i]);
     for (uint32_t i = 0; i < tables->leaves.count; i++)
         put_leaf(&lumps[BSP_QUAKE_LEAVES], &tables->leaves.items[i]);
-    for (uint32_t i = 0; i < tables->marks.count; i++)
-        put_index(&lumps[BSP_QUAKE_MARKS], tables->marks.items[i]);
+    for (uint32_t i = 0; i < tables->marksurfaces.count; i++)
+        put_index(&lumps[BSP_QUAKE_MARKS], tables->marksurfaces.items[i]);
     for (uint32_t i = 0; i < tables->edges.count; i++)
         put_edge(&lumps[BSP_QUAKE_EDGES], &tables->edges.items[i]);
     for (uint32_t i = 0; i < tables->surfedges.count; i++)

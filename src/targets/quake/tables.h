@@ -21,8 +21,8 @@ typedef struct bsp_quake_edge {
 typedef struct bsp_quake_texinfo {
     float rows[2][4]; /* As in a bsp_mapping, in texels. */
     uint32_t texture;
-    uint32_t unlit; /* 1 if it has no lightmap. */
-    uint32_t look;  /* What the light tool is told about it. */
+    uint32_t unlit;       /* 1 if it has no lightmap. */
+    uint32_t light_flags; /* What the light tool is told about it. */
 } bsp_quake_texinfo;
 
 typedef struct bsp_quake_face {
@@ -43,7 +43,7 @@ typedef struct bsp_quake_node {
 
 typedef struct bsp_quake_leaf {
     int32_t contents;
-    bsp_range marks;
+    bsp_range marksurfaces;
     bsp_box box;
 } bsp_quake_leaf;
 
@@ -57,7 +57,7 @@ enum { BSP_QUAKE_HULLS = 3 }; /* For a point, a player and a large monster. */
 
 typedef struct bsp_quake_model {
     bsp_box box;
-    int32_t heads[BSP_QUAKE_HULLS];
+    int32_t headnodes[BSP_QUAKE_HULLS];
     uint32_t leaf_count;
     bsp_range faces;
 } bsp_quake_model;
@@ -76,7 +76,7 @@ typedef struct bsp_quake_tables {
     BSP_ARRAY(bsp_quake_face) faces;
     BSP_ARRAY(bsp_quake_node) nodes;
     BSP_ARRAY(bsp_quake_leaf) leaves;
-    bsp_indices marks;
+    bsp_indices marksurfaces;
     BSP_ARRAY(bsp_quake_clipnode) clipnodes;
     bsp_quake_model *models; /* As many as the level has. */
 } bsp_quake_tables;

@@ -31,12 +31,12 @@ static bsp_mapping plain_mapping(bsp_vec3 normal)
     return mapping;
 }
 
-/* A quarter turn leaves crumbs such as 6e-17. Engines and light tools that round them differently
+/* A quarter turn leaves errors such as 6e-17. Engines and light tools that round them differently
  * would disagree about the size of a lightmap, and so shear it. */
-static double without_crumb(double value)
+static double snap_to_integer(double value)
 {
-    const double largest_crumb = 2e-6;
-    return fabs(value - round(value)) < largest_crumb ? round(value) : value;
+    const double tolerance = 2e-6;
+    return fabs(value - round(value)) < tolerance ? round(value) : value;
 }
 
 static void set_rows(const bsp_quake_tables *tables, const bsp_surface *surface,
@@ -49,7 +49,7 @@ static void set_rows(const bsp_quake_tables *tables, const bsp_surface *surface,
         mapping.rows[1][i] *= texture->height;
     }
     for (int i = 0; i < 8; i++)
-        mapping.rows[i / 4][i % 4] = without_crumb(mapping.rows[i / 4][i % 4]);
+        mapping.rows[i / 4][i % 4] = snap_to_integer(mapping.rows[i / 4][i % 4]);
     const bsp_vec3 normal = bsp_plane_normal(bsp_level_planes(tables->level), surface->plane);
     if (!is_usable(&mapping, normal)) {
         bsp_warn(&tables->options->warnings, bsp_scene_place(scene, surface->object, surface->line),
@@ -73,23 +73,24 @@ static bool is_unlit(const bsp_quake_tables *tables, const bsp_surface *surface,
 
 static bsp_quake_texinfo texinfo_of(const bsp_quake_tables *tables,
                                     const bsp_quake_textures *textures,
-                                    bsp_quake_light_flag_table *looks, const bsp_surface *surface)
+                                    bsp_quake_light_flag_table *flags, const bsp_surface *surface)
 {
     bsp_quake_texinfo texinfo = {.texture = textures->by_material[surface->material]};
     const bsp_miptex *const texture = &textures->list.items[texinfo.texture];
     set_rows(tables, surface, texture, &texinfo);
     texinfo.unlit = is_unlit(tables, surface, texture->name);
-    texinfo.look = bsp_quake_light_flags_of(looks, surface, texinfo.unlit);
+    texinfo.light_flags = bsp_quake_light_flags_of(flags, surface, texinfo.unlit);
     return texinfo;
 }
 
-static bsp_bytes list_looks(const bsp_quake_tables *tables, const bsp_quake_light_flag_table *looks)
+static bsp_bytes texinfo_json(const bsp_quake_tables *tables,
+                              const bsp_quake_light_flag_table *flags)
 {
     bsp_buffer json = {0};
     BSP_PUSH(tables->arena, json, '{');
     for (uint32_t i = 0; i < tables->texinfos.count; i++)
         bsp_buffer_printf(tables->arena, &json, "%s\n\"%u\": %s", i > 0 ? "," : "", i,
-                          bsp_quake_light_flags_text(looks, tables->texinfos.items[i].look));
+                          bsp_quake_light_flags_text(flags, tables->texinfos.items[i].light_flags));
     bsp_buffer_printf(tables->arena, &json, "\n}\n");
     return bsp_buffer_bytes(&json);
 }
@@ -99,7 +100,7 @@ bsp_quake_face_texinfos bsp_quake_add_texinfos(bsp_quake_tables *tables,
 {
     const bsp_level *const level = tables->level;
     bsp_arena *const scratch = bsp_arena_child(tables->arena);
-    bsp_quake_light_flag_table looks = bsp_quake_light_flag_table_start(scratch, &level->scene);
+    bsp_quake_light_flag_table flags = bsp_quake_light_flag_table_start(scratch, &level->scene);
     bsp_hash_index index = {0};
     uint32_t *const by_surface = bsp_alloc_nones(scratch, level->scene.surfaces.count);
     uint32_t *const by_face = bsp_alloc_nones(tables->arena, level->faces.count);
@@ -109,12 +110,12 @@ bsp_quake_face_texinfos bsp_quake_add_texinfos(bsp_quake_tables *tables,
         const uint32_t surface = level->faces.items[i].surface;
         if (by_surface[surface] == BSP_NONE) {
             const bsp_quake_texinfo texinfo =
-                texinfo_of(tables, textures, &looks, &level->scene.surfaces.items[surface]);
+                texinfo_of(tables, textures, &flags, &level->scene.surfaces.items[surface]);
             by_surface[surface] = BSP_INTERN(tables->arena, tables->texinfos, &index, &texinfo);
         }
         by_face[i] = by_surface[surface];
     }
-    const bsp_quake_face_texinfos painting = {by_face, list_looks(tables, &looks)};
+    const bsp_quake_face_texinfos result = {by_face, texinfo_json(tables, &flags)};
     bsp_arena_free(scratch);
-    return painting;
+    return result;
 }

@@ -1,4 +1,4 @@
-/* How each face lays its texture on. */
+/* The texinfo lump: the texture, alignment and lighting flags of each face. */
 #ifndef BSP_TARGETS_QUAKE_TEXINFOS_H
 #define BSP_TARGETS_QUAKE_TEXINFOS_H
 
@@ -7,7 +7,7 @@
 
 typedef struct bsp_quake_face_texinfos {
     const uint32_t *texinfos; /* By face of the level; BSP_NONE for one that is not drawn. */
-    bsp_bytes json;           /* For the light tool: the look of each texinfo. */
+    bsp_bytes json;           /* For the light tool: the extended flags of each texinfo. */
 } bsp_quake_face_texinfos;
 
 bsp_quake_face_texinfos bsp_quake_add_texinfos(bsp_quake_tables *tables,

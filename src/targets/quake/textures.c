@@ -12,9 +12,9 @@ typedef struct search {
     bsp_arena *arena;
     const bsp_scene *scene;
     const bsp_export_options *options;
-    bsp_miptexes stock; /* All that the WADs hold. */
-    bsp_string_map stocked;
-    bsp_string_map chosen;
+    bsp_miptexes in_wads; /* All that the WADs hold. */
+    bsp_string_map wad_index;
+    bsp_string_map added;
     bsp_miptexes *list;
 } search;
 
@@ -48,7 +48,7 @@ static char *take_path(bsp_arena *arena, const char **list)
     return name;
 }
 
-/* Maps travel, so a WAD that is not where the map says is also sought by its bare name. */
+/* A map's paths are often from another machine, so a WAD is also sought by its file name alone. */
 static const char *locate_wad(const search *self, const char *name)
 {
     const char *const spellings[] = {name, bsp_path_name(name)};
@@ -72,7 +72,7 @@ static bsp_status load_wad(search *self, const char *path, bsp_error *err)
         BSP_PUSH(self->arena, self->options->source->paths, path);
     bsp_bytes file;
     const bsp_status status = bsp_file_read(self->arena, path, &file, err);
-    return status == BSP_OK ? bsp_wad_read(self->arena, file, path, &self->stock, err) : status;
+    return status == BSP_OK ? bsp_wad_read(self->arena, file, path, &self->in_wads, err) : status;
 }
 
 static const char *wad_list(const bsp_scene *scene)
@@ -96,18 +96,19 @@ static bsp_status load_wads(search *self, bsp_error *err)
         else
             warn_of_missing(self, "the WAD", name);
     }
-    const char *const namesake = bsp_path_with_extension(self->arena, self->options->input, ".wad");
-    if (status == BSP_OK && self->stock.count == 0 && strcmp(namesake, self->options->input) != 0 &&
-        is_regular_file(namesake))
-        status = load_wad(self, namesake, err);
+    const char *const default_wad =
+        bsp_path_with_extension(self->arena, self->options->input, ".wad");
+    if (status == BSP_OK && self->in_wads.count == 0 &&
+        strcmp(default_wad, self->options->input) != 0 && is_regular_file(default_wad))
+        status = load_wad(self, default_wad, err);
 
     /* Of two with one name, the later counts. */
-    for (uint32_t i = self->stock.count; i-- > 0;)
-        bsp_string_map_add(self->arena, &self->stocked, self->stock.items[i].name, i);
+    for (uint32_t i = self->in_wads.count; i-- > 0;)
+        bsp_string_map_add(self->arena, &self->wad_index, self->in_wads.items[i].name, i);
     return status;
 }
 
-static void make_stand_in(bsp_arena *arena, bsp_miptex *miptex)
+static void make_placeholder(bsp_arena *arena, bsp_miptex *miptex)
 {
     enum { SIDE = 64, SKY_WIDTH = 256, SQUARE = 16, DARK_GREY = 4, LIGHT_GREY = 10 };
     const bool is_sky = bsp_text_starts_with(miptex->name, "sky");
@@ -122,39 +123,40 @@ static void make_stand_in(bsp_arena *arena, bsp_miptex *miptex)
     }
 }
 
-static uint32_t choose(search *self, bsp_miptex miptex)
+static uint32_t add_texture(search *self, bsp_miptex miptex)
 {
-    uint32_t number = bsp_string_map_find(&self->chosen, miptex.name);
+    uint32_t number = bsp_string_map_find(&self->added, miptex.name);
     if (number != BSP_NONE)
         return number;
     const char *const name = bsp_alloc_printf(self->arena, "%s", miptex.name);
-    number = bsp_string_map_add(self->arena, &self->chosen, name, self->list->count);
-    const uint32_t stocked = bsp_string_map_find(&self->stocked, name);
-    if (stocked == BSP_NONE) {
+    number = bsp_string_map_add(self->arena, &self->added, name, self->list->count);
+    const uint32_t wad_index = bsp_string_map_find(&self->wad_index, name);
+    if (wad_index == BSP_NONE) {
         warn_of_missing(self, "texture", name);
-        make_stand_in(self->arena, &miptex);
+        make_placeholder(self->arena, &miptex);
     }
-    BSP_PUSH(self->arena, *self->list, stocked == BSP_NONE ? miptex : self->stock.items[stocked]);
+    BSP_PUSH(self->arena, *self->list,
+             wad_index == BSP_NONE ? miptex : self->in_wads.items[wad_index]);
     return number;
 }
 
-/* "+0lamp" to "+9lamp" take turns, as do "+alamp" to "+jlamp". An engine stops at a gap. */
-static void choose_frames(search *self, bsp_miptex frame)
+/* "+0lamp" to "+9lamp" form an animation, as do "+alamp" to "+jlamp". An engine stops at a gap. */
+static void add_frames(search *self, bsp_miptex frame)
 {
     enum { MOST_FRAMES = 10 };
     for (const char *first = "0a"; *first; first++) {
         bool needed = false;
         for (int i = MOST_FRAMES; i-- > 0;) {
             frame.name[1] = (char)(*first + i);
-            needed |= bsp_string_map_find(&self->stocked, frame.name) != BSP_NONE ||
-                      bsp_string_map_find(&self->chosen, frame.name) != BSP_NONE;
+            needed |= bsp_string_map_find(&self->wad_index, frame.name) != BSP_NONE ||
+                      bsp_string_map_find(&self->added, frame.name) != BSP_NONE;
             if (needed)
-                choose(self, frame);
+                add_texture(self, frame);
         }
     }
 }
 
-static uint32_t choose_for_material(search *self, uint32_t material)
+static uint32_t add_for_material(search *self, uint32_t material)
 {
     const char *const name = bsp_path_name(bsp_scene_material_name(self->scene, material));
     bsp_miptex miptex = {0};
@@ -167,9 +169,9 @@ static uint32_t choose_for_material(search *self, uint32_t material)
     if (miptex.name[0] == '+' && !is_frame)
         bsp_warn(&self->options->warnings, BSP_NOWHERE,
                  "engines will refuse texture %s: after a + must come a digit, or a to j", name);
-    const uint32_t number = choose(self, miptex);
+    const uint32_t number = add_texture(self, miptex);
     if (is_frame)
-        choose_frames(self, miptex);
+        add_frames(self, miptex);
     return number;
 }
 
@@ -186,7 +188,7 @@ bsp_status bsp_quake_find_textures(bsp_arena *arena, const bsp_level *level,
             continue;
         const uint32_t material = scene->surfaces.items[level->faces.items[i].surface].material;
         if (textures->by_material[material] == BSP_NONE)
-            textures->by_material[material] = choose_for_material(&self, material);
+            textures->by_material[material] = add_for_material(&self, material);
     }
     return status;
 }

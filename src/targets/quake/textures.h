@@ -11,7 +11,7 @@ typedef struct bsp_quake_textures {
 } bsp_quake_textures;
 
 /* Gathers those that the level draws, and the other frames of their animations. One that no WAD
- * has gets a warning and a chequered stand-in, which keeps its name. A damaged WAD fails. */
+ * has gets a warning and a chequered placeholder, which keeps its name. A damaged WAD fails. */
 bsp_status bsp_quake_find_textures(bsp_arena *arena, const bsp_level *level,
                                    const bsp_export_options *options, bsp_quake_textures *textures,
                                    bsp_error *err);

@@ -5,15 +5,15 @@
 /* In units; more than rounding to floats moves a face. */
 #define TOUCH 0.125
 
-typedef struct planter {
+typedef struct tree_builder {
     bsp_quake_tables *tables;
     const bsp_level *level;
     const bsp_quake_numbering *numbering;
     const uint32_t *face_starts;
     bsp_arena *scratch;
-    bsp_box *cells;             /* By leaf of the level: a box around it. */
-    BSP_ARRAY(bsp_keyed) marks; /* A leaf of the .bsp, and a face. */
-} planter;
+    bsp_box *cells;                    /* By leaf of the level: a box around it. */
+    BSP_ARRAY(bsp_keyed) marksurfaces; /* A leaf of the .bsp, and a face. */
+} tree_builder;
 
 /* A box around the part of a box that lies in front of a plane. */
 static bsp_box box_in_front(const bsp_level *level, const bsp_box *box, bsp_plane_ref plane)
@@ -47,7 +47,7 @@ static bsp_box box_of_frame(const bsp_level *level, const bsp_frame *frame)
     return box;
 }
 
-static void find_cells(planter *self)
+static void find_cells(tree_builder *self)
 {
     const bsp_level *const level = self->level;
     bsp_box *const nodes = BSP_NEW(self->scratch, bsp_box, level->nodes.count);
@@ -66,35 +66,35 @@ static void find_cells(planter *self)
     }
 }
 
-/* Has `host` mark the faces that look into `leaf`. Both are the level's. */
-static void mark_faces(planter *self, uint32_t leaf, uint32_t host)
+/* Adds the faces that look into `leaf` to `marking_leaf`. Both are leaves of the level. */
+static void mark_faces(tree_builder *self, uint32_t leaf, uint32_t marking_leaf)
 {
     const bsp_range faces = self->level->leaves.items[leaf].faces;
     const bsp_box cell = bsp_box_grown(self->cells[leaf], TOUCH);
-    const uint32_t number = self->numbering->leaves[host];
+    const uint32_t number = self->numbering->leaves[marking_leaf];
     for (uint32_t i = faces.first; i < bsp_range_end(faces); i++) {
         const uint32_t *const parts = &self->face_starts[self->level->leaf_faces.items[i]];
         for (uint32_t face = parts[0]; face < parts[1]; face++) {
             const bsp_box *const box = &self->tables->faces.items[face].box;
             if (!bsp_box_overlaps(box, &cell))
                 continue;
-            BSP_PUSH(self->scratch, self->marks, (bsp_keyed){number, face});
-            if (host != leaf)
+            BSP_PUSH(self->scratch, self->marksurfaces, (bsp_keyed){number, face});
+            if (marking_leaf != leaf)
                 bsp_box_add_box(&self->tables->leaves.items[number].box, box);
         }
     }
 }
 
-/* The nearest open leaves of a cluster, before and after `start` in its subtree. If any open leaf
- * of the cluster lies below a face's node, one of these does. */
-static bool mark_in_cluster(planter *self, uint32_t leaf, uint32_t start)
+/* Marks the leaf's faces in the nearest open leaves before and after `start` in its cluster. If
+ * any open leaf of the cluster lies below a face's node, one of these two does. */
+static bool mark_in_cluster(tree_builder *self, uint32_t leaf, uint32_t start)
 {
     const bsp_leaf *const leaves = self->level->leaves.items;
     bool found = false;
-    for (int way = -1; way <= 1; way += 2) {
+    for (int direction = -1; direction <= 1; direction += 2) {
         for (uint32_t i = start;
              i < self->level->leaves.count && leaves[i].cluster == leaves[start].cluster;
-             i += (uint32_t)way) {
+             i += (uint32_t)direction) {
             if (bsp_contents_is_open(leaves[i].contents)) {
                 mark_faces(self, leaf, i);
                 found = true;
@@ -114,7 +114,7 @@ static uint32_t first_leaf_below(const bsp_level *level, bsp_child child)
 
 /* Engines pass over solid leaves, so a leaf that is visible whenever this one is must mark its
  * faces: one of the same cluster, or failing that, one in each open cluster around. */
-static void mark_from_neighbours(planter *self, uint32_t leaf, uint32_t *reached_from)
+static void mark_from_neighbours(tree_builder *self, uint32_t leaf, uint32_t *reached_from)
 {
     const bsp_level *const level = self->level;
     if (level->leaves.items[leaf].cluster == BSP_NONE || mark_in_cluster(self, leaf, leaf))
@@ -137,24 +137,24 @@ static void mark_from_neighbours(planter *self, uint32_t leaf, uint32_t *reached
     }
 }
 
-static void list_marks(planter *self)
+static void add_marksurfaces(tree_builder *self)
 {
     bsp_quake_tables *const tables = self->tables;
     uint32_t *const last_marker = bsp_alloc_nones(self->scratch, tables->faces.count);
-    bsp_sort(self->scratch, self->marks.items, self->marks.count);
-    for (uint32_t i = 0; i < self->marks.count; i++) {
-        const bsp_keyed mark = self->marks.items[i];
+    bsp_sort(self->scratch, self->marksurfaces.items, self->marksurfaces.count);
+    for (uint32_t i = 0; i < self->marksurfaces.count; i++) {
+        const bsp_keyed mark = self->marksurfaces.items[i];
         if (last_marker[mark.item] == mark.key)
             continue;
         last_marker[mark.item] = mark.key;
-        bsp_range *const marks = &tables->leaves.items[mark.key].marks;
-        if (marks->count++ == 0)
-            marks->first = tables->marks.count;
-        BSP_PUSH(tables->arena, tables->marks, mark.item);
+        bsp_range *const marksurfaces = &tables->leaves.items[mark.key].marksurfaces;
+        if (marksurfaces->count++ == 0)
+            marksurfaces->first = tables->marksurfaces.count;
+        BSP_PUSH(tables->arena, tables->marksurfaces, mark.item);
     }
 }
 
-static void add_leaves(planter *self)
+static void add_leaves(tree_builder *self)
 {
     static const int32_t contents[BSP_CONTENTS_COUNT] = {
         [BSP_CONTENTS_EMPTY] = BSP_QUAKE_EMPTY, [BSP_CONTENTS_SOLID] = BSP_QUAKE_SOLID,
@@ -177,17 +177,17 @@ static void add_leaves(planter *self)
         else if (self->numbering->leaves[i] > 0)
             mark_from_neighbours(self, i, reached_from);
     }
-    list_marks(self);
+    add_marksurfaces(self);
 }
 
-static bsp_range faces_from(const planter *self, uint32_t first, uint32_t count)
+static bsp_range faces_from(const tree_builder *self, uint32_t first, uint32_t count)
 {
     const uint32_t *const starts = self->face_starts + first;
     return (bsp_range){starts[0], starts[count] - starts[0]};
 }
 
 /* Its children must have their boxes already. */
-static void set_node(const planter *self, int32_t number, bsp_quake_node node)
+static void set_node(const tree_builder *self, int32_t number, bsp_quake_node node)
 {
     const bsp_quake_tables *const tables = self->tables;
     node.box = bsp_box_empty();
@@ -201,7 +201,7 @@ static void set_node(const planter *self, int32_t number, bsp_quake_node node)
     tables->nodes.items[number] = node;
 }
 
-static void add_nodes(const planter *self)
+static void add_nodes(const tree_builder *self)
 {
     bsp_quake_tables *const tables = self->tables;
     const bsp_quake_numbering *const numbering = self->numbering;
@@ -220,21 +220,21 @@ static void add_nodes(const planter *self)
     }
 }
 
-static void add_model(const planter *self, uint32_t number)
+static void add_model(const tree_builder *self, uint32_t number)
 {
-    /* A head must be a node, with two different children. */
+    /* A headnode must be a node, with two different children. */
     const double far_below = -1e9;
     const bsp_model *const model = &self->level->models.items[number];
-    const int32_t head = self->numbering->heads[number];
+    const int32_t headnode = self->numbering->headnodes[number];
     if (bsp_is_leaf(model->root))
-        set_node(self, head,
+        set_node(self, headnode,
                  (bsp_quake_node){
                      .plane = bsp_quake_plane_at(self->tables, bsp_vec3_of(0, 0, 1), far_below),
                      .children = {bsp_quake_number_of(self->numbering, model->root), -1}});
 
     bsp_quake_model *const out = &self->tables->models[number];
     *out = (bsp_quake_model){.box = bsp_box_of_bounds(&model->bounds),
-                             .heads = {head},
+                             .headnodes = {headnode},
                              .faces = faces_from(self, model->faces.first, model->faces.count)};
     for (uint32_t i = model->leaves.first; i < bsp_range_end(model->leaves); i++)
         out->leaf_count += self->numbering->leaves[i] > 0;
@@ -243,8 +243,8 @@ static void add_model(const planter *self, uint32_t number)
 void bsp_quake_add_trees(bsp_quake_tables *tables, const bsp_quake_numbering *numbering,
                          const uint32_t *face_starts)
 {
-    planter self = {tables, tables->level, numbering, face_starts,
-                    .scratch = bsp_arena_child(tables->arena)};
+    tree_builder self = {tables, tables->level, numbering, face_starts,
+                         .scratch = bsp_arena_child(tables->arena)};
     find_cells(&self);
     add_leaves(&self);
     add_nodes(&self);

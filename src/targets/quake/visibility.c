@@ -39,9 +39,9 @@ static void list_visible(bsp_arena *arena, const bsp_quake_pvs *pvs, uint32_t cl
                 BSP_PUSH(arena, *visible, first + bit);
 }
 
-/* Quake 2 keeps two rows for a cluster: what it may see, and what it may hear, which is all that
- * those may see. */
-static bsp_bytes sequel_lump(bsp_arena *arena, const bsp_quake_pvs *pvs)
+/* Quake 2 keeps two rows for a cluster: its PVS, and its PHS, the union of the PVS of every
+ * cluster that it sees. */
+static bsp_bytes quake2_lump(bsp_arena *arena, const bsp_quake_pvs *pvs)
 {
     const size_t row_size = bsp_pvs_row_size(pvs->cluster_count);
     uint8_t *const heard = BSP_NEW(arena, uint8_t, row_size);
@@ -136,7 +136,7 @@ void bsp_quake_set_visibility(bsp_arena *arena, bsp_quake_file *file, const bsp_
                               unsigned muted)
 {
     if (bsp_quake_is_quake2(file->dialect)) {
-        file->lumps[BSP_QUAKE_VISIBILITY] = sequel_lump(arena, pvs);
+        file->lumps[BSP_QUAKE_VISIBILITY] = quake2_lump(arena, pvs);
         return;
     }
     bsp_bytes *const old = &file->lumps[BSP_QUAKE_LEAVES];

@@ -27,7 +27,7 @@ typedef struct bsp_quake_pvs {
 bsp_status bsp_quake_check_portals(bsp_arena *scratch, const bsp_quake_file *file,
                                    const bsp_prt *prt, bsp_error *err);
 
-/* Replaces the visibility, and in Quake's own dialects the ambient sounds but for the `muted`. */
+/* Replaces the visibility, and in Quake's own dialects the ambient sounds that are not `muted`. */
 void bsp_quake_set_visibility(bsp_arena *arena, bsp_quake_file *file, const bsp_quake_pvs *pvs,
                               unsigned muted);
 
