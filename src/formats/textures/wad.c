@@ -4,15 +4,8 @@
 
 #include "common/base/bytes.h"
 
-enum { HEADER_SIZE = 12, ENTRY_SIZE = 32, MIPTEX_TYPE = 0x44, LARGEST_SIDE = 1 << 15 };
+enum { HEADER_SIZE = 12, ENTRY_SIZE = 32, MIPTEX_TYPE = 0x44 };
 enum { ENTRY_TYPE = 12, ENTRY_COMPRESSION = 13, ENTRY_NAME = 16 };
-
-void bsp_miptex_set_name(bsp_miptex *miptex, const char *name)
-{
-    memset(miptex->name, 0, sizeof miptex->name);
-    for (size_t i = 0; i + 1 < sizeof miptex->name && name[i]; i++)
-        miptex->name[i] = (char)(name[i] >= 'A' && name[i] <= 'Z' ? name[i] - 'A' + 'a' : name[i]);
-}
 
 /* Returns what is wrong with it, or NULL. */
 static const char *read_miptex(bsp_bytes file, const uint8_t *entry, bsp_miptex *miptex)
@@ -23,22 +16,7 @@ static const char *read_miptex(bsp_bytes file, const uint8_t *entry, bsp_miptex 
         return "is compressed";
     if (offset > file.size || size > file.size - offset)
         return "runs past the end of the file";
-    if (size < BSP_MIPTEX_HEADER_SIZE)
-        return "is cut short";
-
-    const uint8_t *field = file.data + offset + BSP_MIPTEX_NAME_SIZE;
-    miptex->width = bsp_load32(field);
-    miptex->height = bsp_load32(field += 4);
-    if (BSP_MIN(miptex->width, miptex->height) == 0 ||
-        BSP_MAX(miptex->width, miptex->height) > LARGEST_SIDE)
-        return "has an impossible size";
-    for (int level = 0; level < BSP_MIPTEX_LEVELS; level++) {
-        const size_t start = bsp_load32(field += 4);
-        if (start > size || bsp_miptex_level_size(miptex, level) > size - start)
-            return "is cut short";
-        miptex->levels[level] = file.data + offset + start;
-    }
-    return NULL;
+    return bsp_miptex_read((bsp_bytes){file.data + offset, size}, false, miptex);
 }
 
 bsp_status bsp_wad_read(bsp_arena *arena, bsp_bytes file, const char *path, bsp_miptexes *textures,
@@ -60,8 +38,8 @@ bsp_status bsp_wad_read(bsp_arena *arena, bsp_bytes file, const char *path, bsp_
         if (entry[ENTRY_TYPE] != MIPTEX_TYPE)
             continue;
         bsp_miptex miptex;
-        bsp_miptex_set_name(&miptex, (const char *)entry + ENTRY_NAME);
         const char *const fault = read_miptex(file, entry, &miptex);
+        bsp_miptex_set_name(&miptex, (const char *)entry + ENTRY_NAME);
         if (fault)
             return bsp_fail(err, BSP_BAD_INPUT, place, "the WAD is damaged: texture %s %s",
                             miptex.name, fault);
