@@ -16,7 +16,9 @@ AC_CHECK_TYPE([__int128], [], [AC_MSG_ERROR([exact geometry needs a compiler wit
 AC_SEARCH_LIBS([sqrt], [m])
 PKG_CHECK_MODULES([CORE], [jansson >= 2.11 zlib >= 1.2.11])
 PKG_CHECK_MODULES([PNG], [libpng >= 1.6.29])
-PKG_CHECK_MODULES([CHECK], [cmocka gmp], [], [AC_MSG_NOTICE([make check needs cmocka and GMP])])
+PKG_CHECK_MODULES([CHECK], [cmocka gmp], [can_check=yes],
+    [AC_MSG_WARN([cmocka or GMP is missing: the tools will build, but make check will not])])
+AM_CONDITIONAL([CAN_CHECK], [test "$can_check" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AM_CONDITIONAL([WERROR], [test "$enable_werror" = yes])
