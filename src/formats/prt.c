@@ -8,9 +8,10 @@
 #define FARTHEST_CORNER 1e9 /* Far beyond any level. */
 #define MAP_STEP 0x1p-11    /* Portal files are in map units. */
 
-enum { END_OF_LEAVES = -1 };
+enum { END_OF_LEAVES = -1, MOST_LEAVES = 1 << 24 };
 
-typedef enum dialect { PRT1, PRT2, PRT1_AM, PRT1_QUAKE3 } dialect;
+/* Half-Life's compilers write PRT1 without its first line. */
+typedef enum dialect { PRT1, PRT2, PRT1_AM, PRT1_QUAKE3, HALF_LIFE } dialect;
 
 static bool line_ends(bsp_cursor *in)
 {
@@ -77,6 +78,8 @@ static dialect read_dialect(bsp_cursor *in)
 {
     static const char *const names[] = {[PRT1] = "PRT1", [PRT2] = "PRT2", [PRT1_AM] = "PRT1-AM"};
     skip_line_ends(in);
+    if (*in->at >= '0' && *in->at <= '9')
+        return HALF_LIFE;
     const size_t length = bsp_word_length(in->at);
     for (uint32_t i = 0; i < BSP_COUNT_OF(names); i++) {
         if (length == strlen(names[i]) && bsp_text_starts_with(in->at, names[i])) {
@@ -183,9 +186,21 @@ static const uint32_t *read_leaf_clusters(bsp_arena *arena, bsp_cursor *in, dial
     return clusters;
 }
 
+/* VHLT has detail, and says before the portals how many consecutive leaves each cluster has. */
+static void read_leaf_counts(bsp_arena *arena, bsp_cursor *in, bsp_prt *prt)
+{
+    bsp_indices clusters = {0};
+    for (uint32_t cluster = 0; cluster < prt->graph.cluster_count && !in->failed; cluster++)
+        for (uint32_t left =
+                 read_count_line(in, "a number of leaves", MOST_LEAVES - clusters.count);
+             left > 0; left--)
+            BSP_PUSH(arena, clusters, cluster);
+    prt->leaf_count = clusters.count;
+    prt->leaf_clusters = clusters.items;
+}
+
 bsp_status bsp_prt_read(bsp_arena *arena, bsp_bytes text, bsp_prt *prt, bsp_error *err)
 {
-    enum { MOST_LEAVES = 1 << 24 };
     bsp_cursor in = bsp_cursor_open(arena, NULL, text, err);
     *prt = (bsp_prt){.graph.step = MAP_STEP};
     bsp_portal_graph *const graph = &prt->graph;
@@ -198,7 +213,9 @@ bsp_status bsp_prt_read(bsp_arena *arena, bsp_bytes text, bsp_prt *prt, bsp_erro
     uint32_t face_count = 0;
     if (kind == PRT1_AM) {
         prt->leaf_count = read_count_line(&in, "the number of leaves", MOST_LEAVES);
-    } else if (kind == PRT1) {
+    } else if (kind == HALF_LIFE && line_is_one_word(in)) {
+        read_leaf_counts(arena, &in, prt);
+    } else if (kind != PRT2) {
         prt->leaf_count = graph->cluster_count;
         if (line_is_one_word(in)) {
             kind = PRT1_QUAKE3;
@@ -210,7 +227,7 @@ bsp_status bsp_prt_read(bsp_arena *arena, bsp_bytes text, bsp_prt *prt, bsp_erro
         read_portal(arena, &in, kind, graph);
     for (uint32_t i = 0; i < face_count && !in.failed; i++)
         skip_face(&in, graph);
-    if (!in.failed)
+    if (!in.failed && !prt->leaf_clusters)
         prt->leaf_clusters = read_leaf_clusters(arena, &in, kind, prt);
     if (in.at != in.end)
         bsp_cursor_expected(&in, "no more than the counts at the top announce");

@@ -1,4 +1,4 @@
-/* Portal files (.prt): PRT1 as Quake, Quake 2 and Quake 3 write it, PRT2 and PRT1-AM. */
+/* Portal files (.prt): PRT1 of Quake, Quake 2 and Quake 3, PRT2, PRT1-AM, and Half-Life's. */
 #ifndef BSP_FORMATS_PRT_H
 #define BSP_FORMATS_PRT_H
 

@@ -22,10 +22,13 @@ pairs() {
 }
 
 @test "every kind of portal file gives the same picture" {
-    for kind in quake clusters leaf-list quake3; do
+    for kind in quake clusters leaf-list quake3 vhlt; do
         bsp-vis -q "$PORTALS/$kind.prt" --matrix "$kind.pbm"
         assert_row_of_rooms "$kind.pbm"
     done
+    sed 1d "$PORTALS/quake.prt" >half-life.prt
+    bsp-vis -q half-life.prt --matrix half-life.pbm
+    assert_row_of_rooms half-life.pbm
     bsp-vis --json "$PORTALS/quake.prt" -o out.pbm |
         holds '.clusters == 5 and .portals == 4 and .visible_pairs == 19'
     assert_row_of_rooms out.pbm
