@@ -1,4 +1,4 @@
-/* What a trace moves. */
+/* The ray, sphere or box that a trace moves. */
 #ifndef BSP_QUERY_BODY_H
 #define BSP_QUERY_BODY_H
 

@@ -1,4 +1,4 @@
-/* An eye, the way it is turned, and the pyramid that it sees. */
+/* A perspective camera and its frustum. */
 #ifndef BSP_QUERY_CAMERA_H
 #define BSP_QUERY_CAMERA_H
 

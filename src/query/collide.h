@@ -1,4 +1,4 @@
-/* A sphere at rest. */
+/* Collision of a sphere at rest, and the face nearest to a point. */
 #ifndef BSP_QUERY_COLLIDE_H
 #define BSP_QUERY_COLLIDE_H
 

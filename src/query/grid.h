@@ -8,12 +8,12 @@
 
 #include "query/halfspace.h"
 
-/* A node or a wall. A child that is no fork is a tip: a leaf, and the contents found there. */
+/* A node or a wall. A child that is not a node holds a leaf and the contents found there. */
 typedef struct bsp_grid_node {
     bsp_plane_ref plane;
     bsp_child children[2];
-    uint8_t contents[2];  /* For each child, bit c is set if a tip below it has contents c. */
-    uint8_t smaller_side; /* Whose child has fewer forks. */
+    uint8_t contents[2];  /* For each child, bit c is set if a leaf below it has contents c. */
+    uint8_t smaller_side; /* Whose child has fewer nodes. */
 } bsp_grid_node;
 
 enum { BSP_GRID_LEAF_BITS = 3 };
@@ -23,14 +23,14 @@ static inline bsp_child bsp_grid_leaf(uint32_t leaf, bsp_contents contents)
     return BSP_LEAF_BIT | leaf << BSP_GRID_LEAF_BITS | contents;
 }
 
-static inline uint32_t bsp_grid_leaf_index(bsp_child tip)
+static inline uint32_t bsp_grid_leaf_index(bsp_child child)
 {
-    return bsp_leaf_index(tip) >> BSP_GRID_LEAF_BITS;
+    return bsp_leaf_index(child) >> BSP_GRID_LEAF_BITS;
 }
 
-static inline bsp_contents bsp_grid_leaf_contents(bsp_child tip)
+static inline bsp_contents bsp_grid_leaf_contents(bsp_child child)
 {
-    return tip & ((1 << BSP_GRID_LEAF_BITS) - 1);
+    return child & ((1 << BSP_GRID_LEAF_BITS) - 1);
 }
 
 /* As a share of a cell's size, how far around it its tree still holds. It absorbs the
@@ -41,16 +41,16 @@ enum { BSP_MOST_LAYERS = 1024 };
 
 typedef struct bsp_grid {
     bsp_box box;      /* Around all the faces. */
-    bsp_vec3 scale;   /* Cells a unit. */
+    bsp_vec3 scale;   /* Cells per unit. */
     uint32_t size[3]; /* Powers of two. */
 
-    const bsp_grid_node *forks; /* The whole tree's, then each cell's in turn; parents first. */
-    uint32_t fork_count;
+    const bsp_grid_node *nodes; /* The whole tree's, then each cell's in turn; parents first. */
+    uint32_t node_count;
     bsp_child root;         /* Of the whole tree, which serves outside the box. */
     const bsp_child *roots; /* By cell. */
 } bsp_grid;
 
-/* `planes` goes by plane reference, and `face_bounds` by face. */
+/* `planes` is indexed by plane reference, and `face_bounds` by face. */
 bsp_grid bsp_grid_of(bsp_arena *arena, const bsp_level *level, uint32_t model,
                      const bsp_halfspace *planes, const bsp_bounds *face_bounds);
 

@@ -1,5 +1,6 @@
 #include "query/index.h"
 
+#include "common/base/simd.h"
 #include "common/level/walk.h"
 #include "query/regions.h"
 
@@ -53,9 +54,9 @@ static void set_contents(const bsp_scene *scene, const bsp_face *face, bsp_trace
     bsp_contents contents = BSP_CONTENTS_SOLID;
     facet->hides = face->flags & BSP_SURFACE_OCCLUDES;
     if (surface && surface->brush != BSP_NONE) {
-        const bsp_brush_type matter = scene->brushes.items[surface->brush].matter;
-        contents = bsp_brush_type_contents(matter);
-        facet->hides |= bsp_brush_type_is_opaque(matter);
+        const bsp_brush_type type = scene->brushes.items[surface->brush].matter;
+        contents = bsp_brush_type_contents(type);
+        facet->hides |= bsp_brush_type_is_opaque(type);
     } else if (surface && !(face->flags & BSP_SURFACE_CLOSED)) {
         facet->is_sheet = face->flags & BSP_SURFACE_COLLIDES;
         contents = facet->is_sheet ? BSP_CONTENTS_SOLID : BSP_CONTENTS_EMPTY;
@@ -70,7 +71,7 @@ bsp_trace_face bsp_trace_face_of(const bsp_level *level, const bsp_face *face,
                             .points = points,
                             .count = face->corners.count,
                             .number = BSP_NONE};
-    facet.rim = bsp_outline_2d_of(points, facet.count, facet.plane.normal);
+    facet.outline = bsp_outline_2d_of(points, facet.count, facet.plane.normal);
     set_contents(&level->scene, face, &facet);
     return facet;
 }
@@ -128,7 +129,7 @@ static bsp_indices faces_of(bsp_arena *arena, const bsp_trace_face *facets, bsp_
     return faces;
 }
 
-/* Also numbers the facets. */
+/* Also numbers the faces. */
 static void index_models(bsp_arena *arena, bsp_index *index, bsp_trace_face *facets)
 {
     const bsp_level *const level = index->level;
@@ -190,21 +191,16 @@ static void index_clusters_faced(bsp_arena *arena, bsp_index *index)
     index->clusters_faced = clusters.items;
 }
 
-static bsp_query_kernel quickest_kernel(void)
+static bsp_query_kernel choose_kernel(void)
 {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-        __builtin_cpu_supports("bmi"))
-        return bsp_query_avx2_kernel();
-#endif
-    return bsp_query_portable_kernel();
+    return bsp_has_avx2() ? bsp_query_avx2_kernel() : bsp_query_portable_kernel();
 }
 
 bsp_index bsp_index_of(bsp_arena *arena, const bsp_level *level)
 {
     const double step = level->scene.precision.step;
     bsp_index index = {.level = level,
-                       .kernel = quickest_kernel(),
+                       .kernel = choose_kernel(),
                        .rounding = BSP_ROUNDING * step,
                        .skin = SKIN * step};
     index_nodes(arena, &index);

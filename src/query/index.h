@@ -1,8 +1,8 @@
 /* What the queries read: a level's trees and faces in doubles and in the source's units.
  *
  * An index borrows its level and is made in one quick pass, so after a change to the level make a
- * new one, or see amend.h. Queries only read it. None of them allocates, recurses or checks its
- * arguments: every index must be in range and every number must pass bsp_is_usable. */
+ * new one, or see index_update.h. Queries only read it. None of them allocates, recurses or checks
+ * its arguments: every index must be in range and every number must pass bsp_is_usable. */
 #ifndef BSP_QUERY_INDEX_H
 #define BSP_QUERY_INDEX_H
 
@@ -40,7 +40,7 @@ struct bsp_trace_face {
     uint8_t looks_into; /* The mask of all that lies just in front of it. */
     bool is_sheet;      /* It counts as solid, though it encloses nothing. */
     bool hides;         /* The PVS may count on it to hide what is behind, drawn or not. */
-    bsp_outline_2d rim;
+    bsp_outline_2d outline;
 };
 
 /* The least and the greatest cluster that some faces look into. The greatest is BSP_NONE if one
@@ -56,9 +56,9 @@ typedef struct bsp_index_model {
     bsp_voxels voxels;
     bsp_grid grid;
 
-    /* NULL unless the model has changed since; then the hierarchies lack the faces that were added,
-     * only the grid's whole tree holds, and a face may look into more than it says. */
-    const bsp_index_updater *amender;
+    /* NULL unless the model was edited after it was indexed. Then the BVHs lack the added faces,
+     * the cells' pruned trees are out of date, and a face's `looks_into` may be incomplete. */
+    const bsp_index_updater *updater;
 
     bsp_range drawn; /* In drawn_faces. */
     bsp_box frame;

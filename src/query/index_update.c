@@ -14,10 +14,10 @@ struct bsp_index_updater {
     bsp_indices drawn_faces;
     BSP_ARRAY(bsp_range) facet_clusters;
     bsp_indices clusters_faced;
-    BSP_ARRAY(bsp_grid_node) forks;
+    BSP_ARRAY(bsp_grid_node) grid_nodes;
     uint32_t *slabs;
 
-    bsp_indices fork_sizes;
+    bsp_indices subtree_sizes;
     BSP_ARRAY(bsp_box) face_boxes;  /* For each added face. */
     BSP_ARRAY(bsp_box) added_boxes; /* By node: around the added faces at it and below. */
 };
@@ -28,16 +28,16 @@ struct bsp_index_updater {
 
 static uint32_t size_of(const bsp_index_updater *self, bsp_child child)
 {
-    return bsp_is_leaf(child) ? 0 : self->fork_sizes.items[child];
+    return bsp_is_leaf(child) ? 0 : self->subtree_sizes.items[child];
 }
 
-static void copy_forks(bsp_index_updater *self, const bsp_grid *grid)
+static void copy_grid_nodes(bsp_index_updater *self, const bsp_grid *grid)
 {
-    COPY(self->arena, self->forks, grid->forks, grid->fork_count);
-    uint32_t *const sizes = BSP_EXTEND(self->arena, self->fork_sizes, grid->fork_count);
-    for (uint32_t i = grid->fork_count; i-- > 0;)
-        sizes[i] = 1 + size_of(self, grid->forks[i].children[BSP_FRONT]) +
-                   size_of(self, grid->forks[i].children[BSP_BACK]);
+    COPY(self->arena, self->grid_nodes, grid->nodes, grid->node_count);
+    uint32_t *const sizes = BSP_EXTEND(self->arena, self->subtree_sizes, grid->node_count);
+    for (uint32_t i = grid->node_count; i-- > 0;)
+        sizes[i] = 1 + size_of(self, grid->nodes[i].children[BSP_FRONT]) +
+                   size_of(self, grid->nodes[i].children[BSP_BACK]);
 }
 
 bsp_index_updater *bsp_index_updater_new(bsp_arena *arena, const bsp_index *base,
@@ -56,7 +56,7 @@ bsp_index_updater *bsp_index_updater_new(bsp_arena *arena, const bsp_index *base
     COPY(arena, self->facet_clusters, base->facet_clusters, was->faces.count);
     const bsp_range last = was->faces.count ? BSP_LAST(self->facet_clusters) : (bsp_range){0};
     COPY(arena, self->clusters_faced, base->clusters_faced, bsp_range_end(last));
-    copy_forks(self, &base->models[0].grid);
+    copy_grid_nodes(self, &base->models[0].grid);
     self->slabs = bsp_alloc_copy(arena, base->models[0].voxels.slabs,
                                  bsp_grid_cell_count(&base->models[0].grid),
                                  BSP_CELL_SLABS * sizeof *self->slabs);
@@ -97,24 +97,24 @@ static bool is_added(const bsp_index_updater *self, uint32_t face)
     return face >= self->base->level->faces.count;
 }
 
-static void amend_faces(bsp_index_updater *self, const bsp_index_changes *news)
+static void update_faces(bsp_index_updater *self, const bsp_index_changes *changes)
 {
     const bsp_level *const level = self->index.level;
     while (self->facets.count < level->faces.count)
         add_face(self, self->facets.count);
-    for (uint32_t i = 0; i < news->faces_gone.count; i++) {
-        bsp_trace_face *const facet = &self->facets.items[news->faces_gone.items[i]];
+    for (uint32_t i = 0; i < changes->faces_gone.count; i++) {
+        bsp_trace_face *const facet = &self->facets.items[changes->faces_gone.items[i]];
         facet->count = 0;
         facet->contents = 0;
     }
-    for (uint32_t i = 0; i < news->faces_back.count; i++) {
-        const uint32_t face = news->faces_back.items[i];
+    for (uint32_t i = 0; i < changes->faces_back.count; i++) {
+        const uint32_t face = changes->faces_back.items[i];
         self->facets.items[face] = self->base->facets[face];
     }
 
     /* An added face lies within one leaf of the base, and so in one cluster. */
-    for (uint32_t i = 0; i < news->leaves.count; i++) {
-        const bsp_leaf *const leaf = &level->leaves.items[news->leaves.items[i]];
+    for (uint32_t i = 0; i < changes->leaves.count; i++) {
+        const bsp_leaf *const leaf = &level->leaves.items[changes->leaves.items[i]];
         for (uint32_t j = leaf->faces.first; j < bsp_range_end(leaf->faces); j++) {
             const uint32_t face = level->leaf_faces.items[j];
             if (is_added(self, face))
@@ -158,9 +158,9 @@ static bsp_box box_below(const bsp_index_updater *self, bsp_child child)
     return bsp_is_leaf(child) ? box_held(self, child) : self->added_boxes.items[child];
 }
 
-/* The world's nodes are the first forks, and added ones follow all those of the base. No added
+/* The world's nodes are the first grid nodes, and added ones follow all those of the base. No added
  * leaf has a wall that divides it. */
-static bsp_child fork_for(const bsp_index_updater *self, bsp_child child)
+static bsp_child grid_child_for(const bsp_index_updater *self, bsp_child child)
 {
     const bsp_level *const was = self->base->level;
     if (bsp_is_leaf(child))
@@ -168,48 +168,48 @@ static bsp_child fork_for(const bsp_index_updater *self, bsp_child child)
                              self->index.level->leaves.items[bsp_leaf_index(child)].contents);
     return child < was->nodes.count
                ? child
-               : self->base->models[0].grid.fork_count + (child - was->nodes.count);
+               : self->base->models[0].grid.node_count + (child - was->nodes.count);
 }
 
-static void amend_fork(bsp_index_updater *self, uint32_t number)
+static void update_grid_node(bsp_index_updater *self, uint32_t number)
 {
     const bsp_level *const was = self->base->level;
     const bsp_node *const node = &self->index.level->nodes.items[number];
-    bsp_grid_node fork = {.plane = node->plane};
+    bsp_grid_node updated = {.plane = node->plane};
     uint32_t sizes[2];
     for (uint32_t side = 0; side < 2; side++) {
         const bool is_as_it_was = number < was->nodes.count &&
                                   node->children[side] == was->nodes.items[number].children[side];
         const bsp_child child = is_as_it_was
-                                    ? self->base->models[0].grid.forks[number].children[side]
-                                    : fork_for(self, node->children[side]);
-        fork.children[side] = child;
-        fork.contents[side] = bsp_is_leaf(child) ? (uint8_t)(1 << bsp_grid_leaf_contents(child))
-                                                 : self->forks.items[child].contents[0] |
-                                                       self->forks.items[child].contents[1];
+                                    ? self->base->models[0].grid.nodes[number].children[side]
+                                    : grid_child_for(self, node->children[side]);
+        updated.children[side] = child;
+        updated.contents[side] = bsp_is_leaf(child) ? (uint8_t)(1 << bsp_grid_leaf_contents(child))
+                                                    : self->grid_nodes.items[child].contents[0] |
+                                                          self->grid_nodes.items[child].contents[1];
         sizes[side] = size_of(self, child);
     }
-    fork.smaller_side = sizes[BSP_BACK] < sizes[BSP_FRONT];
-    self->forks.items[fork_for(self, number)] = fork;
-    self->fork_sizes.items[fork_for(self, number)] = 1 + sizes[0] + sizes[1];
+    updated.smaller_side = sizes[BSP_BACK] < sizes[BSP_FRONT];
+    self->grid_nodes.items[grid_child_for(self, number)] = updated;
+    self->subtree_sizes.items[grid_child_for(self, number)] = 1 + sizes[0] + sizes[1];
 }
 
-static void amend_nodes(bsp_index_updater *self, const bsp_indices *nodes)
+static void update_nodes(bsp_index_updater *self, const bsp_indices *nodes)
 {
     const bsp_level *const level = self->index.level;
     while (self->node_parents.count < level->nodes.count) {
         BSP_PUSH(self->arena, self->node_parents, BSP_NONE);
         BSP_PUSH(self->arena, self->node_clusters, (bsp_cluster_span){0});
         BSP_PUSH(self->arena, self->added_boxes, bsp_box_empty());
-        BSP_PUSH(self->arena, self->forks, (bsp_grid_node){0});
-        BSP_PUSH(self->arena, self->fork_sizes, 0);
+        BSP_PUSH(self->arena, self->grid_nodes, (bsp_grid_node){0});
+        BSP_PUSH(self->arena, self->subtree_sizes, 0);
     }
     for (uint32_t i = 0; i < nodes->count; i++) {
         const uint32_t node = nodes->items[i];
-        amend_fork(self, node);
+        update_grid_node(self, node);
         self->node_clusters.items[node] =
             bsp_clusters_below(level, self->node_clusters.items, node);
-        self->node_parents.items[node] = BSP_NONE; /* Its parent's turn is still to come. */
+        self->node_parents.items[node] = BSP_NONE; /* Set when its parent is updated, later. */
         bsp_box box = box_held(self, node);
         for (uint32_t side = 0; side < 2; side++) {
             const bsp_child child = level->nodes.items[node].children[side];
@@ -222,33 +222,33 @@ static void amend_nodes(bsp_index_updater *self, const bsp_indices *nodes)
     }
 }
 
-static void amend_world(bsp_index_updater *self, const bsp_index_changes *news)
+static void update_world(bsp_index_updater *self, const bsp_index_changes *changes)
 {
     bsp_index_model *const world = &self->models[0];
     const bsp_child top = self->index.level->models.items[0].root;
     world->grid.root = top == self->base->level->models.items[0].root
                            ? self->base->models[0].grid.root
-                           : fork_for(self, top);
-    world->grid.forks = self->forks.items;
+                           : grid_child_for(self, top);
+    world->grid.nodes = self->grid_nodes.items;
     world->voxels.slabs = self->slabs;
-    world->amender = self;
+    world->updater = self;
     const double step = self->index.level->scene.precision.step;
-    for (uint32_t i = 0; i < news->box_count; i++) {
-        const bsp_box *const steps = &news->boxes[i];
+    for (uint32_t i = 0; i < changes->box_count; i++) {
+        const bsp_box *const steps = &changes->boxes[i];
         const bsp_box box = {bsp_vec3_scale(steps->min, step), bsp_vec3_scale(steps->max, step)};
         if (!bsp_box_is_empty(&box))
             bsp_voxels_unmark(&world->grid, &box, self->slabs);
     }
 }
 
-const bsp_index *bsp_index_update(bsp_index_updater *self, const bsp_index_changes *news)
+const bsp_index *bsp_index_update(bsp_index_updater *self, const bsp_index_changes *changes)
 {
     bsp_index *const index = &self->index;
     while (self->planes.count < 2 * index->level->scene.planes.list.count)
         BSP_PUSH(self->arena, self->planes, bsp_halfspace_of(index->level, self->planes.count));
-    amend_faces(self, news);
-    amend_nodes(self, &news->nodes);
-    amend_world(self, news);
+    update_faces(self, changes);
+    update_nodes(self, &changes->nodes);
+    update_world(self, changes);
     index->models = self->models;
     index->planes = self->planes.items;
     index->node_parents = self->node_parents.items;
@@ -261,7 +261,7 @@ const bsp_index *bsp_index_update(bsp_index_updater *self, const bsp_index_chang
 }
 
 /* Whether the body's own box comes within the skin of this one. */
-static bool is_on_way(const bsp_index_updater *self, const bsp_search *search, const bsp_box *box)
+static bool is_on_path(const bsp_index_updater *self, const bsp_search *search, const bsp_box *box)
 {
     const bsp_body *const body = search->body;
     double start = 0;
@@ -285,7 +285,7 @@ static void visit_held(const bsp_index_updater *self, bsp_child child, bsp_searc
 {
     const bsp_range held = faces_held(self, child);
     for (uint32_t face = held.first; face < bsp_range_end(held); face++)
-        if (is_on_way(self, search, box_of_face(self, face)))
+        if (is_on_path(self, search, box_of_face(self, face)))
             search->end = search->visit(search->context, face);
 }
 
@@ -297,7 +297,7 @@ void bsp_added_faces_find(const bsp_index_updater *self, bsp_search search)
     uint32_t link = BSP_NONE; /* That leads to the child. */
     while (search.end >= 0) {
         const bool enters =
-            !bsp_is_leaf(child) && is_on_way(self, &search, &self->added_boxes.items[child]);
+            !bsp_is_leaf(child) && is_on_path(self, &search, &self->added_boxes.items[child]);
         if (enters || bsp_is_leaf(child))
             visit_held(self, child, &search);
         if (enters) {

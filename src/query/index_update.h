@@ -1,4 +1,4 @@
-/* An index that follows a level as mobile objects are grafted into its world, in time proportional
+/* An index that follows a level as mobile objects are placed in its world, in time proportional
  * to each change. Records are only appended or rewritten, so a face keeps its number while it
  * lasts, and afterwards has no points. */
 #ifndef BSP_QUERY_INDEX_UPDATE_H
@@ -18,9 +18,9 @@ bsp_index_updater *bsp_index_updater_new(bsp_arena *arena, const bsp_index *base
                                          const bsp_level *level);
 
 /* The result holds until the next call. */
-const bsp_index *bsp_index_update(bsp_index_updater *self, const bsp_index_changes *news);
+const bsp_index *bsp_index_update(bsp_index_updater *self, const bsp_index_changes *changes);
 
-/* A model's hierarchies have only the base's faces. This stands for the rest, in no order. */
+/* A model's BVHs hold only the base's faces. This searches the added ones, in no order. */
 void bsp_added_faces_find(const bsp_index_updater *self, bsp_search search);
 
 #endif

@@ -11,8 +11,8 @@ typedef struct bsp_trace_face bsp_trace_face;
 /* Returns the fraction of the move at which the search is now to end; below 0 to end it at once. */
 typedef double bsp_face_visitor(void *context, uint32_t face);
 
-/* A search for the faces along a body's way. It visits, once each, all whose bounds the body's own
- * come within the skin of, and perhaps a few more. */
+/* A search for the faces along a body's path. It visits each face whose bounds come within the
+ * skin of the body's bounds once, and perhaps a few more. */
 typedef struct bsp_search {
     const bsp_body *body;
     uint32_t mask; /* Faces of other contents may be left out. */
@@ -22,7 +22,7 @@ typedef struct bsp_search {
     void *context;
 } bsp_search;
 
-/* What the faces say of a ray. Their doubts, as at a seam, are for the tree; see ray.h. */
+/* The result of testing a ray against faces. A doubt, as at a seam, is settled by ray.h. */
 typedef enum bsp_ray_verdict { BSP_RAY_CLEAR, BSP_RAY_BLOCKED, BSP_RAY_IN_DOUBT } bsp_ray_verdict;
 
 typedef struct bsp_crossing {
@@ -42,6 +42,6 @@ typedef struct bsp_query_kernel {
 } bsp_query_kernel;
 
 bsp_query_kernel bsp_query_portable_kernel(void);
-bsp_query_kernel bsp_query_avx2_kernel(void); /* On x86-64 only. */
+bsp_query_kernel bsp_query_avx2_kernel(void); /* Only if bsp_has_avx2(). */
 
 #endif

@@ -1,5 +1,5 @@
 /* The kernel for any processor. */
-#include "query/crossing.h"
+#include "query/kernel/crossing.inc"
 
 bsp_query_kernel bsp_query_portable_kernel(void)
 {

@@ -42,7 +42,7 @@ static bool box_in_view(const walk *self, const bsp_bounds *bounds)
     return inside;
 }
 
-static bool facet_reaches(const bsp_trace_face *facet, const bsp_halfspace *plane)
+static bool face_reaches(const bsp_trace_face *facet, const bsp_halfspace *plane)
 {
     for (uint32_t i = 0; i < facet->count; i++)
         if (bsp_height(plane, facet->points[i]) >= 0)
@@ -50,13 +50,13 @@ static bool facet_reaches(const bsp_trace_face *facet, const bsp_halfspace *plan
     return false;
 }
 
-static bool facet_in_view(const walk *self, const bsp_trace_face *facet)
+static bool face_in_view(const walk *self, const bsp_trace_face *facet)
 {
     if (!self->has_planes)
         return true;
-    bool inside = facet_reaches(facet, &self->ahead);
+    bool inside = face_reaches(facet, &self->ahead);
     for (uint32_t i = 0; inside && i < self->view->plane_count; i++)
-        inside = facet_reaches(facet, &self->view->planes[i]);
+        inside = face_reaches(facet, &self->view->planes[i]);
     return inside;
 }
 
@@ -88,11 +88,11 @@ static bool node_in_pvs(const walk *self, uint32_t node)
     return false;
 }
 
-static void offer(walk *self, uint32_t face)
+static void emit_face(walk *self, uint32_t face)
 {
     const bsp_trace_face *const facet = &self->index->facets[face];
     const bool wanted = facet->number != BSP_NONE || (self->view->raw && facet->hides);
-    if (wanted && self->count < self->room && face_in_pvs(self, face) && facet_in_view(self, facet))
+    if (wanted && self->count < self->room && face_in_pvs(self, face) && face_in_view(self, facet))
         self->faces[self->count++] = self->view->raw ? face : facet->number;
 }
 
@@ -102,23 +102,23 @@ static uint32_t in_turn(const walk *self, bsp_range range, uint32_t i)
     return range.first + (self->view->near_first ? range.count - 1 - i : i);
 }
 
-static void offer_node(walk *self, const bsp_node *node, uint32_t side)
+static void emit_node(walk *self, const bsp_node *node, uint32_t side)
 {
     const bsp_range faces = {node->first_face + (side == BSP_BACK ? node->face_counts[0] : 0),
                              node->face_counts[side]};
     for (uint32_t i = 0; i < faces.count; i++)
-        offer(self, in_turn(self, faces, i));
+        emit_face(self, in_turn(self, faces, i));
 }
 
 /* A sight line leaves a convex sector once, so its walls need no order. */
-static void offer_sector(walk *self, bsp_child child)
+static void emit_sector(walk *self, bsp_child child)
 {
     const bsp_level *const level = self->index->level;
     const bsp_range listed = level->leaves.items[bsp_leaf_index(child)].faces;
     for (uint32_t i = 0; i < listed.count; i++) {
         const uint32_t face = level->leaf_faces.items[in_turn(self, listed, i)];
         if (eye_side(self, &self->index->facets[face].plane) > 0)
-            offer(self, face);
+            emit_face(self, face);
     }
 }
 
@@ -128,7 +128,7 @@ static bool visit(walk *self, bsp_child child, const bsp_bounds *bounds)
     if (!bsp_is_leaf(child))
         return node_in_pvs(self, child) && box_in_view(self, bounds);
     if (self->index->level->tree == BSP_TREE_SECTOR && box_in_view(self, bounds))
-        offer_sector(self, child);
+        emit_sector(self, child);
     return false;
 }
 
@@ -148,20 +148,20 @@ uint32_t bsp_order(const bsp_index *index, uint32_t model, const bsp_view *view,
     uint32_t node = visit(&self, root, &level->models.items[model].bounds) ? root : BSP_NONE;
     uint32_t came_from = BSP_NONE;
     while (node != BSP_NONE && self.count < room) {
-        const bsp_node *const fork = &level->nodes.items[node];
+        const bsp_node *const split = &level->nodes.items[node];
         const bsp_bounds *const bounds = level->node_bounds.items[node].children;
-        const int facing = eye_side(&self, &index->planes[fork->plane]);
+        const int facing = eye_side(&self, &index->planes[split->plane]);
         const uint32_t near = facing < 0;
         const uint32_t first = view->near_first ? near : !near;
-        if (came_from == BSP_NONE && visit(&self, fork->children[first], &bounds[first])) {
-            node = fork->children[first];
+        if (came_from == BSP_NONE && visit(&self, split->children[first], &bounds[first])) {
+            node = split->children[first];
             continue;
         }
         if (came_from != !first) {
             if (facing != 0)
-                offer_node(&self, fork, near);
-            if (visit(&self, fork->children[!first], &bounds[!first])) {
-                node = fork->children[!first];
+                emit_node(&self, split, near);
+            if (visit(&self, split->children[!first], &bounds[!first])) {
+                node = split->children[!first];
                 came_from = BSP_NONE;
                 continue;
             }

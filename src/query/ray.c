@@ -1,22 +1,22 @@
 #include "query/ray.h"
 
-/* A walk needs room to put off no more subtrees than this, however deep the tree. It takes the near
+/* The stack needs room for no more subtrees than this, however deep the tree. It takes the near
  * side first until half are in use, and from then on the smaller side, which can happen only as
- * often as the number of forks can be halved. */
+ * often as the number of nodes can be halved. */
 enum { MOST_PENDING = 64 };
 
 /* The part of the ray that lies in a child's cell. */
-typedef struct stretch {
+typedef struct segment {
     double start, end;
     bsp_plane_ref entered_by;
     bsp_child child;
-} stretch;
+} segment;
 
 /* A subtree in which nothing blocks might as well be an empty leaf. */
-static bsp_child child_of(const bsp_grid_node *fork, uint32_t side, uint32_t blocking)
+static bsp_child child_of(const bsp_grid_node *node, uint32_t side, uint32_t blocking)
 {
-    const uint32_t is_clear = !(fork->contents[side] & blocking);
-    return (fork->children[side] & (is_clear - 1)) |
+    const uint32_t is_clear = !(node->contents[side] & blocking);
+    return (node->children[side] & (is_clear - 1)) |
            is_clear * bsp_grid_leaf(0, BSP_CONTENTS_EMPTY);
 }
 
@@ -27,12 +27,12 @@ bool bsp_ray_enters(const bsp_index *index, uint32_t model, const bsp_body *body
     const uint32_t blocking = mask << 1; /* Bit c is set if contents c stop it. */
     const double rounding = index->rounding;
     double first = HUGE_VAL;
-    stretch pending[MOST_PENDING];
+    segment pending[MOST_PENDING];
     uint32_t count = 0;
-    for (stretch part = {0, 1, BSP_NONE, grid->root};; part = pending[--count]) {
+    for (segment part = {0, 1, BSP_NONE, grid->root};; part = pending[--count]) {
         while (!bsp_is_leaf(part.child) && part.start < first) {
-            const bsp_grid_node *const fork = &grid->forks[part.child];
-            const bsp_halfspace *const plane = &index->planes[fork->plane];
+            const bsp_grid_node *const node = &grid->nodes[part.child];
+            const bsp_halfspace *const plane = &index->planes[node->plane];
             const double height = bsp_height(plane, body->from);
             const double climb = bsp_vec3_dot(plane->normal, body->move);
             const double at_start = height + part.start * climb;
@@ -40,15 +40,15 @@ bool bsp_ray_enters(const bsp_index *index, uint32_t model, const bsp_body *body
             const bool dips = BSP_MIN(at_start, at_end) < -rounding;
             const bool rises = BSP_MAX(at_start, at_end) > rounding;
             if (!(dips & rises)) {
-                part.child = child_of(fork, dips, blocking);
+                part.child = child_of(node, dips, blocking);
                 continue;
             }
             const uint32_t side = at_start < 0;
             const double fraction = -height / climb;
-            const stretch near = {part.start, fraction, part.entered_by,
-                                  child_of(fork, side, blocking)};
-            const stretch far = {fraction, part.end, fork->plane, child_of(fork, !side, blocking)};
-            const bool in_order = count < MOST_PENDING / 2 || fork->smaller_side == side;
+            const segment near = {part.start, fraction, part.entered_by,
+                                  child_of(node, side, blocking)};
+            const segment far = {fraction, part.end, node->plane, child_of(node, !side, blocking)};
+            const bool in_order = count < MOST_PENDING / 2 || node->smaller_side == side;
             pending[count++] = in_order ? far : near;
             part = in_order ? near : far;
         }

@@ -1,5 +1,5 @@
-/* The sure way with a ray: through the cells of the tree, where no seam can let it slip. It sees
- * contents, not faces, so it passes through sheets. */
+/* Tracing a ray through the cells of the tree, which is slower but cannot slip through a seam. It
+ * sees contents, not faces, so it passes through sheets. */
 #ifndef BSP_QUERY_RAY_H
 #define BSP_QUERY_RAY_H
 

@@ -3,21 +3,21 @@
 #include "common/level/walk.h"
 #include "common/scene/shape.h"
 
-static void claim_faced_leaves(bsp_arena *scratch, const bsp_level *level, uint32_t *regions)
+static void label_faced_leaves(bsp_arena *scratch, const bsp_level *level, uint32_t *regions)
 {
     const bsp_scene *const scene = &level->scene;
     const bsp_tree_view tree = bsp_level_view(scratch, level);
     const bsp_arena_mark mark = bsp_arena_here(scratch);
-    /* Backward, so that the first line has the last word. */
+    /* Backward, so that the first line overwrites the others. */
     for (uint32_t i = scene->surfaces.count; i-- > 0; bsp_arena_rewind(scratch, mark)) {
         const bsp_surface *const line = &scene->surfaces.items[i];
         const bsp_polygon *const polygon =
             line->brush == BSP_NONE ? bsp_surface_polygon(scratch, scene, i) : NULL;
         if (!polygon)
             continue;
-        bsp_tree_filter sieve =
+        bsp_tree_filter filter =
             bsp_tree_filter_start(scratch, &tree, level->models.items[0].root, polygon, BSP_FRONT);
-        for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);)
+        for (bsp_filtered_polygon part; bsp_tree_filter_next(&filter, &part);)
             regions[bsp_leaf_index(part.child)] = line->object;
     }
 }
@@ -45,10 +45,10 @@ const uint32_t *bsp_plan_regions(bsp_arena *arena, const bsp_level *level)
     for (uint32_t i = 0; i < level->leaves.count; i++)
         regions[i] = BSP_NONE;
     bsp_arena *const scratch = bsp_arena_child(arena);
-    claim_faced_leaves(scratch, level, regions);
+    label_faced_leaves(scratch, level, regions);
     bsp_arena_free(scratch);
 
-    /* No line parts a leaf that none faces from its neighbours. Such leaves are rare. */
+    /* A leaf that no line faces is in the same region as its neighbours. Such leaves are rare. */
     for (bool spreading = true; spreading;) {
         spreading = false;
         for (uint32_t i = 0; i < level->portals.count; i++)

@@ -10,9 +10,9 @@ typedef struct marks {
 } marks;
 
 /* Sets the voxels that lie wholly in front of a plane, and those wholly behind it. Along an axis
- * that the plane does not lean on all are alike, so the first stands for the rest. */
-static void sort_voxels(const bsp_grid *grid, const bsp_halfspace *plane, const bsp_vec3 *centre,
-                        uint64_t sides[2])
+ * parallel to the plane all are alike, so the first stands for the rest. */
+static void classify_voxels(const bsp_grid *grid, const bsp_halfspace *plane,
+                            const bsp_vec3 *centre, uint64_t sides[2])
 {
     static const uint64_t rows[3] = {0xf, 0x1111, 0x0001000100010001};
     double rise[3];
@@ -39,30 +39,30 @@ static void sort_voxels(const bsp_grid *grid, const bsp_halfspace *plane, const 
     }
 }
 
-static marks marks_of(const marks *by_fork, bsp_child child)
+static marks marks_of(const marks *by_node, bsp_child child)
 {
     if (!bsp_is_leaf(child))
-        return by_fork[child];
+        return by_node[child];
     const bsp_contents contents = bsp_grid_leaf_contents(child);
     return (marks){contents == BSP_CONTENTS_SOLID ? UINT64_MAX : 0,
                    bsp_contents_is_open(contents) ? UINT64_MAX : 0};
 }
 
-/* A voxel is marked if it is so on each side of a fork that it reaches. */
-static void judge_forks(const bsp_grid *grid, const bsp_halfspace *planes, uint32_t cell,
-                        bsp_range forks, marks *by_fork)
+/* A voxel is marked if it is so on each side of a node that it reaches. */
+static void mark_nodes(const bsp_grid *grid, const bsp_halfspace *planes, uint32_t cell,
+                       bsp_range nodes, marks *by_node)
 {
     const uint32_t row = cell / grid->size[0];
     const bsp_vec3 centre =
         bsp_grid_centre(grid, cell % grid->size[0], row % grid->size[1], row / grid->size[1]);
-    for (uint32_t i = bsp_range_end(forks); i-- > forks.first;) {
-        const bsp_grid_node *const fork = &grid->forks[i];
-        const marks front = marks_of(by_fork, fork->children[BSP_FRONT]);
-        const marks back = marks_of(by_fork, fork->children[BSP_BACK]);
+    for (uint32_t i = bsp_range_end(nodes); i-- > nodes.first;) {
+        const bsp_grid_node *const node = &grid->nodes[i];
+        const marks front = marks_of(by_node, node->children[BSP_FRONT]);
+        const marks back = marks_of(by_node, node->children[BSP_BACK]);
         uint64_t sides[2] = {0, 0};
         if (front.solid != back.solid || front.open != back.open)
-            sort_voxels(grid, &planes[fork->plane], &centre, sides);
-        by_fork[i] = (marks){(front.solid | sides[BSP_BACK]) & (back.solid | sides[BSP_FRONT]),
+            classify_voxels(grid, &planes[node->plane], &centre, sides);
+        by_node[i] = (marks){(front.solid | sides[BSP_BACK]) & (back.solid | sides[BSP_FRONT]),
                              (front.open | sides[BSP_BACK]) & (back.open | sides[BSP_FRONT])};
     }
 }
@@ -72,15 +72,15 @@ static const uint32_t *mark_slabs(bsp_arena *arena, const bsp_grid *grid,
 {
     uint32_t *const slabs = BSP_NEW(arena, uint32_t, (size_t)SIDE * bsp_grid_cell_count(grid));
     const bsp_arena_mark mark = bsp_arena_here(arena);
-    marks *const by_fork = BSP_NEW(arena, marks, grid->fork_count);
-    uint32_t end = grid->fork_count;
+    marks *const by_node = BSP_NEW(arena, marks, grid->node_count);
+    uint32_t end = grid->node_count;
     for (uint32_t cell = bsp_grid_cell_count(grid); cell-- > 0;) {
         const bsp_child root = grid->roots[cell];
         if (!bsp_is_leaf(root)) {
-            judge_forks(grid, planes, cell, (bsp_range){root, end - root}, by_fork);
+            mark_nodes(grid, planes, cell, (bsp_range){root, end - root}, by_node);
             end = root;
         }
-        const marks all = marks_of(by_fork, root);
+        const marks all = marks_of(by_node, root);
         for (uint32_t z = 0; z < SIDE; z++)
             slabs[SIDE * cell + z] = (uint16_t)(all.solid >> z * BSP_SLAB_VOXELS) |
                                      (uint32_t)(all.open >> z * BSP_SLAB_VOXELS) << BSP_SLAB_VOXELS;

@@ -1,5 +1,5 @@
 /* A grid's cells in finer parts, 4 x 4 x 4 to a cell, each marked if it is all solid or all open.
- * Most of a sealed level is solid, so a few looks at these show most long rays to be blocked. */
+ * Most of a sealed level is solid, so a few probes of these show most long rays to be blocked. */
 #ifndef BSP_QUERY_VOXELS_H
 #define BSP_QUERY_VOXELS_H
 
@@ -9,7 +9,7 @@ enum { BSP_CELL_SLABS = 4, BSP_SLAB_VOXELS = 16 };
 
 typedef struct bsp_voxels {
     bsp_vec3 origin;
-    float scale[4];       /* Voxels a unit, along each axis; then 0. */
+    float scale[4];       /* Voxels per unit, along each axis; then 0. */
     float limit[4];       /* Just short of how many there are; then 0. */
     int y_shift, z_shift; /* From a cell's y or z to its number. */
 

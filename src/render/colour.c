@@ -12,12 +12,12 @@
 static const bsp_colour background = {24, 26, 32};
 static const bsp_colour portal_colour = {255, 240, 60};
 
-typedef struct palette {
+typedef struct painter {
     const bsp_index *index;
     const bsp_shot *shot;
     const bsp_pixel *pixels;
     bsp_colour *colours;
-} palette;
+} painter;
 
 static bsp_colour shaded(bsp_colour colour, double light)
 {
@@ -26,7 +26,7 @@ static bsp_colour shaded(bsp_colour colour, double light)
 }
 
 /* Each channel lies between `darkest` and white. */
-static bsp_colour arbitrary(uint64_t hash, unsigned darkest)
+static bsp_colour hashed_colour(uint64_t hash, unsigned darkest)
 {
     const unsigned range = UINT8_MAX + 1 - darkest;
     return (bsp_colour){(uint8_t)(darkest + (uint16_t)hash % range),
@@ -59,11 +59,11 @@ static bsp_colour material_colour(const bsp_index *index, const bsp_trace_face *
     const bsp_level *const level = index->level;
     const bsp_surface *const surface = bsp_drawn_surface(index, facet);
     const char *const name = bsp_scene_material_name(&level->scene, surface->material);
-    return shaded(arbitrary(bsp_hash_bytes(name, strlen(name)), 170), light_on(level, facet));
+    return shaded(hashed_colour(bsp_hash_bytes(name, strlen(name)), 170), light_on(level, facet));
 }
 
 /* 0 where no face shows. */
-static double nearness_at(const palette *self, uint32_t column, uint32_t row)
+static double nearness_at(const painter *self, uint32_t column, uint32_t row)
 {
     const bsp_shot *const shot = self->shot;
     const uint32_t face = self->pixels[(size_t)row * shot->width + column].face;
@@ -76,7 +76,7 @@ static double nearness_at(const palette *self, uint32_t column, uint32_t row)
 }
 
 /* By the leaf just in front of the face: one face may look into several. */
-static bsp_colour sector_colour(const palette *self, const bsp_trace_face *facet, uint32_t column,
+static bsp_colour sector_colour(const painter *self, const bsp_trace_face *facet, uint32_t column,
                                 uint32_t row)
 {
     const bsp_shot *const shot = self->shot;
@@ -86,7 +86,7 @@ static bsp_colour sector_colour(const palette *self, const bsp_trace_face *facet
         bsp_vec3_add(shot->camera.eye, bsp_vec3_scale(sight, 1 / nearness_at(self, column, row)));
     const bsp_vec3 lift = bsp_vec3_scale(facet->plane.normal, self->index->skin);
     const uint32_t leaf = bsp_locate(self->index, shot->model, bsp_vec3_add(point, lift)).leaf;
-    return shaded(arbitrary(bsp_hash_mix(1, bsp_hash_mix(0, leaf)), 80),
+    return shaded(hashed_colour(bsp_hash_mix(1, bsp_hash_mix(0, leaf)), 80),
                   light_on(self->index->level, facet));
 }
 
@@ -98,7 +98,7 @@ static bsp_colour overdraw_colour(uint32_t layers)
     return heat[BSP_MIN(layers, BSP_COUNT_OF(heat)) - 1];
 }
 
-static bsp_colour pixel_colour(const palette *self, const bsp_style *style, uint32_t column,
+static bsp_colour pixel_colour(const painter *self, const bsp_style *style, uint32_t column,
                                uint32_t row)
 {
     const uint32_t width = self->shot->width;
@@ -117,7 +117,7 @@ static bsp_colour pixel_colour(const palette *self, const bsp_style *style, uint
 }
 
 /* Between two projected points. */
-static void draw_line(const palette *self, bsp_vec3 from, bsp_vec3 to)
+static void draw_line(const painter *self, bsp_vec3 from, bsp_vec3 to)
 {
     const uint32_t width = self->shot->width;
     const uint32_t height = self->shot->height;
@@ -134,17 +134,17 @@ static void draw_line(const palette *self, bsp_vec3 from, bsp_vec3 to)
     }
 }
 
-static void draw_portals(bsp_arena *arena, const palette *self)
+static void draw_portals(bsp_arena *arena, const painter *self)
 {
     const bsp_level *const level = self->index->level;
     const bsp_arena_mark mark = bsp_arena_here(arena);
     for (uint32_t i = 0; i < level->portals.count; i++) {
         const bsp_trace_face portal = bsp_portal_facet(arena, level, i);
-        const bsp_view_polygon figure =
+        const bsp_view_polygon polygon =
             bsp_view_polygon_of(arena, &self->shot->camera, &portal, self->index->skin);
-        for (uint32_t j = 0; j < figure.count; j++)
-            draw_line(self, bsp_project(figure.points[j]),
-                      bsp_project(figure.points[bsp_ring_next(j, figure.count)]));
+        for (uint32_t j = 0; j < polygon.count; j++)
+            draw_line(self, bsp_project(polygon.points[j]),
+                      bsp_project(polygon.points[bsp_ring_next(j, polygon.count)]));
         bsp_arena_rewind(arena, mark);
     }
 }
@@ -152,7 +152,7 @@ static void draw_portals(bsp_arena *arena, const palette *self)
 bsp_colour *bsp_colour_picture(bsp_arena *arena, const bsp_index *index, const bsp_shot *shot,
                                const bsp_picture *picture, const bsp_style *style)
 {
-    const palette self = {index, shot, picture->pixels,
+    const painter self = {index, shot, picture->pixels,
                           BSP_NEW(arena, bsp_colour, (size_t)shot->width * shot->height)};
     bsp_colour *next = self.colours;
     for (uint32_t row = 0; row < shot->height; row++)

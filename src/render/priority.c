@@ -2,11 +2,11 @@
 
 #include "common/base/sort.h"
 
-/* As a share of the picture's half width: figures that overlap by less only touch. */
+/* As a share of the picture's half width: polygons that overlap by less only touch. */
 #define LEAST_OVERLAP 1e-9
 
 typedef struct entry {
-    bsp_view_polygon figure;
+    bsp_view_polygon polygon;
     const bsp_vec3 *projected;
     bsp_box extent; /* In the picture for x and y, and in depth for z. */
     bool waiting;
@@ -19,18 +19,19 @@ typedef struct list {
     bsp_arena *arena;
     double tolerance;
     entry *farthest;
-    BSP_ARRAY(entry *) waiting; /* Each may hide the one after it. */
+    BSP_ARRAY(entry *) waiting; /* Each may hide the next, so it is painted later. */
     bsp_priority_counts counts;
 } list;
 
-static entry *entry_of(bsp_arena *arena, bsp_view_polygon figure)
+static entry *entry_of(bsp_arena *arena, bsp_view_polygon polygon)
 {
-    bsp_vec3 *const projected = BSP_NEW(arena, bsp_vec3, figure.count);
+    bsp_vec3 *const projected = BSP_NEW(arena, bsp_vec3, polygon.count);
     entry *const made = BSP_NEW(arena, entry, 1);
-    *made = (entry){figure, projected, bsp_box_empty(), false, NULL};
-    for (uint32_t i = 0; i < figure.count; i++) {
-        projected[i] = bsp_project(figure.points[i]);
-        bsp_box_add(&made->extent, bsp_vec3_of(projected[i].x, projected[i].y, figure.points[i].z));
+    *made = (entry){polygon, projected, bsp_box_empty(), false, NULL};
+    for (uint32_t i = 0; i < polygon.count; i++) {
+        projected[i] = bsp_project(polygon.points[i]);
+        bsp_box_add(&made->extent,
+                    bsp_vec3_of(projected[i].x, projected[i].y, polygon.points[i].z));
     }
     return made;
 }
@@ -52,12 +53,12 @@ static void take_out(list *self, const entry *removed)
     *link = removed->next;
 }
 
-/* The eye is in front of every figure's plane. */
+/* The eye is in front of every polygon's plane. */
 static bsp_side side_of(const list *self, const entry *p, const entry *divider)
 {
     unsigned sides = BSP_SIDE_ON;
-    for (uint32_t i = 0; i < p->figure.count; i++) {
-        const double height = bsp_height(&divider->figure.plane, p->figure.points[i]);
+    for (uint32_t i = 0; i < p->polygon.count; i++) {
+        const double height = bsp_height(&divider->polygon.plane, p->polygon.points[i]);
         sides |= (height > self->tolerance ? BSP_SIDE_FRONT : 0u) |
                  (height < -self->tolerance ? BSP_SIDE_BACK : 0u);
     }
@@ -73,17 +74,17 @@ static bool extents_apart(const entry *p, const entry *q, int axis)
 static double farthest_along(const entry *p, bsp_vec3 direction)
 {
     double farthest = -HUGE_VAL;
-    for (uint32_t i = 0; i < p->figure.count; i++) {
+    for (uint32_t i = 0; i < p->polygon.count; i++) {
         const double along = bsp_vec3_dot(p->projected[i], direction);
         farthest = BSP_MAX(farthest, along);
     }
     return farthest;
 }
 
-/* Figures that face the eye all wind the same way in the picture. */
+/* Polygons that face the eye all wind the same way in the picture. */
 static bool an_edge_separates(const entry *p, const entry *q)
 {
-    for (uint32_t i = 0, before = p->figure.count - 1; i < p->figure.count; before = i++) {
+    for (uint32_t i = 0, before = p->polygon.count - 1; i < p->polygon.count; before = i++) {
         const bsp_vec3 edge = bsp_vec3_sub(p->projected[i], p->projected[before]);
         const bsp_vec3 outward = bsp_vec3_of(-edge.y, edge.x, 0);
         const double overlap =
@@ -107,7 +108,7 @@ static bool may_precede(list *self, const entry *p, const entry *q)
         return true;
     const bsp_side side = side_of(self, p, q);
     const bool beyond =
-        side == BSP_SIDE_ON ? p->figure.facet <= q->figure.facet : side == BSP_SIDE_BACK;
+        side == BSP_SIDE_ON ? p->polygon.facet <= q->polygon.facet : side == BSP_SIDE_BACK;
     return passes(self, beyond) || passes(self, side_of(self, q, p) == BSP_SIDE_FRONT) ||
            passes(self, an_edge_separates(p, q) || an_edge_separates(q, p));
 }
@@ -125,11 +126,11 @@ static bool split(list *self, const entry *p, const entry *divider)
 {
     if (p == divider || side_of(self, p, divider) != BSP_SIDE_ACROSS)
         return false;
-    const bsp_halfspace front = divider->figure.plane;
+    const bsp_halfspace front = divider->polygon.plane;
     const bsp_halfspace back = bsp_opposite(front);
     entry *const near =
-        entry_of(self->arena, bsp_view_polygon_clip(self->arena, p->figure, &front));
-    entry *const far = entry_of(self->arena, bsp_view_polygon_clip(self->arena, p->figure, &back));
+        entry_of(self->arena, bsp_view_polygon_clip(self->arena, p->polygon, &front));
+    entry *const far = entry_of(self->arena, bsp_view_polygon_clip(self->arena, p->polygon, &back));
     /* Far enough from the eye, rounding passes the tolerance, and splitting would never end. */
     if (side_of(self, near, divider) == BSP_SIDE_ACROSS ||
         side_of(self, far, divider) == BSP_SIDE_ACROSS)
@@ -141,7 +142,7 @@ static bool split(list *self, const entry *p, const entry *divider)
     return true;
 }
 
-/* The cycle runs from `first` to the top of the stack. Figures of which none crosses another's
+/* The cycle runs from `first` to the top of the stack. Polygons of which none crosses another's
  * plane have an order, so only rounding can leave nothing to split. */
 static bool break_cycle(list *self, const entry *first)
 {
@@ -169,24 +170,24 @@ static void put_first(list *self, entry *p)
     BSP_PUSH(self->arena, self->waiting, p);
 }
 
-static void sort_by_depth(list *self, bsp_view_polygons figures)
+static void sort_by_depth(list *self, bsp_view_polygons polygons)
 {
-    entry **const entries = BSP_NEW(self->arena, entry *, figures.count);
-    bsp_keyed *const keys = BSP_NEW(self->arena, bsp_keyed, figures.count);
-    for (uint32_t i = 0; i < figures.count; i++) {
-        entries[i] = entry_of(self->arena, figures.items[i]);
+    entry **const entries = BSP_NEW(self->arena, entry *, polygons.count);
+    bsp_keyed *const keys = BSP_NEW(self->arena, bsp_keyed, polygons.count);
+    for (uint32_t i = 0; i < polygons.count; i++) {
+        entries[i] = entry_of(self->arena, polygons.items[i]);
         keys[i] = (bsp_keyed){bsp_sort_key((float)entries[i]->extent.max.z), i};
     }
-    bsp_sort(self->arena, keys, figures.count);
-    for (uint32_t i = 0; i < figures.count; i++)
+    bsp_sort(self->arena, keys, polygons.count);
+    for (uint32_t i = 0; i < polygons.count; i++)
         insert(&self->farthest, entries[keys[i].item]);
 }
 
-bsp_view_polygons bsp_priority_order(bsp_arena *arena, bsp_view_polygons figures, double tolerance,
+bsp_view_polygons bsp_priority_order(bsp_arena *arena, bsp_view_polygons polygons, double tolerance,
                                      bsp_priority_counts *counts)
 {
     list self = {.arena = arena, .tolerance = tolerance};
-    sort_by_depth(&self, figures);
+    sort_by_depth(&self, polygons);
     bsp_view_polygons ordered = {0};
     while (self.farthest) {
         if (self.waiting.count == 0)
@@ -197,7 +198,7 @@ bsp_view_polygons bsp_priority_order(bsp_arena *arena, bsp_view_polygons figures
             put_first(&self, hidden);
             self.counts.swaps++;
         } else if (!hidden || !break_cycle(&self, hidden)) {
-            BSP_PUSH(arena, ordered, p->figure);
+            BSP_PUSH(arena, ordered, p->polygon);
             take_out(&self, p);
             self.waiting.count--;
         }

@@ -8,9 +8,9 @@ typedef struct bsp_priority_counts {
     uint64_t tests, swaps, splits;
 } bsp_priority_counts;
 
-/* Returns figures that face the eye far to near, split where no order would do. A corner within
+/* Returns polygons that face the eye far to near, split where no order would do. A corner within
  * the tolerance of a plane is on it. Of two that overlap in one plane, the later face shows. */
-bsp_view_polygons bsp_priority_order(bsp_arena *arena, bsp_view_polygons figures, double tolerance,
+bsp_view_polygons bsp_priority_order(bsp_arena *arena, bsp_view_polygons polygons, double tolerance,
                                      bsp_priority_counts *counts);
 
 #endif

@@ -71,38 +71,38 @@ bsp_view_polygons bsp_render_list(bsp_arena *arena, const bsp_index *index, cons
     else
         select_without_tree(&chosen, faces, counts);
 
-    bsp_view_polygons figures = {0};
+    bsp_view_polygons polygons = {0};
     for (uint32_t i = 0; i < chosen.faces.count; i++) {
         const bsp_trace_face *const facet = &index->facets[chosen.faces.items[i]];
-        const bsp_view_polygon figure =
+        const bsp_view_polygon polygon =
             bsp_view_polygon_of(arena, &shot->camera, facet, index->skin);
-        if (figure.count > 0) {
-            BSP_PUSH(arena, figures, figure);
+        if (polygon.count > 0) {
+            BSP_PUSH(arena, polygons, polygon);
             counts->painted += facet->number != BSP_NONE;
         }
     }
     counts->clipped = chosen.drawn - counts->painted;
     return shot->method == BSP_METHOD_PRIORITY
-               ? bsp_priority_order(arena, figures, index->skin, &counts->priority)
-               : figures;
+               ? bsp_priority_order(arena, polygons, index->skin, &counts->priority)
+               : polygons;
 }
 
 typedef struct canvas {
     uint32_t width, height;
     bsp_pixel *pixels;
     double *nearness;     /* The depth buffer, or NULL. */
-    double *left, *right; /* By row, the ends of the figure in hand. */
+    double *left, *right; /* By row, the ends of the polygon in hand. */
 } canvas;
 
-/* Sets the ends of the figure in each row, and returns the rows that it spans. An edge is always
- * followed downward, so two figures that share it share no pixel and leave none out. */
-static bsp_range scan(const canvas *self, const bsp_view_polygon *figure)
+/* Sets the ends of the polygon in each row, and returns the rows that it spans. An edge is always
+ * followed downward, so two polygons that share it share no pixel and leave none out. */
+static bsp_range scan(const canvas *self, const bsp_view_polygon *polygon)
 {
     uint32_t top = self->height;
     uint32_t bottom = 0;
-    for (uint32_t i = 0, before = figure->count - 1; i < figure->count; before = i++) {
-        const bsp_vec3 a = bsp_project(figure->points[before]);
-        const bsp_vec3 b = bsp_project(figure->points[i]);
+    for (uint32_t i = 0, before = polygon->count - 1; i < polygon->count; before = i++) {
+        const bsp_vec3 a = bsp_project(polygon->points[before]);
+        const bsp_vec3 b = bsp_project(polygon->points[i]);
         const bsp_vec3 upper = a.y < b.y ? a : b;
         const bsp_vec3 lower = a.y < b.y ? b : a;
         const uint32_t first = bsp_pixel_from(upper.y, self->height);
@@ -125,9 +125,9 @@ static void forget_row(const canvas *self, uint32_t row)
     self->right[row] = -HUGE_VAL;
 }
 
-static void paint(const canvas *self, const bsp_view_polygon *figure)
+static void paint(const canvas *self, const bsp_view_polygon *polygon)
 {
-    const bsp_range rows = scan(self, figure);
+    const bsp_range rows = scan(self, polygon);
     for (uint32_t row = rows.first; row < bsp_range_end(rows); row++) {
         const uint32_t end = bsp_pixel_from(self->right[row], self->width);
         for (uint32_t column = bsp_pixel_from(self->left[row], self->width); column < end;
@@ -136,13 +136,13 @@ static void paint(const canvas *self, const bsp_view_polygon *figure)
             self->pixels[at].layers++;
             if (self->nearness) {
                 const double nearness =
-                    bsp_nearness(&figure->plane, bsp_pixel_centre(column, self->width),
+                    bsp_nearness(&polygon->plane, bsp_pixel_centre(column, self->width),
                                  bsp_pixel_centre(row, self->height));
                 if (nearness < self->nearness[at])
                     continue;
                 self->nearness[at] = nearness;
             }
-            self->pixels[at].face = figure->facet->number;
+            self->pixels[at].face = polygon->facet->number;
         }
         forget_row(self, row);
     }
@@ -165,9 +165,9 @@ bsp_picture bsp_render(bsp_arena *arena, const bsp_index *index, const bsp_shot 
                          BSP_NEW(arena, double, shot->height)};
     for (uint32_t row = 0; row < shot->height; row++)
         forget_row(&self, row);
-    const bsp_view_polygons figures = bsp_render_list(arena, index, shot, &picture.counts);
-    for (uint32_t i = 0; i < figures.count; i++)
-        paint(&self, &figures.items[i]);
+    const bsp_view_polygons polygons = bsp_render_list(arena, index, shot, &picture.counts);
+    for (uint32_t i = 0; i < polygons.count; i++)
+        paint(&self, &polygons.items[i]);
     bsp_arena_rewind(arena, mark);
     return picture;
 }

@@ -19,12 +19,12 @@ bsp_view_polygon bsp_view_polygon_of(bsp_arena *arena, const bsp_camera *camera,
                                      const bsp_trace_face *facet, double nearest);
 
 /* The part in front of the plane. */
-bsp_view_polygon bsp_view_polygon_clip(bsp_arena *arena, bsp_view_polygon figure,
+bsp_view_polygon bsp_view_polygon_clip(bsp_arena *arena, bsp_view_polygon polygon,
                                        const bsp_halfspace *plane);
 
 bsp_halfspace bsp_plane_seen(const bsp_camera *camera, const bsp_halfspace *plane);
 
-/* x / z, y / z and 1 / z, all of which are linear across a figure. */
+/* x / z, y / z and 1 / z, all of which are linear across a polygon. */
 static inline bsp_vec3 bsp_project(bsp_vec3 point)
 {
     return bsp_vec3_of(point.x / point.z, point.y / point.z, 1 / point.z);

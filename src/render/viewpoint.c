@@ -24,7 +24,7 @@ static double yaw_of(const bsp_scene *scene, uint32_t entity)
 }
 
 /* The higher the better; 0 for an entity that will not do. */
-static int merit_of(const bsp_index *index, uint32_t entity)
+static int rank_of(const bsp_index *index, uint32_t entity)
 {
     const bsp_scene *const scene = &index->level->scene;
     const uint32_t flags = scene->entities.items[entity].flags;
@@ -39,10 +39,10 @@ static bool stand_at_entity(const bsp_index *index, bsp_viewpoint *viewpoint)
     const bsp_scene *const scene = &index->level->scene;
     int best = 0;
     for (uint32_t i = 0; i < scene->entities.count; i++) {
-        const int merit = merit_of(index, i);
-        if (merit <= best)
+        const int rank = rank_of(index, i);
+        if (rank <= best)
             continue;
-        best = merit;
+        best = rank;
         const bsp_vec3 origin = scene->entities.items[i].origin;
         const bsp_vec3 eye =
             bsp_vec3_add(origin, bsp_vec3_scale(bsp_level_up(index->level), EYE_HEIGHT));

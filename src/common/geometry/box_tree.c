@@ -4,15 +4,13 @@
 #include <string.h>
 
 #include "common/base/random.h"
+#include "common/base/simd.h"
 
 /* Items are ordered so that neighbours in the list are neighbours in space, and gathered into
  * branches of eight, and those into branches in turn. A branch keeps its boxes by column, to test
  * several at once.
  */
-enum { WIDTH = 8, LANES = 4, DEEPEST = 12 };
-
-typedef float float4 __attribute__((vector_size(LANES * sizeof(float)), aligned(sizeof(float))));
-typedef int32_t mask4 __attribute__((vector_size(LANES * sizeof(int32_t))));
+enum { WIDTH = 8, DEEPEST = 12 };
 
 #define ITEM_FLAG (UINT32_C(1) << 31)
 
@@ -171,11 +169,11 @@ static inline void test_bounds(const void *shape, const bsp_box_branch *branch,
 {
     const float *const min = ((const bsp_bounds *)shape)->min;
     const float *const max = ((const bsp_bounds *)shape)->max;
-    for (int i = 0; i < WIDTH; i += LANES) {
-        mask4 hits = {1, 1, 1, 1};
+    for (int i = 0; i < WIDTH; i += 4) {
+        quad_ints hits = {1, 1, 1, 1};
         for (int axis = 0; axis < 3; axis++)
-            hits &= (*(const float4 *)&branch->min[axis][i] <= max[axis]) &
-                    (*(const float4 *)&branch->max[axis][i] >= min[axis]);
+            hits &= (quad_at(&branch->min[axis][i]) <= max[axis]) &
+                    (quad_at(&branch->max[axis][i]) >= min[axis]);
         memcpy(&touches[i], &hits, sizeof hits);
     }
 }

@@ -1,11 +1,8 @@
-/* Part of the kernel: the quick way with a ray. Open air ends only at faces, so the faces that a
- * ray crosses settle it, once some point before them is known to be in the air. */
-#ifndef BSP_QUERY_CROSSING_H
-#define BSP_QUERY_CROSSING_H
-
-#include "query/bvh_search.h"
+/* Part of the kernel: tracing a ray against faces alone. Open space ends only at faces, so those
+ * that a ray crosses decide it, once some point before them is known to be in the open. */
 #include "query/contact.h"
-#include "query/early_out.h"
+#include "query/kernel/bvh_search.inc"
+#include "query/kernel/early_out.inc"
 #include "query/locate.h"
 
 /* As a share of the ray's coordinates, more than doubles can misplace a point of it by. */
@@ -15,14 +12,14 @@ typedef struct ray_search {
     const bsp_index *index;
     const bsp_body *ray;
     bsp_mask mask;
-    bsp_mask heeded; /* All other contents count as air. */
-    double doubt;    /* The least fraction at which there is any. */
+    bsp_mask relevant; /* All other contents count as air. */
+    double doubt;      /* The least fraction at which a crossing is too close to call. */
     bsp_crossing first;
 } ray_search;
 
 /* Only the stronger of two contents is sure to have a face between them, and not even that between
- * solid and sky. So air takes in the liquids only if none of them blocks. */
-KERNEL_INLINE bsp_mask heeded_for(bsp_mask mask)
+ * solid and sky. So liquids count as air only if none of them blocks. */
+KERNEL_INLINE bsp_mask relevant_for(bsp_mask mask)
 {
     return mask & BSP_MASK_LIQUID ? BSP_MASK_ALL : BSP_MASK_CLOSED;
 }
@@ -41,7 +38,7 @@ KERNEL_INLINE void try_crossing(ray_search *self, bsp_crossing crossing)
     const bsp_vec3 point = bsp_body_at(self->ray, crossing.fraction);
     const double margin =
         self->index->skin + bsp_box_reach(bsp_vec3_of(DRIFT, DRIFT, DRIFT), self->ray->from);
-    const placing place = place_on_rim(&facet->rim, &point, (float)margin);
+    const containment place = place_on_outline(&facet->outline, &point, (float)margin);
     if (place == WELL_INSIDE && (facet->contents & self->mask)) {
         if (precedes(&crossing, &self->first))
             self->first = crossing;
@@ -58,7 +55,7 @@ KERNEL_INLINE void try_face(ray_search *self, uint32_t face)
     const double climb = bsp_vec3_dot(facet->plane.normal, self->ray->move);
     const double lowest = BSP_MIN(height, height + climb);
     const double highest = BSP_MAX(height, height + climb);
-    if ((lowest > rounding) | (highest < -rounding) | !(facet->contents & self->heeded))
+    if ((lowest > rounding) | (highest < -rounding) | !(facet->contents & self->relevant))
         return;
     const bool dips = lowest < -rounding;
     const bool rises = highest > rounding;
@@ -68,14 +65,14 @@ KERNEL_INLINE void try_face(ray_search *self, uint32_t face)
         self->doubt = 0; /* It lies in the plane, or ends on a sheet's. */
 }
 
-static inline double seek_any(void *context, uint32_t face)
+static inline double visit_for_any(void *context, uint32_t face)
 {
     ray_search *const self = context;
     try_face(self, face);
     return self->first.facet ? -1 : 1;
 }
 
-static inline double seek_first(void *context, uint32_t face)
+static inline double visit_for_first(void *context, uint32_t face)
 {
     ray_search *const self = context;
     try_face(self, face);
@@ -85,19 +82,20 @@ static inline double seek_first(void *context, uint32_t face)
 KERNEL_INLINE ray_search search_ray(const bsp_index *index, uint32_t model, const bsp_body *ray,
                                     bsp_mask mask, bool in_order)
 {
-    ray_search self = {index, ray, mask, heeded_for(mask), HUGE_VAL, {.fraction = 1}};
-    search_model(&index->models[model], (float)index->skin - (quad){0},
-                 (bsp_search){ray, mask, 1, in_order, in_order ? seek_first : seek_any, &self});
+    ray_search self = {index, ray, mask, relevant_for(mask), HUGE_VAL, {.fraction = 1}};
+    search_model(
+        &index->models[model], (float)index->skin - (quad){0},
+        (bsp_search){ray, mask, 1, in_order, in_order ? visit_for_first : visit_for_any, &self});
     return self;
 }
 
-/* What the ray is in before its first crossing, of the contents that are heeded. */
-KERNEL_INLINE bsp_mask surroundings(const ray_search *self, uint32_t model, glimpse seen)
+/* What the ray is in before its first crossing, of the relevant contents. */
+KERNEL_INLINE bsp_mask surroundings(const ray_search *self, uint32_t model, voxel_probe seen)
 {
-    if (seen.open && self->heeded == BSP_MASK_CLOSED)
+    if (seen.open && self->relevant == BSP_MASK_CLOSED)
         return 0;
     const bsp_vec3 midway = bsp_body_at(self->ray, self->first.fraction / 2);
-    return bsp_contents_at(self->index, model, &midway) & self->heeded;
+    return bsp_contents_at(self->index, model, &midway) & self->relevant;
 }
 
 static bsp_ray_verdict first_crossing(const bsp_index *index, uint32_t model, const bsp_body *ray,
@@ -108,10 +106,11 @@ static bsp_ray_verdict first_crossing(const bsp_index *index, uint32_t model, co
     *first = self.first;
     if (self.doubt <= first->fraction)
         return BSP_RAY_IN_DOUBT;
-    if (facet && !first->from_behind && !(facet->looks_into & self.heeded) &&
-        !index->models[model].amender)
+    if (facet && !first->from_behind && !(facet->looks_into & self.relevant) &&
+        !index->models[model].updater)
         return BSP_RAY_BLOCKED;
-    const glimpse seen = glance_along(&index->models[model].voxels, ray, (float)first->fraction);
+    const voxel_probe seen =
+        probe_voxels(&index->models[model].voxels, ray, (float)first->fraction);
     if (surroundings(&self, model, seen))
         return BSP_RAY_IN_DOUBT;
     return facet ? BSP_RAY_BLOCKED : BSP_RAY_CLEAR;
@@ -120,16 +119,14 @@ static bsp_ray_verdict first_crossing(const bsp_index *index, uint32_t model, co
 static bsp_ray_verdict any_crossing(const bsp_index *index, uint32_t model, const bsp_body *ray,
                                     bsp_mask mask)
 {
-    const glimpse seen = glance_along(&index->models[model].voxels, ray, 1);
+    const voxel_probe seen = probe_voxels(&index->models[model].voxels, ray, 1);
     if (seen.solid && (mask & BSP_MASK_OF(BSP_CONTENTS_SOLID)))
         return BSP_RAY_BLOCKED;
     /* A face does not settle it alone if the ray may run on along something that does not block. */
-    if (mask != heeded_for(mask))
+    if (mask != relevant_for(mask))
         return first_crossing(index, model, ray, mask, &(bsp_crossing){0});
     const ray_search self = search_ray(index, model, ray, mask, false);
     if (self.first.facet)
         return BSP_RAY_BLOCKED;
     return self.doubt <= 1 || surroundings(&self, model, seen) ? BSP_RAY_IN_DOUBT : BSP_RAY_CLEAR;
 }
-
-#endif
