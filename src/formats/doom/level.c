@@ -74,10 +74,14 @@ static bsp_status read_binary(bsp_arena *arena, const bsp_doom_wad *wad, uint32_
                  {"SECTORS", {26, 26}, read_sector}};
 
     const bool hexen = bsp_doom_wad_lump(wad, index, "BEHAVIOR") != NULL;
+    const bsp_lump *const lines = bsp_doom_wad_lump(wad, index, "LINEDEFS");
+    const bool has_lines = lines && lines->contents.size > 0;
     level->dialect = hexen ? BSP_DOOM_HEXEN : BSP_DOOM_BINARY;
     for (size_t i = 0; i < BSP_COUNT_OF(kinds); i++) {
         const bsp_lump *const lump = bsp_doom_wad_lump(wad, index, kinds[i].name);
         const size_t size = kinds[i].record_sizes[hexen];
+        if (!lump && !has_lines)
+            continue;
         if (!lump)
             return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "%s: %s: the lump is missing",
                             level->name, kinds[i].name);

@@ -158,7 +158,7 @@ static void add_block(parser *self, const char *kind, bsp_doom_level *level)
         bsp_doom_line *const line = BSP_EXTEND(arena, level->lines, 1);
         line->vertices[0] = index_of(self, "v1", REQUIRED);
         line->vertices[1] = index_of(self, "v2", REQUIRED);
-        line->sides[0] = index_of(self, "sidefront", REQUIRED);
+        line->sides[0] = index_of(self, "sidefront", -1);
         line->sides[1] = index_of(self, "sideback", -1);
     } else if (bsp_text_equal(kind, "sidedef")) {
         BSP_PUSH(arena, level->sides,

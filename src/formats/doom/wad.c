@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/base/bytes.h"
+#include "common/base/hash.h"
 #include "common/base/text.h"
 
 const char *const bsp_doom_level_lumps[12] = {"THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES",
@@ -66,6 +67,68 @@ static bsp_status find_levels(bsp_arena *arena, bsp_doom_wad *wad, bsp_error *er
                : bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "the WAD holds no level");
 }
 
+/* A GL marker has room for five letters of its level's name. */
+static uint64_t gl_key(const char *name)
+{
+    uint64_t key = 0;
+    for (int i = 0; i < 5 && name[i]; i++)
+        key =
+            key << 8 | (uint8_t)(name[i] >= 'a' && name[i] <= 'z' ? name[i] - 'a' + 'A' : name[i]);
+    return key;
+}
+
+static bool is_gl_lump(const bsp_doom_wad *wad, uint32_t lump)
+{
+    static const char *const names[] = {"GL_VERT", "GL_SEGS", "GL_SSECT", "GL_NODES", "GL_PVS"};
+    for (size_t i = 0; i < BSP_COUNT_OF(names); i++)
+        if (is_named(wad, lump, names[i]))
+            return true;
+    return false;
+}
+
+/* GL lumps belong to the level before them if their marker names it, as GL_LEVEL always does.
+ * Otherwise they belong to the last level of that name, since some engines look for them anywhere.
+ */
+static void find_gl_lumps(bsp_arena *arena, bsp_doom_wad *wad)
+{
+    BSP_ARRAY(uint64_t) keys = {0};
+    bsp_hash_index index = {0};
+    uint32_t *const last_levels = BSP_NEW(arena, uint32_t, wad->levels.count);
+    for (uint32_t i = 0; i < wad->levels.count; i++) {
+        const uint64_t key = gl_key(wad->lumps.items[wad->levels.items[i].first].name);
+        last_levels[BSP_INTERN(arena, keys, &index, &key)] = i;
+    }
+
+    wad->gl_lumps = BSP_NEW_ZEROED(arena, bsp_range, wad->levels.count);
+    wad->gl_owners = bsp_alloc_nones(arena, wad->lumps.count);
+    for (uint32_t marker = 0, passed = 0; marker < wad->lumps.count; marker++) {
+        if (passed < wad->levels.count && marker == wad->levels.items[passed].first) {
+            marker = bsp_range_end(wad->levels.items[passed++]) - 1;
+            continue;
+        }
+        const char *const name = wad->lumps.items[marker].name;
+        if (!bsp_text_starts_with(name, "GL_") || is_gl_lump(wad, marker))
+            continue;
+        const uint64_t key = gl_key(name + strlen("GL_"));
+        const uint32_t known = bsp_hash_find_record(&index, keys.items, &key, sizeof key);
+        uint32_t owner = known == BSP_NONE ? BSP_NONE : last_levels[known];
+        if (passed > 0 &&
+            (is_named(wad, marker, "GL_LEVEL") ||
+             key == gl_key(wad->lumps.items[wad->levels.items[passed - 1].first].name)))
+            owner = passed - 1;
+        const uint32_t limit =
+            passed < wad->levels.count ? wad->levels.items[passed].first : wad->lumps.count;
+        uint32_t end = marker + 1;
+        while (end < limit && is_gl_lump(wad, end))
+            end++;
+        if (owner == BSP_NONE || end == marker + 1)
+            continue;
+        wad->gl_lumps[owner] = (bsp_range){marker, end - marker};
+        for (uint32_t i = marker; i < end; i++)
+            wad->gl_owners[i] = owner;
+    }
+}
+
 bsp_status bsp_doom_wad_open(bsp_arena *arena, bsp_bytes file, bsp_doom_wad *wad, bsp_error *err)
 {
     if (file.size < BSP_WAD_HEADER_SIZE ||
@@ -73,8 +136,10 @@ bsp_status bsp_doom_wad_open(bsp_arena *arena, bsp_bytes file, bsp_doom_wad *wad
         return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
                         "not a Doom WAD: it does not start with IWAD or PWAD");
     *wad = (bsp_doom_wad){.is_iwad = file.data[0] == 'I'};
-    const bsp_status status = read_directory(arena, file, wad, err);
-    return status == BSP_OK ? find_levels(arena, wad, err) : status;
+    if (read_directory(arena, file, wad, err) != BSP_OK || find_levels(arena, wad, err) != BSP_OK)
+        return BSP_BAD_INPUT;
+    find_gl_lumps(arena, wad);
+    return BSP_OK;
 }
 
 bsp_status bsp_doom_wad_find_level(const bsp_doom_wad *wad, const char *name, uint32_t *level,
@@ -89,7 +154,8 @@ bsp_status bsp_doom_wad_find_level(const bsp_doom_wad *wad, const char *name, ui
 
 const bsp_lump *bsp_doom_wad_lump(const bsp_doom_wad *wad, uint32_t level, const char *name)
 {
-    const bsp_range lumps = wad->levels.items[level];
+    const bsp_range lumps =
+        bsp_text_starts_with(name, "GL_") ? wad->gl_lumps[level] : wad->levels.items[level];
     for (uint32_t i = lumps.first + 1; i < bsp_range_end(lumps); i++)
         if (is_named(wad, i, name))
             return &wad->lumps.items[i];

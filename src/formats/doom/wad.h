@@ -17,6 +17,9 @@ typedef struct bsp_doom_wad {
     bool is_iwad;
     bsp_lumps lumps;
     BSP_ARRAY(bsp_range) levels; /* The lumps of each, starting with its marker. */
+    /* glBSP's nodes are lumps outside their level, under a marker such as GL_MAP01. */
+    bsp_range *gl_lumps; /* By level, starting with that marker; empty if it has none. */
+    uint32_t *gl_owners; /* By lump: the level whose GL marker or GL lump it is, or BSP_NONE. */
 } bsp_doom_wad;
 
 /* The lumps of a binary level, in the order in which engines expect them after the marker. */
@@ -29,7 +32,7 @@ bsp_status bsp_doom_wad_open(bsp_arena *arena, bsp_bytes file, bsp_doom_wad *wad
 bsp_status bsp_doom_wad_find_level(const bsp_doom_wad *wad, const char *name, uint32_t *level,
                                    bsp_error *err);
 
-/* NULL if the level has no such lump. */
+/* Looks among its GL lumps too. NULL if the level has no such lump. */
 const bsp_lump *bsp_doom_wad_lump(const bsp_doom_wad *wad, uint32_t level, const char *name);
 
 /* The parts borrow the lumps. */

@@ -7,8 +7,6 @@
 #include "common/base/sort.h"
 #include "common/geometry/vec3.h"
 
-enum { BLOCK_SIZE = 128, HEADER_WORDS = 4, END_OF_LIST = 0xffff };
-
 typedef struct grid {
     bsp_vec3 origin;
     uint32_t columns, rows;
@@ -26,15 +24,15 @@ static void add_line(bsp_arena *scratch, grid *blocks, uint32_t line, bsp_vec3 a
 {
     const bsp_vec3 low = bsp_vec3_sub(a.y <= b.y ? a : b, blocks->origin);
     const bsp_vec3 high = bsp_vec3_sub(a.y <= b.y ? b : a, blocks->origin);
-    const uint32_t last_row = (uint32_t)high.y / BLOCK_SIZE;
+    const uint32_t last_row = (uint32_t)high.y / BSP_DOOM_BLOCK_SIZE;
     double entry = low.x;
-    for (uint32_t row = (uint32_t)low.y / BLOCK_SIZE; row <= last_row; row++) {
-        const double rise = (row + 1.0) * BLOCK_SIZE - low.y;
+    for (uint32_t row = (uint32_t)low.y / BSP_DOOM_BLOCK_SIZE; row <= last_row; row++) {
+        const double rise = (row + 1.0) * BSP_DOOM_BLOCK_SIZE - low.y;
         const double exit =
             row == last_row ? high.x : low.x + (high.x - low.x) * rise / (high.y - low.y);
-        const uint32_t last_column = (uint32_t)fmax(entry, exit) / BLOCK_SIZE;
-        for (uint32_t column = (uint32_t)fmin(entry, exit) / BLOCK_SIZE; column <= last_column;
-             column++)
+        const uint32_t last_column = (uint32_t)fmax(entry, exit) / BSP_DOOM_BLOCK_SIZE;
+        for (uint32_t column = (uint32_t)fmin(entry, exit) / BSP_DOOM_BLOCK_SIZE;
+             column <= last_column; column++)
             BSP_PUSH(scratch, blocks->touches, (bsp_keyed){row * blocks->columns + column, line});
         entry = exit;
     }
@@ -47,8 +45,10 @@ static grid grid_over(const bsp_doom_level *level)
         for (int end = 0; end < 2; end++)
             bsp_box_add(&box, position_of(level, level->lines.items[i].vertices[end]));
     const bsp_vec3 size = bsp_vec3_sub(box.max, box.min);
-    return (grid){
-        box.min, (uint32_t)size.x / BLOCK_SIZE + 1, (uint32_t)size.y / BLOCK_SIZE + 1, {0}};
+    return (grid){box.min,
+                  (uint32_t)size.x / BSP_DOOM_BLOCK_SIZE + 1,
+                  (uint32_t)size.y / BSP_DOOM_BLOCK_SIZE + 1,
+                  {0}};
 }
 
 /* Returns the offset of the list that ends the lump, or of an equal one that then replaces it. */
@@ -84,19 +84,20 @@ static bsp_bytes write_lump(bsp_arena *arena, bsp_arena *scratch, const grid *bl
         bsp_buffer_put16(arena, &lump, 0);
         for (; next < blocks->touches.count && blocks->touches.items[next].key == block; next++)
             bsp_buffer_put16(arena, &lump, (uint16_t)blocks->touches.items[next].item);
-        bsp_buffer_put16(arena, &lump, END_OF_LIST);
+        bsp_buffer_put16(arena, &lump, BSP_DOOM_END_OF_BLOCK);
         const uint32_t offset = share_list(scratch, &lists, &lump, start) / 2;
         if (offset > UINT16_MAX)
             return (bsp_bytes){NULL, 0};
-        bsp_store16(lump.items + 2 * ((size_t)HEADER_WORDS + block), (uint16_t)offset);
+        bsp_store16(lump.items + 2 * ((size_t)BSP_DOOM_BLOCKMAP_HEADER_WORDS + block),
+                    (uint16_t)offset);
     }
     return bsp_buffer_bytes(&lump);
 }
 
-bsp_bytes bsp_doom_blockmap(bsp_arena *arena, const bsp_doom_level *level)
+bsp_bytes bsp_doom_build_blockmap(bsp_arena *arena, const bsp_doom_level *level)
 {
     grid blocks = grid_over(level);
-    if (blocks.columns * blocks.rows > UINT16_MAX || level->lines.count > END_OF_LIST)
+    if (blocks.columns * blocks.rows > UINT16_MAX || level->lines.count > BSP_DOOM_END_OF_BLOCK)
         return (bsp_bytes){NULL, 0};
     bsp_arena *const scratch = bsp_arena_child(arena);
     for (uint32_t i = 0; i < level->lines.count; i++)

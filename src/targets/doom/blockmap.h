@@ -2,11 +2,9 @@
 #ifndef BSP_TARGETS_DOOM_BLOCKMAP_H
 #define BSP_TARGETS_DOOM_BLOCKMAP_H
 
-#include "formats/doom/level.h"
-
-enum { BSP_VANILLA_BLOCKMAP_SIZE = 65536 }; /* Its offsets are signed there. */
+#include "formats/doom/tables.h"
 
 /* For a binary level with at least one line. Empty if 16-bit offsets cannot reach all its lists. */
-bsp_bytes bsp_doom_blockmap(bsp_arena *arena, const bsp_doom_level *level);
+bsp_bytes bsp_doom_build_blockmap(bsp_arena *arena, const bsp_doom_level *level);
 
 #endif

@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "common/base/bytes.h"
+#include "formats/doom/nodes.h"
 
 #define FIXED_ONE 65536.0
 
@@ -122,18 +123,37 @@ static bsp_box box_below(const bsp_doom_tree *tree, const bsp_box *node_boxes, b
     return box;
 }
 
+/* Engines tell extended nodes by the first four bytes of the lump, which in vanilla nodes are the
+ * start of a partition line. Starting farther along gives the same line. */
+static void avoid_signatures(bsp_doom_vertex line[2])
+{
+    for (;;) {
+        uint8_t bytes[4];
+        bsp_store16(bytes, (uint16_t)(int16_t)line[0].x);
+        bsp_store16(bytes + 2, (uint16_t)(int16_t)line[0].y);
+        if (!bsp_doom_is_extended_signature(bytes))
+            return;
+        line[0] = (bsp_doom_vertex){line[0].x + line[1].x, line[0].y + line[1].y};
+    }
+}
+
+static void put_partition_line(const writer *self, uint32_t node)
+{
+    bsp_doom_vertex line[2];
+    partition_line(self->tree, node, line);
+    if (self->out->count == 0)
+        avoid_signatures(line);
+    for (int i = 0; i < 4; i++)
+        (self->fixed_lines ? put_fixed : put_whole)(self, i % 2 ? line[i / 2].y : line[i / 2].x);
+}
+
 /* Engines want the root last, so the nodes go in reverse. */
 static void put_nodes(const writer *self)
 {
     const bsp_doom_tree *const tree = self->tree;
     bsp_box *const boxes = BSP_NEW(self->arena, bsp_box, tree->nodes.count);
     for (uint32_t node = tree->nodes.count; node-- > 0;) {
-        bsp_doom_vertex line[2];
-        partition_line(tree, node, line);
-        for (int i = 0; i < 4; i++)
-            (self->fixed_lines ? put_fixed : put_whole)(self,
-                                                        i % 2 ? line[i / 2].y : line[i / 2].x);
-
+        put_partition_line(self, node);
         const bsp_child *const children = tree->nodes.items[node].children;
         boxes[node] = bsp_box_empty();
         for (int side = 0; side < 2; side++) {
@@ -170,9 +190,9 @@ static void put_vanilla_seg(const writer *self, const bsp_seg *seg)
     put16(self, (uint32_t)lround(bsp_doom_distance(tree, start, seg->points[0])));
 }
 
-bsp_vanilla_lumps bsp_doom_vanilla_nodes(bsp_arena *arena, const bsp_doom_tree *tree)
+bsp_node_lumps bsp_doom_vanilla_nodes(bsp_arena *arena, const bsp_doom_tree *tree)
 {
-    bsp_vanilla_lumps lumps = {{0}, {0}, {0}, {0}};
+    bsp_node_lumps lumps = {{0}, {0}, {0}, {0}};
     writer self = {.arena = arena, .tree = tree, .out = &lumps.new_vertices};
     number_vertices(&self);
     for (uint32_t i = 0; i < self.new_points.count; i++) {
@@ -192,15 +212,65 @@ bsp_vanilla_lumps bsp_doom_vanilla_nodes(bsp_arena *arena, const bsp_doom_tree *
     return lumps;
 }
 
+static void put_new_vertices(const writer *self)
+{
+    for (uint32_t i = 0; i < self->new_points.count; i++) {
+        put_fixed(self, bsp_doom_point(self->tree, self->new_points.items[i]).x);
+        put_fixed(self, bsp_doom_point(self->tree, self->new_points.items[i]).y);
+    }
+}
+
+static bool fits_glbsp_2(const writer *self)
+{
+    const bsp_doom_tree *const tree = self->tree;
+    /* GL_SEGS of version 3 starts with "gNd3", so that of version 2 must not. */
+    const bool spells_version_3 =
+        self->point_vertices[tree->segs.items[0].points[0]] == bsp_load16((const uint8_t *)"gN");
+    return tree->level->vertices.count <= INT16_MAX && self->new_points.count <= INT16_MAX &&
+           tree->subsectors.count <= INT16_MAX && tree->segs.count < UINT16_MAX &&
+           !spells_version_3;
+}
+
+bsp_node_lumps bsp_doom_glbsp_nodes(bsp_arena *arena, const bsp_doom_tree *tree,
+                                    const uint32_t *partners)
+{
+    bsp_node_lumps lumps = {{0}, {0}, {0}, {0}};
+    writer self = {.arena = arena, .tree = tree, .out = &lumps.new_vertices};
+    number_vertices(&self);
+    self.wide_children = !fits_glbsp_2(&self);
+    void (*const put_index)(const writer *, uint32_t) = self.wide_children ? put32 : put16;
+    const uint32_t gl_bit = UINT32_C(1) << (self.wide_children ? 31 : 15);
+    const uint32_t own_count = tree->level->vertices.count;
+
+    bsp_buffer_append(arena, self.out, self.wide_children ? "gNd5" : "gNd2", 4);
+    put_new_vertices(&self);
+    self.out = &lumps.segs;
+    for (uint32_t i = 0; i < tree->segs.count; i++) {
+        const bsp_seg *const seg = &tree->segs.items[i];
+        for (int end = 0; end < 2; end++) {
+            const uint32_t vertex = self.point_vertices[seg->points[end]];
+            put_index(&self, vertex < own_count ? vertex : (vertex - own_count) | gl_bit);
+        }
+        put16(&self, seg->line);
+        put16(&self, seg->side);
+        put_index(&self, partners[i]);
+    }
+    self.out = &lumps.subsectors;
+    for (uint32_t i = 0; i < tree->subsectors.count; i++) {
+        put_index(&self, tree->subsectors.items[i].count);
+        put_index(&self, tree->subsectors.items[i].first);
+    }
+    self.out = &lumps.nodes;
+    put_nodes(&self);
+    return lumps;
+}
+
 static void put_extended(const writer *self, const uint32_t *partners, bool wide_lines)
 {
     const bsp_doom_tree *const tree = self->tree;
     put32(self, tree->level->vertices.count);
     put32(self, self->new_points.count);
-    for (uint32_t i = 0; i < self->new_points.count; i++) {
-        put_fixed(self, bsp_doom_point(tree, self->new_points.items[i]).x);
-        put_fixed(self, bsp_doom_point(tree, self->new_points.items[i]).y);
-    }
+    put_new_vertices(self);
     put32(self, tree->subsectors.count);
     for (uint32_t i = 0; i < tree->subsectors.count; i++)
         put32(self, tree->subsectors.items[i].count);

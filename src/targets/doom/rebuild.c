@@ -70,9 +70,9 @@ static bsp_node_format choose_format(const bsp_doom_tree *tree, bsp_node_format 
 static void make_binary_lumps(level_job *job, bsp_arena *scratch, const bsp_doom_tree *tree,
                               bsp_node_format format, bsp_bytes extended, bsp_bytes old_vertices)
 {
-    const bsp_vanilla_lumps vanilla = format == BSP_NODES_VANILLA
-                                          ? bsp_doom_vanilla_nodes(scratch, tree)
-                                          : (bsp_vanilla_lumps){.segs = {0}};
+    const bsp_node_lumps vanilla = format == BSP_NODES_VANILLA
+                                       ? bsp_doom_vanilla_nodes(scratch, tree)
+                                       : (bsp_node_lumps){.segs = {0}};
     bsp_buffer vertices = {0};
     bsp_buffer_append(scratch, &vertices, old_vertices.data,
                       (size_t)tree->level->vertices.count * VERTEX_SIZE);
@@ -88,11 +88,58 @@ static void make_binary_lumps(level_job *job, bsp_arena *scratch, const bsp_doom
 static void make_blockmap(level_job *job, bsp_arena *scratch, const bsp_doom_level *level,
                           const bsp_warnings *warnings)
 {
-    const bsp_bytes blockmap = bsp_doom_blockmap(scratch, level);
+    const bsp_bytes blockmap = bsp_doom_build_blockmap(scratch, level);
     if (blockmap.size == 0 || blockmap.size > BSP_VANILLA_BLOCKMAP_SIZE)
         bsp_warn(warnings, BSP_NOWHERE, "%s: the blockmap is too large %s", level->name,
                  blockmap.size ? "for vanilla Doom" : "to store, so the engine must build its own");
     make_lump(job, "BLOCKMAP", blockmap);
+}
+
+static void make_gl_lumps(level_job *job, bsp_arena *scratch, const bsp_doom_tree *tree,
+                          const uint32_t *partners)
+{
+    const char *const name = tree->level->name;
+    const bool name_fits = strlen("GL_") + strlen(name) <= BSP_LUMP_NAME_SIZE;
+    bsp_buffer marker = {0};
+    if (!name_fits)
+        bsp_buffer_printf(scratch, &marker, "LEVEL=%s\n", name);
+    make_lump(job, bsp_alloc_printf(scratch, "GL_%s", name_fits ? name : "LEVEL"),
+              bsp_buffer_bytes(&marker));
+    const bsp_node_lumps lumps = bsp_doom_glbsp_nodes(scratch, tree, partners);
+    make_lump(job, "GL_VERT", bsp_buffer_bytes(&lumps.new_vertices));
+    make_lump(job, "GL_SEGS", bsp_buffer_bytes(&lumps.segs));
+    make_lump(job, "GL_SSECT", bsp_buffer_bytes(&lumps.subsectors));
+    make_lump(job, "GL_NODES", bsp_buffer_bytes(&lumps.nodes));
+}
+
+static bool has_set_bit(bsp_bytes bytes)
+{
+    for (size_t i = 0; i < bytes.size; i++)
+        if (bytes.data[i] != 0)
+            return true;
+    return false;
+}
+
+/* A binary level keeps a REJECT of the right size, which may hold a mapper's special effects. It
+ * must have one, since engines find its lumps by their order, and vanilla Doom reads past the end
+ * of one that is short. A UDMF level needs none. */
+static void keep_or_clear_reject(const wad_job *all, uint32_t index, bsp_arena *scratch,
+                                 const bsp_doom_level *level, const bsp_warnings *warnings)
+{
+    const bsp_lump *const old = bsp_doom_wad_lump(&all->wad, index, "REJECT");
+    const size_t size = bsp_doom_reject_size(level);
+    const bool is_binary = level->dialect != BSP_DOOM_UDMF;
+    if (old && !all->options->zero_reject) {
+        if (is_binary && old->contents.size == size)
+            return;
+        if (has_set_bit(old->contents))
+            bsp_warn(warnings, BSP_NOWHERE, "%s: dropping the old REJECT%s; --reject computes one",
+                     level->name, is_binary ? ", which is for another number of sectors" : "");
+    }
+    const size_t written = level->sectors.count > MOST_REJECT_SECTORS ? 0 : size;
+    if (is_binary || all->options->zero_reject)
+        make_lump(&all->jobs[index], "REJECT",
+                  (bsp_bytes){bsp_alloc_zeroed(scratch, written, 1), written});
 }
 
 static bsp_status make_lumps(const wad_job *all, uint32_t index, bsp_arena *scratch,
@@ -118,13 +165,16 @@ static bsp_status make_lumps(const wad_job *all, uint32_t index, bsp_arena *scra
         make_lump(job, "ZNODES", extended);
     }
 
+    if (all->options->gl_lumps && (!is_binary || bsp_doom_why_not_extended(tree))) {
+        bsp_warn(warnings, BSP_NOWHERE, "%s: writing no GL_* lumps, because %s", level->name,
+                 is_binary ? bsp_doom_why_not_extended(tree) : "UDMF has its GL nodes in ZNODES");
+    } else if (all->options->gl_lumps) {
+        partners = partners ? partners : bsp_doom_close_loops(scratch, tree);
+        make_gl_lumps(job, scratch, tree, partners);
+    }
+
     if (!all->options->reject) {
-        /* Engines find a binary level's lumps by their places, so none may be missing. */
-        if (is_binary && !bsp_doom_wad_lump(&all->wad, index, "REJECT")) {
-            const size_t size =
-                level->sectors.count > MOST_REJECT_SECTORS ? 0 : bsp_doom_reject_size(level);
-            make_lump(job, "REJECT", (bsp_bytes){bsp_alloc_zeroed(scratch, size, 1), size});
-        }
+        keep_or_clear_reject(all, index, scratch, level, warnings);
         return BSP_OK;
     }
     if (tree->subsectors.count > BSP_MOST_VIS_CLUSTERS ||
@@ -133,7 +183,7 @@ static bsp_status make_lumps(const wad_job *all, uint32_t index, bsp_arena *scra
                         "%s: REJECT: the limit is %d sectors and %d subsectors", level->name,
                         MOST_REJECT_SECTORS, BSP_MOST_VIS_CLUSTERS);
     partners = partners ? partners : bsp_doom_close_loops(scratch, tree);
-    make_lump(job, "REJECT", bsp_doom_reject(scratch, tree, partners, all->workers_each));
+    make_lump(job, "REJECT", bsp_doom_build_reject(scratch, tree, partners, all->workers_each));
     return BSP_OK;
 }
 
@@ -150,9 +200,11 @@ static bsp_status build_level(const wad_job *all, uint32_t index, bsp_arena *scr
     bsp_build_options build = *all->build;
     build.warnings = (bsp_warnings){defer_warning, job};
     bsp_doom_tree tree = bsp_doom_partition(scratch, &level, &build, format == BSP_NODES_VANILLA);
-    if (tree.subsectors.count == 0)
-        return bsp_fail(&job->err, BSP_BAD_INPUT, BSP_NOWHERE, "%s: %s: the level has no lines",
-                        level.name, level.dialect == BSP_DOOM_UDMF ? "TEXTMAP" : "LINEDEFS");
+    if (tree.subsectors.count == 0) {
+        bsp_warn(&build.warnings, BSP_NOWHERE, "%s: the level has no lines, so it is only copied",
+                 level.name);
+        return BSP_OK;
+    }
     if (bsp_doom_prove(scratch, &tree, &job->err) != BSP_OK)
         return BSP_BAD_INPUT;
     return make_lumps(all, index, scratch, &tree, choose_format(&tree, format, &build.warnings),
@@ -179,7 +231,7 @@ static bsp_status gather_results(const wad_job *all, bsp_doom_result *result, bs
             *err = job->err;
             return job->status;
         }
-        result->levels += job->wanted;
+        result->levels += job->made.count > 0;
         result->nodes += job->nodes;
         result->subsectors += job->subsectors;
         result->segs += job->segs;

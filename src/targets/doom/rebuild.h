@@ -1,4 +1,5 @@
-/* A WAD with new nodes and blockmaps for its levels, and every other lump as it was. */
+/* A WAD with new nodes and blockmaps for its levels, and every lump that is not computed as it was.
+ */
 #ifndef BSP_TARGETS_DOOM_REBUILD_H
 #define BSP_TARGETS_DOOM_REBUILD_H
 
@@ -15,7 +16,9 @@ typedef enum bsp_node_format {
 typedef struct bsp_doom_options {
     bsp_node_format format; /* UDMF levels always get GL nodes. */
     bool compressed;        /* Vanilla nodes cannot be, so this asks for extended ones at least. */
-    bool reject;
+    bool reject;            /* Compute REJECT. */
+    bool zero_reject;       /* Unless it is computed, replace REJECT by zeros. */
+    bool gl_lumps;          /* Add glBSP's GL_* lumps after each binary level. */
 } bsp_doom_options;
 
 typedef struct bsp_doom_result {

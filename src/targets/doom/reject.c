@@ -117,8 +117,8 @@ static bit_rows find_views(bsp_arena *arena, const bsp_doom_tree *tree, const ui
     return views;
 }
 
-bsp_bytes bsp_doom_reject(bsp_arena *arena, const bsp_doom_tree *tree, const uint32_t *partners,
-                          uint32_t workers)
+bsp_bytes bsp_doom_build_reject(bsp_arena *arena, const bsp_doom_tree *tree,
+                                const uint32_t *partners, uint32_t workers)
 {
     const size_t sectors = tree->level->sectors.count;
     const size_t size = bsp_doom_reject_size(tree->level);

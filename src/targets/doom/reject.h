@@ -2,16 +2,12 @@
 #ifndef BSP_TARGETS_DOOM_REJECT_H
 #define BSP_TARGETS_DOOM_REJECT_H
 
+#include "formats/doom/tables.h"
 #include "targets/doom/tree.h"
-
-static inline size_t bsp_doom_reject_size(const bsp_doom_level *level)
-{
-    return ((size_t)level->sectors.count * level->sectors.count + 7) / 8;
-}
 
 /* For a tree of closed loops, with at most BSP_MOST_VIS_CLUSTERS of them. Only one-sided lines
  * block sight, since any floor or ceiling may move. */
-bsp_bytes bsp_doom_reject(bsp_arena *arena, const bsp_doom_tree *tree, const uint32_t *partners,
-                          uint32_t workers);
+bsp_bytes bsp_doom_build_reject(bsp_arena *arena, const bsp_doom_tree *tree,
+                                const uint32_t *partners, uint32_t workers);
 
 #endif

@@ -4,8 +4,8 @@
 
 #include "formats/doom/wad.h"
 
-/* `made` has the new lumps of each level; one with none stays as it is. The parts borrow the
- * lumps, old and new. */
+/* `made` has the new lumps of each level; one with none stays as it is, and the others lose their
+ * old GL lumps. The parts borrow the lumps, old and new. */
 bsp_status bsp_doom_splice(bsp_arena *arena, const bsp_doom_wad *wad, const bsp_lumps *made,
                            bsp_encoded *file, bsp_error *err);
 

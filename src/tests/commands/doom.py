@@ -4,6 +4,8 @@
 doom.py write SHAPE DIALECT    a WAD of one level, on the standard output
 doom.py check OLD NEW          checks every level, and prints a line of JSON for each
 doom.py things A B             the things that two WADs' nodes put in different sectors
+doom.py lumps WAD              the name, size and first bytes of each lump, as JSON
+doom.py pack NAME=FILE...      a WAD of those lumps; a bare NAME is empty, and @WAD is all of a WAD's
 doom.py locate WAD X Y         the subsector and sector of a point of MAP01
 """
 
@@ -279,9 +281,13 @@ def count_sight_lines(level: Level, reject: bytes, sector_count: int) -> int:
     return clear
 
 
+def kept(lumps: Lumps) -> Lumps:
+    return [(name, data) for name, data in lumps if name not in MADE and not name.startswith("GL_")]
+
+
 def check(old_path: str, new_path: str) -> None:
     old, new = read_wad(old_path), read_wad(new_path)
-    assert [lump for lump in old if lump[0] not in MADE] == [lump for lump in new if lump[0] not in MADE]
+    assert kept(old) == kept(new)
     before = levels(old)
     for name, lumps in levels(new).items():
         if lumps == before[name] and old != new:
@@ -320,10 +326,21 @@ def compare_things(one_path: str, other_path: str) -> None:
                 print(name, at, one.sector_at(at), other.sector_at(at), cause)
 
 
+def named_lumps(spec: str) -> Lumps:
+    name, _, path = spec.partition("=")
+    return read_wad(spec[1:]) if spec[0] == "@" else [(name, Path(path).read_bytes() if path else b"")]
+
+
 if __name__ == "__main__":
     command, *arguments = sys.argv[1:]
     if command == "write":
         sys.stdout.buffer.write(write(*arguments))
+    elif command == "lumps":
+        for name, data in read_wad(arguments[0]):
+            start = data[:4].decode("latin-1")
+            print(json.dumps({"name": name, "size": len(data), "start": start, "zero": not any(data)}))
+    elif command == "pack":
+        sys.stdout.buffer.write(pack_wad([lump for spec in arguments for lump in named_lumps(spec)]))
     elif command == "locate":
         only = read_level(levels(read_wad(arguments[0]))["MAP01"])
         spot = (float(arguments[1]), float(arguments[2]))

@@ -73,6 +73,60 @@ rebuilt() {
     rebuilt 8 doom --reject | holds '.rejected > 0 and .sight_lines > 1000'
 }
 
+# lump WAD NAME FILTER: the filter is true of the one lump with that name.
+lump() {
+    doom lumps "$1" | holds --slurp "map(select(.name == \"$2\")) | length == 1 and (.[0] | $3)"
+}
+
+names() {
+    doom lumps "$1" | jq -r .name | xargs
+}
+
+@test "old GL lumps are dropped wherever they stand, but only a rebuilt level's" {
+    bsp-build -q "$TESTDATA/doom/stale-gl-nodes.wad" -o out.wad
+    [[ $(names out.wad) == *"REJECT BLOCKMAP" ]]
+    doom write 2 doom >level.wad
+    doom pack GL_MAP01 GL_VERT @level.wad gl_map01 GL_SEGS GL_PVS GL_MAP02 GL_VERT GL_LOGO >in.wad
+    bsp-build -q in.wad -o out.wad
+    [[ $(names out.wad) == "BEFORE MAP01 "*" BLOCKMAP AFTER GL_MAP02 GL_VERT GL_LOGO" ]]
+    doom pack "@$TESTDATA/doom/stale-gl-nodes.wad" "@$TESTDATA/doom/empty-level.wad" >in.wad
+    bsp-build -q --level=MAP02 in.wad -o out.wad
+    cmp in.wad out.wad
+}
+
+@test "a REJECT of the wrong size becomes zeros, and one of the right size is kept" {
+    run -0 bsp-build "$TESTDATA/doom/short-reject.wad" -o out.wad
+    [[ $output == *"MAP01: dropping the old REJECT"* ]]
+    lump out.wad REJECT '.size == 13 and .zero'
+    bsp-build -q "$TESTDATA/doom/stale-gl-nodes.wad" -o out.wad
+    lump out.wad REJECT '.size == 1 and .zero'
+    rebuilt rooms doom --reject >/dev/null
+    bsp-build -q out.wad -o again.wad
+    lump again.wad REJECT '.zero | not'
+}
+
+@test "a UDMF level loses its old tables, and may have a line without a side" {
+    bsp-build -q "$TESTDATA/doom/udmf-old-tables.wad" -o out.wad
+    [ "$(names out.wad)" = "MAP01 TEXTMAP ZNODES ENDMAP" ]
+    run -0 bsp-build "$TESTDATA/doom/udmf-line-without-side.wad" -o out.wad
+    [[ $output == *"warning: MAP01: skipping line 4, which has no side"* ]]
+    lump out.wad ZNODES '.start == "XGLN"'
+}
+
+@test "a level without lines is copied, and the others are built" {
+    doom pack "@$TESTDATA/doom/empty-level.wad" MAP03 THINGS MAP04 TEXTMAP ENDMAP >in.wad
+    run -0 bsp-build in.wad -o out.wad
+    [[ $output == *"MAP02: the level has no lines"*"MAP03: "*"MAP04: "*"1 level,"* ]]
+    [ "$(names in.wad)" = "$(names out.wad)" ]
+    doom check in.wad out.wad | holds --slurp 'length == 1 and .[0].segs == 4'
+}
+
+@test "vanilla nodes never start with the signature of extended ones" {
+    bsp-build -q "$TESTDATA/doom/node-spells-xnod.wad" -o out.wad
+    lump out.wad NODES '.size == 28 and (.start | test("^[XZ](NOD|GL[N23])") | not)'
+    doom check "$TESTDATA/doom/node-spells-xnod.wad" out.wad | holds '.format == "vanilla"'
+}
+
 @test "a damaged WAD is refused by level, lump and cause" {
     doom write 2 doom >good.wad
     echo earlier >out.wad
