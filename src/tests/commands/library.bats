@@ -9,12 +9,27 @@ setup_file() {
     export PKG_CONFIG_PATH PKG_CONFIG_SYSROOT_DIR=$stage LD_LIBRARY_PATH=${PKG_CONFIG_PATH%/*}
 }
 
-@test "the example builds against the installed library and slides through the sample" {
-    linking=()
+# build SOURCE PROGRAM: against the installed library.
+build() {
+    local linking=() compiler flags
     [ -e "$LD_LIBRARY_PATH/libbspz.so" ] || linking=(--static)
     read -ra compiler <<<"${TEST_CC:-cc}"
     read -ra flags < <(pkg-config --cflags --libs "${linking[@]}" bspz)
-    "${compiler[@]}" -Wall -Wextra -Werror "$SOURCE_DIR/src/example/walk.c" "${flags[@]}" -o walk
+    "${compiler[@]}" -Wall -Wextra -Werror "$1" "${flags[@]}" -o "$2"
+}
+
+# compiler_symbols PROGRAM: its functions that come from a library of the compiler.
+compiler_symbols() {
+    comm -12 <(functions_in "$1") \
+        <(functions_in --extern-only "$BUILD_DIR"/.libs/lib{dynamic,formats,pipeline,targets,tree,vis}.a)
+}
+
+functions_in() {
+    nm --defined-only "$@" | awk '$2 ~ /[Tt]/ && $3 ~ /^bsp_/ { print $3 }' | sort -u
+}
+
+@test "the example of release 0.1 builds unchanged, and slides through the sample" {
+    build "$TESTDATA/library/walk-0.1.c" walk
     bsp-build -q "$TESTDATA/sample.map" -o sample.bspz
     ./walk sample.bspz >path
 
@@ -22,6 +37,18 @@ setup_file() {
     sed 's/.*/collide & 15.99/' path | bsp-query sample.bspz | jq -se 'length == 400 and all(.hit | not)'
     sed 's/.*/collide & 16.01/' path | bsp-query sample.bspz | jq -se 'map(select(.hit)) | length > 200'
     [ "$(sort -u path | wc -l)" -gt 150 ]
+}
+
+@test "a program that only opens and queries, linked statically, holds none of the compiler" {
+    [ ! -e "$LD_LIBRARY_PATH/libbspz.so" ] || skip "the library is shared"
+    build "$TESTDATA/library/query-only.c" query
+    bsp-build -q "$TESTDATA/sample.map" -o sample.bspz
+    [ "$(./query sample.bspz)" = hit ]
+    compiler_symbols query | diff /dev/null -
+
+    printf '#include <bspz.h>\nint main(void) { return bspz_compile("a", "b", 0, 0); }' >compile.c
+    build compile.c compile
+    [ "$(compiler_symbols compile | wc -l)" -gt 100 ]
 }
 
 @test "the header compiles as C++" {
