@@ -1,8 +1,9 @@
 /* bspz_edit and bspz_save. Only a program that calls one of them links the editor. */
+#include <string.h>
+
 #include "api/handle.h"
-#include "common/base/file.h"
-#include "common/level/storage.h"
 #include "pipeline/edit/editor.h"
+#include "pipeline/transaction.h"
 
 _Static_assert((int)BSPZ_MOVE == (int)BSP_CHANGE_MOVE &&
                    (int)BSPZ_ROTATE == (int)BSP_CHANGE_ROTATE &&
@@ -140,23 +141,37 @@ typedef struct saving {
 static bsp_status save(void *context, bsp_error *err)
 {
     const saving *const self = context;
-    if (!self->level || !self->path)
+    if (!self->path)
         return refuse_null(NULL, err);
+    bsp_level_origin *const origin = self->level->origin;
+    const bsp_output output = {self->path, BSP_FILE_BSPZ, BSP_OUTPUT_NAMED};
+    const bool is_in_place =
+        origin->path && strcmp(origin->path, bsp_path_resolve(self->arena, self->path)) == 0;
+    bsp_transaction transaction = {.arena = self->arena};
+    if (is_in_place && bsp_file_stamp_of(self->path).type != BSP_FILE_ABSENT)
+        BSP_PUSH(self->arena, transaction.inputs, (bsp_input_file){origin->stamp, origin->path});
+
     bsp_level level = self->level->stored;
-    bsp_encoded file;
-    bsp_status status = BSP_OK;
-    if (self->level->editing)
+    bsp_status status = bsp_transaction_check(&transaction, &output, err);
+    if (status == BSP_OK && self->level->editing)
         status = bsp_editor_level(self->level->editing->editor, self->arena, &level, err);
     if (status == BSP_OK)
-        status = bsp_level_encode(self->arena, &level, 1, &file, err);
-    return status == BSP_OK ? bsp_file_replace(self->arena, self->path, file.parts, file.count, err)
-                            : status;
+        status = bsp_transaction_add_level(&transaction, &output, &level, 1, err);
+    if (status == BSP_OK)
+        status = bsp_transaction_commit(&transaction, err);
+    if (status == BSP_OK && is_in_place)
+        origin->stamp = bsp_file_stamp_of(self->path);
+    return status;
 }
 
 bspz_status bspz_save(const bspz_level *level, const char *path, bspz_error *error)
 {
+    if (!level)
+        return wrong_call(error);
     saving self = {level, path, bsp_arena_new()};
+    pthread_mutex_lock(&level->origin->lock);
     const bspz_status status = bsp_api_run(self.arena, save, &self, path, error);
+    pthread_mutex_unlock(&level->origin->lock);
     bsp_arena_free(self.arena);
     return status;
 }

@@ -2,6 +2,9 @@
 #ifndef BSP_API_HANDLE_H
 #define BSP_API_HANDLE_H
 
+#include <pthread.h>
+
+#include "common/base/file.h"
 #include "include/bspz.h"
 #include "query/index.h"
 
@@ -18,9 +21,17 @@ bsp_sector_lists bsp_sector_lists_of(bsp_arena *arena, const bsp_index *index);
 /* Takes in what has been appended to the level's leaf_faces. */
 void bsp_sector_lists_extend(bsp_arena *arena, const bsp_index *index, bsp_sector_lists *lists);
 
+/* The file that a level was opened from, so that a save does not undo another program's work. */
+typedef struct bsp_level_origin {
+    pthread_mutex_t lock; /* Several threads may save one level. */
+    const char *path;     /* Resolved; NULL for a level from memory. */
+    bsp_file_stamp stamp; /* As it was read, or last saved. */
+} bsp_level_origin;
+
 struct bspz_level {
     bsp_arena *arena; /* Owns the handle too. */
     bsp_level stored;
+    bsp_level_origin *origin;
 
     /* Derived from the stored level, and rebuilt if that changes. */
     bsp_index index;

@@ -34,6 +34,12 @@ static bsp_status load(void *context, bsp_error *err)
     bsp_arena *const arena = self->arena;
     bspz_level *const level = BSP_NEW_ZEROED(arena, bspz_level, 1);
     bsp_level *const stored = &level->stored;
+    level->origin = BSP_NEW(arena, bsp_level_origin, 1);
+    *level->origin = (bsp_level_origin){.lock = PTHREAD_MUTEX_INITIALIZER};
+    if (self->path) {
+        level->origin->path = bsp_path_resolve(arena, self->path);
+        level->origin->stamp = bsp_file_stamp_of(self->path);
+    }
     const bsp_status status = self->path ? bsp_level_load(arena, self->path, 1, stored, err)
                                          : bsp_level_decode(arena, self->bytes, 1, stored, err);
     if (status != BSP_OK)

@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "common/base/file.h"
+#include "formats/file_kind.h"
 #include "formats/reader.h"
 
 typedef struct format {
@@ -36,8 +37,12 @@ bsp_import_options bsp_import_defaults(void)
         .up = BSP_UP_Y, .loader = {load_regular_file, NULL}, .finish = bsp_finish_defaults()};
 }
 
-static const format *find_format(const char *path, bsp_error *err)
+static const format *find_format(const char *path, bsp_bytes contents, bsp_error *err)
 {
+    /* Doom editors hand their WADs over as .tmp files. */
+    if (bsp_file_kind_by_name(path) == BSP_FILE_UNKNOWN &&
+        bsp_file_kind_by_contents(contents) == BSP_FILE_WAD)
+        path = ".wad";
     for (size_t i = 0; i < BSP_COUNT_OF(formats); i++)
         if (bsp_path_has_extension(path, formats[i].extension))
             return &formats[i];
@@ -62,7 +67,7 @@ bsp_status bsp_import_bytes(bsp_arena *arena, const char *path, bsp_bytes conten
                             const bsp_import_options *options, bsp_scene *scene, bsp_source *source,
                             bsp_error *err)
 {
-    const format *const found = find_format(path, err);
+    const format *const found = find_format(path, contents, err);
     if (!found)
         return BSP_BAD_INPUT;
     *source = (bsp_source){.format = found->extension + 1,

@@ -57,7 +57,7 @@ typedef struct bspz_plane {
 
 typedef struct bspz_level bspz_level;
 
-enum { BSPZ_SECTOR_TREE = 1, BSPZ_ALLOW_LEAK = 2, BSPZ_VIS = 4 };
+enum { BSPZ_SECTOR_TREE = 1, BSPZ_ALLOW_LEAK = 2, BSPZ_VIS = 4, BSPZ_FORCE = 8 };
 
 bspz_status bspz_compile(const char *input, const char *output, uint32_t flags, bspz_error *error);
 bspz_status bspz_open(const char *path, bspz_level **level, bspz_error *error);

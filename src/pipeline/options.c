@@ -4,9 +4,11 @@
 
 #include "common/level/meta.h"
 
-static const json_t *options_of(bsp_arena *arena, const bsp_level *level)
+bsp_compile_options bsp_compile_defaults(void)
 {
-    return json_object_get(bsp_level_meta(arena, level), "options");
+    return (bsp_compile_options){.import = bsp_import_defaults(),
+                                 .decompose.automatic = BSP_AUTO_DETAIL_MESHES,
+                                 .build = bsp_build_defaults()};
 }
 
 static uint32_t choice_of(const json_t *value, const char *const *names, uint32_t count,
@@ -18,56 +20,127 @@ static uint32_t choice_of(const json_t *value, const char *const *names, uint32_
     return otherwise;
 }
 
-bsp_build_options bsp_recorded_build(bsp_arena *arena, const bsp_level *level)
+static json_t *record_build(const bsp_build_options *options, const bsp_scene *scene)
 {
-    const json_t *const recorded = options_of(arena, level);
-    const json_t *const balance = json_object_get(recorded, "balance");
-    bsp_build_options options = bsp_build_defaults();
-    options.tree = level->tree;
-    options.allow_leak = json_is_true(json_object_get(recorded, "allow_leak"));
-    options.splitter = choice_of(json_object_get(recorded, "splitter"), bsp_splitter_rule_names,
-                                 BSP_COUNT_OF(bsp_splitter_rule_names), options.splitter);
-    if (json_is_number(balance))
-        options.balance = fmin(fmax(json_number_value(balance), 0), 1);
+    return json_pack("{ss ss sf sb ss sf sf}", "tree", bsp_tree_kind_names[options->tree],
+                     "splitter", bsp_splitter_rule_names[options->splitter], "balance",
+                     options->balance, "allow_leak", options->allow_leak, "up",
+                     scene->up == BSP_UP_Z ? "z" : "y", "weld", scene->precision.weld, "crack",
+                     scene->precision.crack);
+}
 
+static void restore_build(bsp_arena *arena, const json_t *recorded, const bsp_level *level,
+                          bsp_build_options *options)
+{
+    const json_t *const balance = json_object_get(recorded, "balance");
+    options->tree = level->tree;
+    options->allow_leak = json_is_true(json_object_get(recorded, "allow_leak"));
+    options->no_fill = json_is_true(json_object_get(recorded, "no_fill"));
+    options->splitter = choice_of(json_object_get(recorded, "splitter"), bsp_splitter_rule_names,
+                                  BSP_COUNT_OF(bsp_splitter_rule_names), options->splitter);
+    if (json_is_number(balance))
+        options->balance = fmin(fmax(json_number_value(balance), 0), 1);
+
+    /* The viewpoints are kept among the seeds, on the grid. */
     bsp_vec3 *const viewpoints = BSP_NEW(arena, bsp_vec3, level->seeds.count);
     for (uint32_t i = 0; i < level->seeds.count; i++) {
         const int32_t *const at = level->seeds.items[i].at.v;
         if (level->seeds.items[i].entity == BSP_NONE)
-            viewpoints[options.viewpoint_count++] =
+            viewpoints[options->viewpoint_count++] =
                 bsp_scene_to_units(&level->scene, bsp_vec3_of(at[0], at[1], at[2]));
     }
-    options.viewpoints = viewpoints;
-    return options;
+    options->viewpoints = viewpoints;
 }
 
-bsp_import_options bsp_recorded_import(bsp_arena *arena, const bsp_level *level)
+static void record_import(bsp_arena *arena, const bsp_import_options *options, json_t *recorded)
 {
-    bsp_import_options options = bsp_import_defaults();
-    options.up = level->scene.up;
-    options.overrides.helper_material =
-        json_string_value(json_object_get(options_of(arena, level), "helper_material"));
-    return options;
+    if (options->overrides.helper_material)
+        bsp_json_set(arena, recorded, "helper_material",
+                     bsp_json_name(arena, options->overrides.helper_material));
 }
 
-bsp_decompose_options bsp_recorded_decomposition(bsp_arena *arena, const bsp_level *level)
+static void restore_import(const json_t *recorded, const bsp_level *level,
+                           bsp_import_options *options)
 {
-    const json_t *const recorded = options_of(arena, level);
+    options->up = level->scene.up;
+    options->overrides.helper_material =
+        json_string_value(json_object_get(recorded, "helper_material"));
+}
+
+/* What is as by default is left out. */
+static void record_detail(bsp_arena *arena, const bsp_decompose_options *options, json_t *recorded)
+{
+    if (options->automatic != BSP_AUTO_DETAIL_MESHES)
+        bsp_json_set(arena, recorded, "auto_detail",
+                     json_string(bsp_auto_detail_names[options->automatic]));
+    if (options->occluders > 0)
+        bsp_json_set(arena, recorded, "occluders", json_integer(options->occluders));
+    if (options->two_way)
+        bsp_json_set(arena, recorded, "two_way", json_true());
+    json_t *const rules = options->rule_count ? bsp_json_add_array(arena, recorded, "rules") : NULL;
+    for (uint32_t i = 0; i < options->rule_count; i++)
+        bsp_json_append(arena, rules,
+                        json_pack("{so sb}", "name",
+                                  bsp_json_name(arena, options->rules[i].pattern), "detail",
+                                  options->rules[i].is_detail));
+}
+
+static void restore_detail(bsp_arena *arena, const json_t *recorded, bsp_decompose_options *options)
+{
     const json_t *const list = json_object_get(recorded, "rules");
     const double occluders = json_number_value(json_object_get(recorded, "occluders"));
+    options->automatic = choice_of(json_object_get(recorded, "auto_detail"), bsp_auto_detail_names,
+                                   BSP_COUNT_OF(bsp_auto_detail_names), options->automatic);
+    options->occluders = (uint32_t)fmin(fmax(occluders, 0), INT32_MAX);
+    options->two_way = json_is_true(json_object_get(recorded, "two_way"));
+
     bsp_detail_rule *const rules = BSP_NEW(arena, bsp_detail_rule, json_array_size(list));
-    bsp_decompose_options options = {
-        .automatic = choice_of(json_object_get(recorded, "auto_detail"), bsp_auto_detail_names,
-                               BSP_COUNT_OF(bsp_auto_detail_names), BSP_AUTO_DETAIL_MESHES),
-        .occluders = (uint32_t)fmin(fmax(occluders, 0), INT32_MAX),
-        .rules = rules,
-        .two_way = json_is_true(json_object_get(recorded, "two_way"))};
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *const rule = json_array_get(list, i);
         const char *const pattern = json_string_value(json_object_get(rule, "name"));
         if (pattern)
-            rules[options.rule_count++] =
+            rules[options->rule_count++] =
                 (bsp_detail_rule){pattern, json_is_true(json_object_get(rule, "detail"))};
     }
+    options->rules = rules;
+}
+
+void bsp_record_options(bsp_arena *scratch, const bsp_compile_options *options, bsp_level *level)
+{
+    json_t *const recorded = bsp_json_own(scratch, record_build(&options->build, &level->scene));
+    if (options->build.no_fill)
+        bsp_json_set(scratch, recorded, "no_fill", json_true());
+    record_import(scratch, &options->import, recorded);
+    record_detail(scratch, &options->decompose, recorded);
+    json_t *const meta = bsp_level_meta(scratch, level);
+    bsp_json_set(scratch, meta, "options", json_incref(recorded));
+    bsp_level_set_meta(level, meta);
+}
+
+void bsp_record_pvs_options(bsp_arena *scratch, const bsp_pvs_options *options, bsp_level *level)
+{
+    json_t *const meta = bsp_level_meta(scratch, level);
+    bsp_json_set(scratch, meta, "vis",
+                 json_pack("{sb sb}", "fast", options->solver.fast, "opaque_liquids",
+                           options->opaque_liquids));
+    bsp_level_set_meta(level, meta);
+}
+
+static void restore_pvs(const json_t *recorded, const bsp_level *level, bsp_pvs_options *options)
+{
+    options->wanted = level->pvs.count > 0;
+    options->solver.fast = json_is_true(json_object_get(recorded, "fast"));
+    options->opaque_liquids = json_is_true(json_object_get(recorded, "opaque_liquids"));
+}
+
+bsp_compile_options bsp_restore_options(bsp_arena *arena, const bsp_level *level)
+{
+    const json_t *const meta = bsp_level_meta(arena, level);
+    const json_t *const recorded = json_object_get(meta, "options");
+    bsp_compile_options options = bsp_compile_defaults();
+    restore_import(recorded, level, &options.import);
+    restore_detail(arena, recorded, &options.decompose);
+    restore_build(arena, recorded, level, &options.build);
+    restore_pvs(json_object_get(meta, "vis"), level, &options.pvs);
     return options;
 }

@@ -1,4 +1,4 @@
-/* Levels into other programs' formats. The output's extension chooses the writer. */
+/* What the writers of other programs' formats share. pipeline/export.h chooses among them. */
 #ifndef BSP_TARGETS_EXPORT_H
 #define BSP_TARGETS_EXPORT_H
 
@@ -30,11 +30,5 @@ typedef BSP_ARRAY(bsp_export_file) bsp_export_files;
 typedef bsp_status bsp_export_writer(bsp_arena *arena, const bsp_level *level, const char *path,
                                      const bsp_export_options *options, bsp_export_files *files,
                                      bsp_error *err);
-
-/* NULL if no format has the path's extension. */
-bsp_export_writer *bsp_export_writer_for(const char *path);
-
-/* ".bsp, .prt", for messages. */
-const char *bsp_export_extensions(bsp_arena *arena);
 
 #endif

@@ -1,145 +1,150 @@
-/* bsp-build: level sources into .bspz files. */
-#include <stdlib.h>
+/* bsp-build: level sources into .bspz files, or straight into an engine's format. */
 #include <string.h>
 
 #include "common/scene/mobility.h"
-#include "tools/cli/export.h"
 #include "tools/compile/batch.h"
-#include "tools/compile/meshes.h"
 
 enum {
-    TREE = TOOL_FIRST_CODE,
-    SPLITTER,
-    BALANCE,
-    ALLOW_LEAK,
-    VIS,
-    MOBILITY,
-    HELPER,
-    UP,
-    LEVEL,
-    WELD,
-    CRACK,
-    DEPFILE
+    MAPS = BSP_KIND_BIT(BSP_FILE_MAP),
+    MESHES = BSP_KIND_BIT(BSP_FILE_OBJ) | BSP_KIND_BIT(BSP_FILE_GLTF) | BSP_KIND_BIT(BSP_FILE_GLB)
 };
 
-static const struct option options[] = {
-    {"tree", required_argument, NULL, TREE},
-    {"splitter", required_argument, NULL, SPLITTER},
-    {"balance", required_argument, NULL, BALANCE},
-    {"allow-leak", no_argument, NULL, ALLOW_LEAK},
-    {"vis", no_argument, NULL, VIS},
-    {"mobility", required_argument, NULL, MOBILITY},
-    {"helper-material", required_argument, NULL, HELPER},
-    {"up", required_argument, NULL, UP},
-    {"level", required_argument, NULL, LEVEL},
-    {"weld", required_argument, NULL, WELD},
-    {"crack", required_argument, NULL, CRACK},
-    {"depfile", required_argument, NULL, DEPFILE},
-    TOOL_MESH_OPTIONS,
-    TOOL_EXPORT_OPTIONS,
-    {0},
-};
+/* The lists that repeated options add to. */
+typedef struct settings {
+    tool_batch batch;
+    BSP_ARRAY(bsp_named_mobility) mobilities;
+    BSP_ARRAY(bsp_detail_rule) rules;
+    BSP_ARRAY(bsp_vec3) viewpoints;
+} settings;
 
-static void add_mobility(tool_batch *batch, const char *argument)
+static bsp_status take_mobility(const tool_value *value, const tool_argument *argument,
+                                bsp_error *err)
 {
-    bsp_overrides *const overrides = &batch->options.import.overrides;
-    const char *const sign = strrchr(argument, '=');
-    if (!sign || sign == argument)
-        tool_wrong_call("--mobility takes NAME=N, not '%s'", argument);
-    overrides->mobilities = batch->mobilities;
-    batch->mobilities[overrides->mobility_count++] =
-        (bsp_named_mobility){argument, (size_t)(sign - argument),
-                             tool_whole_number("--mobility", sign + 1, 0, BSP_MOST_MOBILITY)};
+    settings *const self = value->target;
+    const char *const sign = strrchr(argument->text, '=');
+    if (!sign || sign == argument->text)
+        return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "--mobility takes NAME=N, not '%s'",
+                        argument->text);
+    BSP_PUSH(argument->arena, self->mobilities,
+             (bsp_named_mobility){argument->text, (size_t)(sign - argument->text), 0});
+    tool_argument number = *argument;
+    number.text = sign + 1;
+    return tool_parse(tool_whole_number(&BSP_LAST(self->mobilities).mobility, 0, BSP_MOST_MOBILITY),
+                      &number, err);
 }
 
-static void take_option(void *settings, int code, const char *argument)
+static bsp_status take_rule(const tool_value *value, const tool_argument *argument, bsp_error *err)
 {
-    static const char *const up_axes[] = {"y", "z"};
+    (void)err;
+    settings *const self = value->target;
+    const bool is_detail = strcmp(argument->option, "--detail") == 0;
+    BSP_PUSH(argument->arena, self->rules, (bsp_detail_rule){argument->text, is_detail});
+    return BSP_OK;
+}
+
+static bsp_status take_viewpoint(const tool_value *value, const tool_argument *argument,
+                                 bsp_error *err)
+{
+    settings *const self = value->target;
+    return tool_parse(tool_point(BSP_EXTEND(argument->arena, self->viewpoints, 1)), argument, err);
+}
+
+static void declare_tree_options(tool_options *options, settings *self)
+{
+    bsp_compile_options *const compile = &self->batch.options;
+    tool_add(options, "splitter=RULE",
+             TOOL_CHOICE(&compile->build.splitter, bsp_splitter_rule_names),
+             "auto (default), weights or first");
+    tool_add(options, "balance=B", tool_number(&compile->build.balance, 0, 1),
+             "for auto: 0 for fewest splits, 1 for least depth");
+    tool_add(options, "depfile=FILE", tool_text(&self->batch.depfile),
+             "list the files read, for make and ninja");
+
+    options->scope =
+        (tool_scope){"a .bspz, a .bsp, a .glb or a .wad as output",
+                     .outputs = ~(BSP_KIND_BIT(BSP_FILE_OBJ) | BSP_KIND_BIT(BSP_FILE_PRT))};
+    tool_add(options, "vis", tool_switch(&compile->pvs.wanted), "add the PVS too, as bsp-vis does");
+
+    options->scope = (tool_scope){"a .bspz, an .obj or a .glb as output",
+                                  .outputs = BSP_KIND_BIT(BSP_FILE_BSPZ) | MESHES};
+    tool_add(options, "tree=KIND", TOOL_CHOICE(&compile->build.tree, bsp_tree_kind_names),
+             "solid (default) or sector");
+}
+
+static void declare_source_options(tool_options *options, settings *self)
+{
+    static const char *const up_axes[] = {[BSP_UP_Y] = "y", [BSP_UP_Z] = "z"};
     const double most_tolerance = 4;
-    tool_batch *const batch = settings;
-    bsp_build_options *const build = &batch->options.build;
-    bsp_import_options *const import = &batch->options.import;
-    switch (code) {
-    case TREE:
-        build->tree =
-            tool_choice("--tree", argument, bsp_tree_kind_names, BSP_COUNT_OF(bsp_tree_kind_names));
-        break;
-    case SPLITTER:
-        build->splitter = tool_choice("--splitter", argument, bsp_splitter_rule_names,
-                                      BSP_COUNT_OF(bsp_splitter_rule_names));
-        break;
-    case BALANCE:
-        build->balance = tool_number("--balance", argument, 0, 1);
-        break;
-    case ALLOW_LEAK:
-        build->allow_leak = true;
-        break;
-    case VIS:
-        batch->vis = true;
-        break;
-    case MOBILITY:
-        add_mobility(batch, argument);
-        break;
-    case HELPER:
-        import->overrides.helper_material = argument;
-        break;
-    case UP:
-        import->up = BSP_UP_Y + tool_choice("--up", argument, up_axes, BSP_COUNT_OF(up_axes));
-        break;
-    case LEVEL:
-        import->level = argument;
-        break;
-    case WELD:
-        import->finish.weld = tool_number("--weld", argument, 0, most_tolerance);
-        break;
-    case CRACK:
-        import->finish.crack = tool_number("--crack", argument, 0, most_tolerance);
-        break;
-    case DEPFILE:
-        batch->depfile = argument;
-        break;
-    default:
-        if (code >= TOOL_WAD_PATH)
-            tool_take_export_option(&batch->export, code, argument);
-        else
-            tool_take_mesh_option(&batch->options, code, argument);
-    }
+    bsp_import_options *const import = &self->batch.options.import;
+    bsp_decompose_options *const detail = &self->batch.options.decompose;
+
+    options->scope = (tool_scope){"maps", .inputs = MAPS};
+    tool_add(options, "allow-leak", tool_switch(&self->batch.options.build.allow_leak),
+             "write a leaking map anyway, unfilled");
+    tool_add(options, "weld=DISTANCE", tool_number(&import->finish.weld, 0, most_tolerance),
+             "how far an off-grid face may move (default 0.1)");
+    tool_add(options, "crack=WIDTH", tool_number(&import->finish.crack, 0, most_tolerance),
+             "close leaks narrower than this (default 0.2)");
+
+    options->scope = (tool_scope){"maps and meshes", .inputs = MAPS | MESHES};
+    tool_add(options, "mobility=NAME=N", tool_custom(take_mobility, self),
+             "how readily an object moves, for bsp-edit (default 0)");
+    tool_add(options, "auto-detail=WHERE", TOOL_CHOICE(&detail->automatic, bsp_auto_detail_names),
+             "find detail in none, meshes (default) or all");
+    tool_add(options, "detail=NAME", tool_custom(take_rule, self),
+             "make detail of an object or material; * and ? match");
+    tool_add(options, "structure=NAME", tool_custom(take_rule, self), "make structure of one");
+
+    options->scope = (tool_scope){"meshes", .inputs = MESHES};
+    tool_add(options, "helper-material=M", tool_text(&import->overrides.helper_material),
+             "polygons that are only splitters");
+    tool_add(options, "occluders=N", tool_whole_number(&detail->occluders, 1, INT32_MAX),
+             "choose at most N flat regions as structure");
+    tool_add(options, "two-way", tool_switch(&detail->two_way),
+             "faces block sight from behind too");
+    tool_add(options, "viewpoint=X,Y,Z", tool_custom(take_viewpoint, self),
+             "drop what cannot be reached from such points");
+
+    options->scope = (tool_scope){"an .obj as input", .inputs = BSP_KIND_BIT(BSP_FILE_OBJ)};
+    tool_add(options, "up=AXIS", TOOL_CHOICE(&import->up, up_axes),
+             "which way is up: y (default) or z");
+
+    options->scope = (tool_scope){"a .wad as input", .inputs = BSP_KIND_BIT(BSP_FILE_WAD)};
+    tool_add(options, "level=NAME", tool_text(&import->level), "only this level");
+}
+
+static void declare(tool_options *options, void *context)
+{
+    settings *const self = context;
+    declare_tree_options(options, self);
+    declare_source_options(options, self);
+    tool_declare_export_options(options, &self->batch.export);
 }
 
 static const tool_spec spec = {
     .name = "bsp-build",
     .usage = "INPUT...",
     .help = "Compile each .map, .obj, .gltf, .glb or .json file, or a level of a .wad, into\n"
-            "a BSP tree with portals.\n\n"
-            "      --tree=KIND         solid (default) or sector\n"
-            "      --splitter=RULE     auto (default), weights or first\n"
-            "      --balance=B         for auto: 0 for fewest splits, 1 for least depth\n"
-            "      --allow-leak        write a leaking map anyway, unfilled\n"
-            "      --vis               add the PVS too, as bsp-vis does\n"
-            "      --mobility=NAME=N   how readily an object moves, for bsp-edit (default 0)\n"
-            "      --helper-material=M polygons of a mesh that are only splitters\n"
-            "      --up=AXIS           which way is up in an OBJ file: y (default) or z\n"
-            "      --level=NAME        only this level of a WAD\n"
-            "      --weld=DISTANCE     how far an off-grid face may move (default 0.1)\n"
-            "      --crack=WIDTH       close leaks narrower than this (default 0.2)\n"
-            "      --depfile=FILE      list the files read, for make and ninja\n" TOOL_MESH_HELP
-                TOOL_EXPORT_HELP,
-    .example = "  bsp-build e1m1.map\n  bsp-build maps/*.map -o compiled/\n",
-    .common = TOOL_OUTPUT | TOOL_JOBS | TOOL_QUIET | TOOL_JSON,
+            "a BSP tree with portals.",
+    .example = "  bsp-build e1m1.map\n  bsp-build --vis --format=bsp maps/*.map -o compiled/\n",
+    .common = TOOL_JOBS | TOOL_QUIET | TOOL_JSON,
     .output_help = "the file or folder to write (default: INPUT as .bspz)",
     .many_inputs = true,
-    .options = options,
-    .take_option = take_option,
+    .declare = declare,
 };
 
 int main(int argc, char **argv)
 {
-    tool_batch batch = {.options = bsp_compile_defaults()};
-    batch.mobilities = calloc((size_t)argc, sizeof *batch.mobilities);
-    if (!batch.mobilities)
-        return BSP_SYSTEM_FAILURE;
-    batch.call = tool_start(&spec, &batch, argc, argv);
-    const bsp_status status = tool_run(tool_run_batch, &batch, spec.name);
-    free(batch.mobilities);
-    return tool_finish(status);
+    settings self = {.batch.options = bsp_compile_defaults()};
+    self.batch.call = tool_start(&spec, &self, argc, argv);
+    bsp_compile_options *const options = &self.batch.options;
+    options->import.overrides.mobilities = self.mobilities.items;
+    options->import.overrides.mobility_count = self.mobilities.count;
+    options->decompose.rules = self.rules.items;
+    options->decompose.rule_count = self.rules.count;
+    options->build.viewpoints = self.viewpoints.items;
+    options->build.viewpoint_count = self.viewpoints.count;
+    if (options->build.splitter != BSP_SPLITTER_AUTO)
+        tool_rule_out(self.batch.call.options, "balance", "--splitter=auto");
+    return tool_finish(tool_run(tool_run_batch, &self.batch, spec.name));
 }

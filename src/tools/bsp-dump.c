@@ -1,15 +1,10 @@
+/* bsp-dump: a compiled level as text, JSON, a graph or a floor plan. */
 #include <float.h>
-#include <stdio.h>
 
-#include "common/base/file.h"
-#include "common/base/text.h"
-#include "common/level/storage.h"
 #include "inspect/dump.h"
 #include "query/locate.h"
-#include "tools/cli/save.h"
+#include "tools/cli/commit.h"
 #include "tools/cli/tool.h"
-
-enum { FORMAT_CODE = TOOL_FIRST_CODE, META_CODE, NODE_CODE, DEPTH_CODE, HEIGHT_CODE, EYE_CODE };
 
 static const char *const formats[] = {[BSP_DUMP_TEXT] = "text",
                                       [BSP_DUMP_JSON] = "json",
@@ -17,70 +12,57 @@ static const char *const formats[] = {[BSP_DUMP_TEXT] = "text",
                                       [BSP_DUMP_SVG] = "svg",
                                       [BSP_DUMP_META] = "meta"};
 
+static const bsp_file_kind kinds[] = {[BSP_DUMP_TEXT] = BSP_FILE_TEXT,
+                                      [BSP_DUMP_JSON] = BSP_FILE_JSON,
+                                      [BSP_DUMP_DOT] = BSP_FILE_DOT,
+                                      [BSP_DUMP_SVG] = BSP_FILE_SVG,
+                                      [BSP_DUMP_META] = BSP_FILE_JSON};
+
 typedef struct settings {
     tool_call call;
     bsp_dump_options options;
-    bool has_format;
+    bsp_output output;
     bsp_vec3 eye;
 } settings;
 
-static void take_option(void *context, int code, const char *argument)
+static void declare(tool_options *options, void *context)
 {
     settings *const self = context;
-    switch (code) {
-    case NODE_CODE:
-        self->options.node = tool_whole_number("--node", argument, 0, BSP_LEAF_BIT - 1);
-        break;
-    case DEPTH_CODE:
-        self->options.depth = tool_whole_number("--depth", argument, 0, BSP_ANY_DEPTH);
-        break;
-    case HEIGHT_CODE:
-        self->options.height = tool_number("--height", argument, -DBL_MAX, DBL_MAX);
-        break;
-    case EYE_CODE:
-        tool_point("--eye", argument, self->eye.v);
-        self->options.eye = &self->eye;
-        break;
-    default:
-        self->options.format =
-            code == META_CODE ? BSP_DUMP_META
-                              : tool_choice("--format", argument, formats, BSP_COUNT_OF(formats));
-        self->has_format = true;
-    }
+    bsp_dump_options *const dump = &self->options;
+    tool_add(options, "format=FORMAT", TOOL_CHOICE(&dump->format, formats),
+             "text, json, dot, svg or meta\n(default: the output's extension, else text)");
+    tool_add(options, "meta", tool_constant(&dump->format, BSP_DUMP_META),
+             "show only the metadata, as --format=meta does");
+    tool_add(options, "node=N", tool_whole_number(&dump->node, 0, BSP_LEAF_BIT - 1),
+             "show only the subtree of node N");
+    tool_add(options, "depth=N", tool_whole_number(&dump->depth, 0, BSP_ANY_DEPTH),
+             "go no more than N levels down");
+    tool_add(options, "height=H", tool_number(&dump->height, -DBL_MAX, DBL_MAX),
+             "cut the plan at H (default: where it meets most wall)");
+    tool_add(options, "eye=X,Y,Z", tool_point(&self->eye),
+             "light only what the PVS lets this point see");
 }
 
 static const tool_spec spec = {
     .name = "bsp-dump",
     .usage = "FILE",
-    .help = "Write out a compiled level as a tree, as data, as a graph or as a floor plan.\n\n"
-            "      --format=FORMAT     text, json, dot, svg or meta\n"
-            "                          (default: the output's extension, else text)\n"
-            "      --meta              show only the metadata, as --format=meta does\n"
-            "      --node=N            show only the subtree of node N\n"
-            "      --depth=N           go no more than N levels down\n"
-            "      --height=H          cut the plan at H (default: where it meets most wall)\n"
-            "      --eye=X,Y,Z         light only what the PVS lets this point see\n",
+    .help = "Write out a compiled level as a tree, as data, as a graph or as a floor plan.",
     .example = "  bsp-dump --depth=3 e1m1.bspz\n  bsp-dump --height=64 -o plan.svg e1m1.bspz\n",
-    .common = TOOL_OUTPUT | TOOL_JSON,
+    .common = TOOL_JSON,
     .output_help = "write to FILE, not to the standard output",
-    .options = (const struct option[]){{"format", required_argument, NULL, FORMAT_CODE},
-                                       {"meta", no_argument, NULL, META_CODE},
-                                       {"node", required_argument, NULL, NODE_CODE},
-                                       {"depth", required_argument, NULL, DEPTH_CODE},
-                                       {"height", required_argument, NULL, HEIGHT_CODE},
-                                       {"eye", required_argument, NULL, EYE_CODE},
-                                       {0}},
-    .take_option = take_option,
+    .declare = declare,
 };
 
 static bsp_dump_format implied_format(const tool_call *call)
 {
     if (call->json)
         return BSP_DUMP_JSON;
-    const char *const extension = bsp_path_extension(call->output ? call->output : "");
-    for (uint32_t format = 0; *extension && format < BSP_COUNT_OF(formats); format++)
-        if (bsp_text_equal(extension + 1, formats[format]))
+    const bsp_file_kind named = bsp_file_kind_by_name(call->output ? call->output : "");
+    for (uint32_t format = 0; format < BSP_COUNT_OF(kinds); format++)
+        if (kinds[format] == named)
             return format;
+    if (call->output && bsp_path_has_extension(call->output, ".meta"))
+        return BSP_DUMP_META;
     return BSP_DUMP_TEXT;
 }
 
@@ -104,7 +86,10 @@ static bsp_status dump(void *context, bsp_arena *arena, const char *input, bsp_e
     settings *const self = context;
     bsp_level level;
     bsp_bytes text;
-    bsp_status status = bsp_level_load(arena, input, self->call.workers, &level, err);
+    bsp_transaction transaction = {.arena = arena, .force = self->call.force};
+    bsp_status status = bsp_transaction_load(&transaction, input, self->call.workers, &level, err);
+    if (status == BSP_OK && self->call.output)
+        status = bsp_transaction_check(&transaction, &self->output, err);
     if (status == BSP_OK && self->options.eye)
         status = look_from_eye(arena, &level, &self->options, err);
     if (status == BSP_OK)
@@ -112,22 +97,44 @@ static bsp_status dump(void *context, bsp_arena *arena, const char *input, bsp_e
     if (status != BSP_OK)
         return status;
     if (self->call.output)
-        return tool_save(arena, self->call.output, text, err);
+        return tool_commit_file(&transaction, &self->output, text, err);
     (void)fwrite(text.data, 1, text.size, stdout); /* tool_finish notices a failure. */
     return BSP_OK;
+}
+
+/* A format that was asked for may go under the name of another kind of dump, but of nothing else.
+ */
+static bsp_output output_of(const settings *self, bool has_format)
+{
+    const char *const path = self->call.output;
+    bsp_output output = {path, kinds[self->options.format], BSP_OUTPUT_NAMED};
+    for (size_t i = 0; path && has_format && i < BSP_COUNT_OF(kinds); i++)
+        if (bsp_name_suits_kind(path, kinds[i]))
+            output.role = BSP_OUTPUT_RENAMED;
+    return output;
 }
 
 int main(int argc, char **argv)
 {
     settings self = {.options = bsp_dump_defaults()};
     self.call = tool_start(&spec, &self, argc, argv);
-    if (!self.has_format)
+    const tool_options *const given = self.call.options;
+    const bool has_format = tool_is_given(given, "format") || tool_is_given(given, "meta");
+    if (!has_format)
         self.options.format = implied_format(&self.call);
+    self.output = output_of(&self, has_format);
+    if (tool_is_given(given, "eye"))
+        self.options.eye = &self.eye;
     if (!isnan(self.options.height) && self.options.format != BSP_DUMP_SVG)
         tool_wrong_call("--height is for --format=svg");
     if (self.options.eye && self.options.format != BSP_DUMP_SVG)
         tool_wrong_call("--eye is for --format=svg");
-    if (self.call.output && bsp_path_has_extension(self.call.output, ".bspz"))
-        tool_wrong_call("a dump is not a level: it will not be written to a .bspz");
+    if (self.options.format == BSP_DUMP_META) {
+        tool_rule_out(given, "node", "a dump of the tree");
+        tool_rule_out(given, "depth", "a dump of the tree");
+    }
+    if (kinds[self.options.format] != BSP_FILE_JSON)
+        tool_rule_out(given, "json", "a run without --format");
+    tool_report_unused(&self.call);
     return tool_finish(tool_run_each(&self.call, dump, &self));
 }

@@ -3,12 +3,11 @@
 #include <stdlib.h>
 
 #include "common/base/json.h"
-#include "common/level/storage.h"
 #include "pipeline/edit/editor.h"
-#include "tools/cli/save.h"
+#include "pipeline/side_files.h"
+#include "tools/cli/commit.h"
 #include "tools/cli/tool.h"
 #include "tools/cli/warnings.h"
-#include "tools/compile/pointfile.h"
 #include "tools/edit/commands.h"
 
 static const tool_spec spec = {
@@ -23,20 +22,23 @@ static const tool_spec spec = {
             "  remove NAME                 with all that it carries\n"
             "  add FILE                    the objects of another source file\n"
             "  reparent NAME PARENT        'world' for none\n"
-            "  mobility NAME N             what is above 0 changes without a full build\n\n",
+            "  mobility NAME N             what is above 0 changes without a full build",
     .example = "  echo 'move crate 64 0 0; rotate crate 30 0 0' | bsp-edit level.bspz\n",
-    .common = TOOL_OUTPUT | TOOL_JOBS | TOOL_QUIET,
+    .common = TOOL_JOBS | TOOL_QUIET,
     .output_help = "the file to write (default: FILE itself)",
 };
 
 /* One run over the standard input. */
 typedef struct run {
     bsp_editor *editor;
-    const char *output;
+    bsp_transaction transaction;
+    bsp_output output;
+    FILE *answers;
     bool changed, rebuilt_still, dropped_pvs;
 } run;
 
-static void print_report(bsp_arena *arena, const bsp_scene *scene, const bsp_edit_report *report)
+static void print_report(FILE *out, bsp_arena *arena, const bsp_scene *scene,
+                         const bsp_edit_report *report)
 {
     const bsp_tally *const tally = &report->tally;
     json_t *const answer = bsp_json_own(
@@ -52,7 +54,7 @@ static void print_report(bsp_arena *arena, const bsp_scene *scene, const bsp_edi
         if (name != BSP_EMPTY_STRING)
             bsp_json_append(arena, added, bsp_json_name(arena, bsp_scene_string(scene, name)));
     }
-    puts(bsp_json_text(arena, answer));
+    fprintf(out, "%s\n", bsp_json_text(arena, answer));
 }
 
 static bsp_status follow_line(run *self, bsp_arena *arena, const char *line, size_t length,
@@ -65,12 +67,13 @@ static bsp_status follow_line(run *self, bsp_arena *arena, const char *line, siz
     bsp_edit_report report;
     if (bsp_edit(self->editor, changes.items, changes.count, &report, err) != BSP_OK) {
         bsp_error unsaved;
-        if (report.leaky &&
-            tool_update_pointfile(arena, self->output, report.leaky, &unsaved) != BSP_OK)
-            tool_report(self->output, "error", &unsaved);
+        if (report.leaky && (bsp_update_pointfile(&self->transaction, self->output.path,
+                                                  report.leaky, &unsaved) != BSP_OK ||
+                             tool_commit(&self->transaction, &unsaved) != BSP_OK))
+            tool_report(self->output.path, "error", &unsaved);
         return BSP_BAD_INPUT;
     }
-    print_report(arena, &bsp_editor_objects(self->editor)->tables, &report);
+    print_report(self->answers, arena, &bsp_editor_objects(self->editor)->tables, &report);
     self->changed = true;
     self->rebuilt_still |= report.rebuilt_still;
     self->dropped_pvs |= report.dropped_pvs;
@@ -103,18 +106,22 @@ static bsp_status follow_lines(run *self, bsp_arena *arena, bsp_error *err)
     return feof(stdin) ? BSP_OK : bsp_fail_errno(err, spec.name, "read the standard input");
 }
 
-static bsp_status save(const run *self, bsp_arena *arena, const bsp_editor_options *options,
+static bsp_status save(run *self, bsp_arena *arena, const bsp_editor_options *options,
                        bsp_error *err)
 {
+    bsp_transaction *const transaction = &self->transaction;
     bsp_level level;
     bsp_status status = bsp_editor_level(self->editor, arena, &level, err);
     if (status == BSP_OK)
-        status = tool_save_level(arena, self->output, &level, options->workers, err);
-    if (status == BSP_OK && self->dropped_pvs)
-        bsp_warn(&options->warnings, (bsp_place){self->output, 0},
-                 "the structure changed, so the PVS was dropped; run bsp-vis again");
+        status =
+            bsp_transaction_add_level(transaction, &self->output, &level, options->workers, err);
     if (status == BSP_OK && self->rebuilt_still)
-        status = tool_update_pointfile(arena, self->output, &level, err);
+        status = bsp_update_pointfile(transaction, self->output.path, &level, err);
+    if (status == BSP_OK)
+        status = tool_commit(transaction, err);
+    if (status == BSP_OK && self->dropped_pvs)
+        bsp_warn(&options->warnings, (bsp_place){self->output.path, 0},
+                 "the structure changed, so the PVS was dropped; run bsp-vis again");
     return status;
 }
 
@@ -124,9 +131,15 @@ static bsp_status edit_file(void *context, bsp_arena *arena, const char *input, 
     tool_warnings log;
     const bsp_editor_options options = {
         .workers = call->workers, .warnings = tool_warnings_start(&log, arena, input, call->quiet)};
-    run self = {.output = call->output ? call->output : input};
+    run self = {.transaction = {.arena = arena, .force = call->force},
+                .output = call->output ? (bsp_output){call->output, BSP_FILE_BSPZ, BSP_OUTPUT_NAMED}
+                                       : (bsp_output){input, BSP_FILE_BSPZ, BSP_OUTPUT_RENAMED},
+                .answers = call->results};
     bsp_level level;
-    bsp_status status = bsp_level_load(arena, input, call->workers, &level, err);
+    bsp_transaction_rewrites(&self.transaction, input);
+    bsp_status status = bsp_transaction_load(&self.transaction, input, call->workers, &level, err);
+    if (status == BSP_OK)
+        status = bsp_transaction_check(&self.transaction, &self.output, err);
     if (status == BSP_OK)
         status = bsp_editor_open(arena, &level, &options, &self.editor, err);
     if (status == BSP_OK)

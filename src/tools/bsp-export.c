@@ -1,88 +1,61 @@
 /* bsp-export: .bspz files into other programs' formats. */
-#include "common/level/storage.h"
+#include "tools/cli/commit.h"
 #include "tools/cli/export.h"
-#include "tools/cli/tool.h"
 #include "tools/cli/warnings.h"
-
-enum { OPAQUE_LIQUIDS = TOOL_FIRST_CODE, SHAPES, MODEL, TEXTURE_SIZE };
 
 typedef struct settings {
     tool_call call;
-    bsp_export_options options;
+    tool_export_settings export;
+    bsp_output output;
 } settings;
 
-static const struct option options[] = {
-    TOOL_EXPORT_OPTIONS,
-    {"opaque-liquids", no_argument, NULL, OPAQUE_LIQUIDS},
-    {"shapes", required_argument, NULL, SHAPES},
-    {"model", required_argument, NULL, MODEL},
-    {"texture-size", required_argument, NULL, TEXTURE_SIZE},
-    {0},
-};
-
-static void take_option(void *context, int code, const char *argument)
+static void declare(tool_options *options, void *context)
 {
-    settings *const self = context;
-    switch (code) {
-    case OPAQUE_LIQUIDS:
-        self->options.quake.opaque_liquids = true;
-        break;
-    case SHAPES:
-        self->options.mesh.shapes =
-            tool_choice("--shapes", argument, bsp_mesh_shapes_names, BSP_MESH_SHAPES_COUNT);
-        break;
-    case MODEL:
-        self->options.mesh.model = tool_whole_number("--model", argument, 0, INT32_MAX);
-        break;
-    case TEXTURE_SIZE:
-        self->options.mesh.texture_size =
-            tool_whole_number("--texture-size", argument, 1, INT32_MAX);
-        break;
-    default:
-        tool_take_export_option(&self->options, code, argument);
-    }
+    tool_declare_export_options(options, &((settings *)context)->export);
 }
 
 static const tool_spec spec = {
     .name = "bsp-export",
     .usage = "FILE -o OUTPUT",
-    .help = "Write a compiled level in the format that the output's extension "
-            "names.\n\n" TOOL_EXPORT_HELP
-            "      --opaque-liquids    for a .prt: no portals in the surfaces of liquids\n"
-            "      --shapes=WHAT       for .obj or .glb: surface, sectors, solids or portals\n"
-            "      --model=N           for those: a brush entity's model, not the world\n"
-            "      --texture-size=N    for those: texels in a map's textures (default 64)\n",
+    .help = "Write a compiled level in the format that the output's extension names.",
     .example = "  bsp-export e1m1.bspz -o e1m1.bsp\n",
-    .common = TOOL_OUTPUT | TOOL_JOBS | TOOL_QUIET,
+    .common = TOOL_JOBS | TOOL_QUIET,
     .output_help = "the file to write",
-    .options = options,
-    .take_option = take_option,
+    .declare = declare,
 };
 
 static bsp_status export_level(void *context, bsp_arena *arena, const char *input, bsp_error *err)
 {
     settings *const self = context;
-    const char *const output = self->call.output;
-    if (!output || !bsp_export_writer_for(output))
-        tool_wrong_call("-o must name a file that ends in one of %s", bsp_export_extensions(arena));
-    tool_refuse_overwriting(input, output);
-
+    bsp_transaction transaction = {.arena = arena, .force = self->call.force};
     bsp_level level;
-    bsp_status status = bsp_level_load(arena, input, self->call.workers, &level, err);
+    bsp_status status = bsp_transaction_load(&transaction, input, self->call.workers, &level, err);
+    if (status == BSP_OK)
+        status = bsp_check_level_output(&transaction, &self->output, err);
     if (status != BSP_OK)
         return status;
+
     tool_warnings log;
-    self->options.input = input;
-    self->options.workers = self->call.workers;
-    self->options.warnings = tool_warnings_start(&log, arena, input, self->call.quiet);
-    status = tool_export(arena, output, &level, &self->options, err);
+    bsp_export_options *const options = &self->export.options;
+    options->input = input;
+    options->workers = self->call.workers;
+    options->warnings = tool_warnings_start(&log, arena, input, self->call.quiet);
+    status = bsp_add_level(&transaction, &self->output, &level, options, err);
     tool_warnings_finish(&log);
-    return status;
+    return status == BSP_OK ? tool_commit(&transaction, err) : status;
 }
 
 int main(int argc, char **argv)
 {
     settings self = {0};
     self.call = tool_start(&spec, &self, argc, argv);
+    if (self.call.output)
+        self.output = tool_named_level_output(&self.export, self.call.output, BSP_FILE_UNKNOWN);
+    if (self.output.kind == BSP_FILE_UNKNOWN ||
+        (self.output.kind == BSP_FILE_BSPZ && self.export.format == BSP_FILE_UNKNOWN))
+        tool_wrong_call("-o must name a file that ends in one of .bsp, .glb, .obj, .prt, .wad, "
+                        "unless --format gives its kind");
+    tool_use_options(self.call.options, BSP_FILE_BSPZ, self.output.kind);
+    tool_report_unused(&self.call);
     return tool_finish(tool_run_each(&self.call, export_level, &self));
 }

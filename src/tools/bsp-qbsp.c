@@ -1,238 +1,206 @@
 /* bsp-qbsp: the command line of Quake's qbsp. */
-#include <unistd.h>
-
-#include "common/base/file.h"
-#include "dynamic/build.h"
 #include "formats/bsp/file.h"
-#include "formats/source.h"
+#include "pipeline/compile.h"
+#include "pipeline/export.h"
+#include "pipeline/side_files.h"
 #include "targets/quake/entities.h"
-#include "tools/cli/export.h"
-#include "tools/cli/save.h"
-#include "tools/compile/pointfile.h"
+#include "tools/cli/commit.h"
 #include "tools/quake/front.h"
 
-enum {
-    ALLOW_UPGRADE = TOOL_FIRST_CODE,
-    BSP2,
-    LEAK_TEST,
-    LIT_LIQUIDS,
-    LIT_SKY,
-    LIT_SKY_AND_LIQUIDS,
-    NO_CLIP,
-    NO_FILL,
-    NO_SUBDIVIDE,
-    NO_TEXTURES,
-    ONLY_ENTITIES,
-    SUBDIVIDE,
-    TRANSPARENT_WATER,
-    WAD_PATH
-};
-
 typedef struct settings {
+    bsp_compile_options compile;
     bsp_export_options export;
-    bool leak_test, no_fill, only_entities;
+    bool only_entities;
 } settings;
 
-static const tool_flags flags[] = {
-    {"allowupgrade", ALLOW_UPGRADE, false},
-    {"bsp2", BSP2, false},
-    {"leaktest", LEAK_TEST, false},
-    {"litwater splitturb", LIT_LIQUIDS, false},
-    {"splitsky", LIT_SKY, false},
-    {"splitspecial", LIT_SKY_AND_LIQUIDS, false},
-    {"noclip", NO_CLIP, false},
-    {"nofill", NO_FILL, false},
-    {"nosubdivide", NO_SUBDIVIDE, false},
-    {"notex", NO_TEXTURES, false},
-    {"onlyents", ONLY_ENTITIES, false},
-    {"subdivide", SUBDIVIDE, true},
-    {"transwater", TRANSPARENT_WATER, false},
-    {"wadpath", WAD_PATH, true},
-    {"oldaxis software", TOOL_FLAG_MET, false},
-    {"bmodelcontents chop chopfragment contenthack debugchop debugleak filldetail fixupdetailfence "
-     "forcegoodtree includeskip keepprt logbmodels loghulls nodetail noedgereuse "
-     "noextendedcontentflags noextendedsurfflags nomerge nomergeacrossliquids noskip notjunc "
-     "notriggermodels objexport oldleak oldrottex omitdetail omitdetailfence omitdetailillusionary "
-     "omitdetailwall outsidedebug transsky wrbrushes bspx",
-     TOOL_FLAG_IGNORED, false},
-    {"epsilon filltype leakdist lmscale maxedges maxnodesize microvolume midsplitbrushfraction "
-     "midsplitsurffraction tjunc worldextent xwadpath",
-     TOOL_FLAG_IGNORED, true},
-    {"2psb expand forceprt1 hexen2 hlbsp q2bsp qbism wrbrushesonly bspxonly", TOOL_FLAG_REFUSED,
-     false},
-    {"add aliasdef convert scale texturedefs", TOOL_FLAG_REFUSED, true},
-    {0},
-};
-
-static bsp_status take_subdivision(bsp_quake_options *quake, const char *argument, bsp_error *err)
+static bsp_status take_subdivision(const tool_value *value, const tool_argument *argument,
+                                   bsp_error *err)
 {
     const double least = 16;
     const double most = 1e9;
     double texels = 0;
-    if (tool_front_number("-subdivide", argument, 0, most, &texels, err) != BSP_OK)
+    if (argument->text && tool_parse(tool_number(&texels, 0, most), argument, err) != BSP_OK)
         return BSP_BAD_CALL;
-    quake->most_texels = texels == 0 ? HUGE_VAL : fmax(texels, least);
+    const double unless_off = texels == 0 ? HUGE_VAL : fmax(texels, least);
+    *(double *)value->target = argument->on ? unless_off : 0;
     return BSP_OK;
 }
 
-static bsp_status take_flag(tool_front *front, int code, bool on, const char *argument,
-                            bsp_error *err)
+static bsp_status take_lit_specials(const tool_value *value, const tool_argument *argument,
+                                    bsp_error *err)
+{
+    (void)err;
+    bsp_quake_options *const quake = value->target;
+    quake->lit_sky = argument->on;
+    quake->unlit_liquids = !argument->on;
+    return BSP_OK;
+}
+
+static void declare_lacking_flags(tool_front *front, tool_options *flags)
+{
+    tool_add(flags, "oldaxis software", tool_flag_met(front), NULL);
+    tool_add(
+        flags,
+        "bmodelcontents chop chopfragment contenthack debugchop debugleak filldetail "
+        "fixupdetailfence "
+        "forcegoodtree includeskip keepprt logbmodels loghulls nodetail noedgereuse "
+        "noextendedcontentflags noextendedsurfflags nomerge nomergeacrossliquids noskip notjunc "
+        "notriggermodels objexport oldleak oldrottex omitdetail omitdetailfence "
+        "omitdetailillusionary "
+        "omitdetailwall outsidedebug transsky wrbrushes bspx",
+        tool_flag_ignored(front), NULL);
+    tool_add(
+        flags,
+        "epsilon filltype leakdist lmscale maxedges maxnodesize microvolume midsplitbrushfraction "
+        "midsplitsurffraction tjunc worldextent xwadpath=X",
+        tool_flag_ignored(front), NULL);
+    tool_add(flags, "2psb expand forceprt1 hexen2 hlbsp q2bsp qbism wrbrushesonly bspxonly",
+             tool_flag_refused(front), NULL);
+    tool_add(flags, "add aliasdef convert scale texturedefs=X", tool_flag_refused(front), NULL);
+}
+
+static void declare(tool_front *front, tool_options *flags)
 {
     settings *const self = front->settings;
+    bsp_build_options *const build = &self->compile.build;
     bsp_quake_options *const quake = &self->export.quake;
-    if (code == LIT_SKY || code == LIT_SKY_AND_LIQUIDS)
-        quake->lit_sky = on;
-    switch (code) {
-    case ALLOW_UPGRADE:
-        quake->only_bsp29 = !on;
-        break;
-    case BSP2:
-        quake->bsp2 = on;
-        break;
-    case LEAK_TEST:
-        self->leak_test = on;
-        break;
-    case LIT_LIQUIDS:
-    case LIT_SKY_AND_LIQUIDS:
-        quake->unlit_liquids = !on;
-        break;
-    case NO_CLIP:
-        quake->no_hulls = on;
-        break;
-    case NO_FILL:
-        self->no_fill = on;
-        break;
-    case NO_SUBDIVIDE:
-        quake->most_texels = on ? HUGE_VAL : 0;
-        break;
-    case NO_TEXTURES:
-        quake->no_pixels = on;
-        break;
-    case ONLY_ENTITIES:
-        self->only_entities = on;
-        break;
-    case SUBDIVIDE:
-        return take_subdivision(quake, argument, err);
-    case TRANSPARENT_WATER:
-        quake->opaque_liquids = !on;
-        break;
-    case WAD_PATH:
-        quake->wad_folders = quake->wad_folders ? bsp_alloc_printf(front->arena, "%s;%s",
-                                                                   quake->wad_folders, argument)
-                                                : argument;
-        break;
-    default:
-        break;
-    }
-    return BSP_OK;
+    tool_add(flags, "allowupgrade", tool_inverse_switch(&quake->only_bsp29),
+             "move to BSP2 where BSP29 will not do (default)");
+    tool_add(flags, "bsp2", tool_switch(&quake->bsp2), "write BSP2 even where BSP29 would do");
+    tool_add(flags, "leaktest", tool_inverse_switch(&build->allow_leak), "fail if the map leaks");
+    tool_add(flags, "litwater splitturb", tool_inverse_switch(&quake->unlit_liquids),
+             "give liquids lightmaps (default)");
+    tool_add(flags, "noclip", tool_switch(&quake->no_hulls), "leave the collision hulls empty");
+    tool_add(flags, "nofill", tool_switch(&build->no_fill), "keep the outside");
+    tool_add(flags, "notex", tool_switch(&quake->no_pixels),
+             "store only the names and sizes of textures");
+    tool_add(flags, "onlyents", tool_switch(&self->only_entities),
+             "replace only the entities of the .bsp");
+    tool_add(flags, "splitsky", tool_switch(&quake->lit_sky), "give sky lightmaps");
+    tool_add(flags, "splitspecial", tool_custom(take_lit_specials, quake),
+             "give sky and liquids lightmaps");
+    tool_add(flags, "subdivide=N", tool_custom(take_subdivision, &quake->most_texels),
+             "cut faces to N texels (default 240; 0 for no limit)");
+    tool_add(flags, "nosubdivide", tool_custom(take_subdivision, &quake->most_texels), NULL);
+    tool_add(flags, "transwater", tool_inverse_switch(&quake->opaque_liquids),
+             "let vis see through the surfaces of liquids (default)");
+    tool_add(flags, "wadpath=FOLDER", tool_text_list(&quake->wad_folders),
+             "also look for WADs there");
+    declare_lacking_flags(front, flags);
 }
 
 static bsp_status replace_entities(tool_front *front, const bsp_scene *scene, bsp_error *err)
 {
     enum { MODEL_SIZE = 64 };
+    const char *const path = front->bsp.path;
     bsp_quake_file file;
-    bsp_status status = bsp_quake_file_load(front->arena, front->bsp, &file, err);
+    bsp_transaction_rewrites(&front->transaction, path);
+    bsp_status status = bsp_quake_file_load(front->arena, path, &file, err);
     if (status != BSP_OK)
         return status;
     if (bsp_quake_is_quake2(file.dialect) ||
         file.lumps[BSP_QUAKE_MODELS].size != (size_t)scene->model_count * MODEL_SIZE)
-        return bsp_fail(err, BSP_BAD_INPUT, (bsp_place){front->bsp, 0},
+        return bsp_fail(err, BSP_BAD_INPUT, (bsp_place){path, 0},
                         "its models are not the map's %u; build it again without -onlyents",
                         scene->model_count);
     file.lumps[BSP_QUAKE_ENTITIES] = bsp_quake_entity_lump(front->arena, scene, &front->warnings);
-    status = tool_save(front->arena, front->bsp, bsp_quake_file_bytes(front->arena, &file), err);
+    status = bsp_transaction_add(&front->transaction, &front->bsp,
+                                 bsp_quake_file_bytes(front->arena, &file), err);
     if (status == BSP_OK)
-        tool_front_say(front, "%s: replaced the entities", front->bsp);
+        tool_front_say(front, "%s: replaced the entities", path);
     return status;
 }
 
-static bsp_status save_level(tool_front *front, const bsp_level *level, bsp_error *err)
+/* Editors look for these words. */
+static void announce_leak_file(tool_front *front)
 {
-    const settings *const self = front->settings;
-    const char *const portals = bsp_path_with_extension(front->arena, front->bsp, ".prt");
-    bsp_status status = tool_export(front->arena, front->bsp, level, &self->export, err);
+    tool_front_say(front, "Leak file written to %s",
+                   bsp_path_with_extension(front->arena, front->bsp.path, ".pts"));
+}
+
+static bsp_output portal_file(const tool_front *front)
+{
+    return bsp_side_file(front->arena, front->bsp.path, ".prt", BSP_FILE_PRT);
+}
+
+static bsp_status add_level(tool_front *front, const bsp_level *level, bsp_error *err)
+{
+    const bsp_export_options *const options = &((const settings *)front->settings)->export;
+    const bsp_output portals = portal_file(front);
+    const bool leaks = level->leak.count > 0;
+    bsp_status status =
+        leaks ? BSP_OK : bsp_add_level(&front->transaction, &portals, level, options, err);
+    if (status == BSP_OK)
+        status = bsp_add_level(&front->transaction, &front->bsp, level, options, err);
     if (status != BSP_OK)
         return status;
-    unlink(portals);
-    if (level->leak.count == 0)
-        status = tool_export(front->arena, portals, level, &self->export, err);
-    if (status == BSP_OK && level->leak.count == 0)
-        tool_front_say(front, "%s: %u models, %u clusters, %u portals", front->bsp,
+    if (leaks) {
+        tool_front_say(front, "%s: leaks, so it is unfilled and has no portal file",
+                       front->bsp.path);
+        announce_leak_file(front);
+    } else {
+        tool_front_say(front, "%s: %u models, %u clusters, %u portals", front->bsp.path,
                        level->models.count, level->clusters.count, level->portals.count);
-    else if (status == BSP_OK)
-        tool_front_say(front, "%s: leaks, so it is unfilled and has no portal file", front->bsp);
-    return status;
+    }
+    return BSP_OK;
 }
 
-static bsp_status build(tool_front *front, bsp_scene *scene, bsp_error *err)
+/* The level is lost, but the way out is still written. */
+static void write_leak_file(tool_front *front, const bsp_level *level)
 {
-    const settings *const self = front->settings;
-    bsp_build_options options = bsp_build_defaults();
-    options.allow_leak = !self->leak_test;
-    options.workers = front->workers;
-    options.warnings = front->warnings;
-    for (uint32_t i = 0; self->no_fill && i < scene->entities.count; i++)
-        scene->entities.items[i].flags &= ~(uint32_t)(BSP_ENTITY_SEED | BSP_ENTITY_PLAYER);
-
-    bsp_level level;
-    bsp_status status = bsp_build(scene, &options, &level, err);
-    if (status == BSP_OK)
-        status = save_level(front, &level, err);
-    if (status != BSP_OK && level.leak.count == 0)
-        return status;
-    const bsp_status saved = tool_update_pointfile(front->arena, front->bsp, &level, err);
-    if (saved == BSP_OK && level.leak.count > 0)
-        tool_front_say(front, "Leak file written to %s",
-                       bsp_path_with_extension(front->arena, front->bsp, ".pts"));
-    return BSP_MAX(status, saved);
+    bsp_error unsaved;
+    if (bsp_update_pointfile(&front->transaction, front->bsp.path, level, &unsaved) == BSP_OK &&
+        tool_commit(&front->transaction, &unsaved) == BSP_OK)
+        announce_leak_file(front);
+    else
+        tool_report(front->input, "error", &unsaved);
 }
 
 static bsp_status work(tool_front *front, bsp_error *err)
 {
     settings *const self = front->settings;
-    if (!bsp_path_has_extension(front->first_file, ".map"))
-        front->first_file = bsp_path_with_extension(front->arena, front->first_file, ".map");
-    self->export.input = front->first_file;
-    self->export.workers = front->workers;
-    self->export.warnings = front->warnings;
+    self->export.input = front->input;
+    self->export.workers = self->compile.build.workers = front->workers;
+    self->export.warnings = self->compile.build.warnings = front->warnings;
 
-    bsp_import_options options = bsp_import_defaults();
-    options.finish.workers = front->workers;
-    options.finish.warnings = front->warnings;
+    const bsp_output portals = portal_file(front);
     bsp_scene scene;
     bsp_source source;
-    const bsp_status status =
-        bsp_import(front->arena, front->first_file, &options, &scene, &source, err);
+    bsp_transaction_reads(&front->transaction, front->input);
+    bsp_status status = bsp_check_level_output(&front->transaction, &front->bsp, err);
+    if (status == BSP_OK && !self->only_entities)
+        status = bsp_transaction_check(&front->transaction, &portals, err);
+    if (status == BSP_OK)
+        status =
+            bsp_compile_import(front->arena, front->input, &self->compile, &scene, &source, err);
     if (status != BSP_OK)
         return status;
-    return self->only_entities ? replace_entities(front, &scene, err) : build(front, &scene, err);
+    bsp_transaction_reads_source(&front->transaction, &source);
+    if (self->only_entities)
+        return replace_entities(front, &scene, err);
+
+    bsp_level level = {0};
+    status = bsp_compile_scene(&scene, &source, &self->compile, &level, err);
+    if (status != BSP_OK && level.leak.count > 0)
+        write_leak_file(front, &level);
+    return status == BSP_OK ? add_level(front, &level, err) : status;
 }
 
 static const tool_front_spec spec = {
     .name = "bsp-qbsp",
-    .help = "Usage: bsp-qbsp [FLAG]... INPUT[.map] [OUTPUT.bsp]\n"
-            "Compile a map into a Quake .bsp and a .prt, with the command line of qbsp.\n\n"
-            "  -bsp2                   write BSP2 even where BSP29 would do\n"
-            "  -leaktest               fail if the map leaks\n"
-            "  -noclip                 leave the collision hulls empty\n"
-            "  -nofill                 keep the outside\n"
-            "  -nolitwater             give liquids no lightmaps\n"
-            "  -notranswater           let vis see nothing through a liquid's surface\n"
-            "  -onlyents               replace only the entities of the .bsp\n"
-            "  -subdivide N            cut faces to N texels (default 240; 0 for no limit)\n"
-            "  -wadpath FOLDER         also look for WADs there\n"
-            "  -threads N              use N threads (default: all cores)\n"
-            "  -quiet, -nolog          print only warnings; write no log\n\n"
-            "Example:\n  bsp-qbsp -wadpath wads e1m1.map e1m1.bsp\n",
+    .usage = "INPUT[.map] [OUTPUT.bsp]",
+    .help = "Compile a map into a Quake .bsp and a .prt, with the command line of qbsp.",
+    .example = "  bsp-qbsp -wadpath wads e1m1.map e1m1.bsp\n",
     .log_suffix = ".log",
-    .most_files = 2,
-    .flags = flags,
-    .take_flag = take_flag,
+    .source_extension = ".map",
+    .declare = declare,
     .work = work,
 };
 
 int main(int argc, char **argv)
 {
     (void)argc;
-    return tool_front_main(&spec, &(settings){0}, argv);
+    settings self = {.compile = bsp_compile_defaults()};
+    self.compile.build.allow_leak = true;
+    return tool_front_main(&spec, &self, argv);
 }

@@ -8,10 +8,10 @@
 #include "tools/cli/tool.h"
 #include "tools/query/commands.h"
 
-static void take_model(void *model, int code, const char *argument)
+static void declare(tool_options *options, void *model)
 {
-    (void)code;
-    *(uint32_t *)model = tool_whole_number("--model", argument, 0, BSP_NONE - 1);
+    tool_add(options, "model=N", tool_whole_number(model, 0, BSP_NONE - 1),
+             "ask about model N (default: 0, the world)");
 }
 
 static const tool_spec spec = {
@@ -24,11 +24,9 @@ static const tool_spec spec = {
             "  trace X Y Z X Y Z [RADIUS]  where a ray or a moving sphere first hits\n"
             "  collide X Y Z RADIUS        how deep a resting sphere sinks in\n"
             "  order X Y Z                 the faces that face an eye, far to near\n"
-            "  view X Y Z X Y Z FOV        the same toward a target, culled by frustum and PVS\n\n"
-            "      --model=N           ask about model N (default: 0, the world)\n",
+            "  view X Y Z X Y Z FOV        the same toward a target, culled by frustum and PVS",
     .example = "  echo 'trace 0 0 40 0 0 -100 16' | bsp-query level.bspz\n",
-    .options = (const struct option[]){{"model", required_argument, NULL, TOOL_FIRST_CODE}, {0}},
-    .take_option = take_model,
+    .declare = declare,
 };
 
 static void free_line(void *line)

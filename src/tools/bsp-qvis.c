@@ -1,90 +1,63 @@
 /* bsp-qvis: the command line of Quake's vis. */
-#include "common/level/pvs.h"
 #include "targets/quake/visibility.h"
 #include "tools/quake/front.h"
 #include "tools/quake/revis.h"
 
-/* MUTE has the ambient sounds added to it. */
-enum { FAST = TOOL_FIRST_CODE, NO_STATE, MUTE };
-
 typedef struct settings {
-    tool_vis_options vis;
-    unsigned muted;
-    bool no_state;
+    bsp_pvs_options pvs;
+    tool_vis_run run;
+    uint32_t muted; /* bsp_quake_ambients */
 } settings;
 
-static const tool_flags flags[] = {
-    {"fast", FAST, false},
-    {"nostate", NO_STATE, false},
-    {"noambient", MUTE + BSP_QUAKE_AMBIENTS, false},
-    {"noambientwater", MUTE + BSP_QUAKE_AMBIENT_WATER, false},
-    {"noambientsky", MUTE + BSP_QUAKE_AMBIENT_SKY, false},
-    {"noambientslime", MUTE + BSP_QUAKE_AMBIENT_SLIME, false},
-    {"noambientlava", MUTE + BSP_QUAKE_AMBIENT_LAVA, false},
-    {"autoclean", TOOL_FLAG_MET, false},
-    {"level visdist targetchecks", TOOL_FLAG_IGNORED, true},
-    {"phsonly", TOOL_FLAG_REFUSED, false},
-    {0},
-};
-
-static bsp_status take_flag(tool_front *front, int code, bool on, const char *argument,
-                            bsp_error *err)
+static void declare(tool_front *front, tool_options *flags)
 {
-    (void)argument;
-    (void)err;
     settings *const self = front->settings;
-    if (code == FAST)
-        self->vis.solver.fast = on;
-    else if (code == NO_STATE)
-        self->no_state = on;
-    else if (on)
-        self->muted |= (unsigned)(code - MUTE);
-    return BSP_OK;
+    tool_add(flags, "fast", tool_switch(&self->pvs.solver.fast), "settle for a looser set");
+    tool_add(flags, "noambient", tool_bits(&self->muted, BSP_QUAKE_AMBIENTS), "no ambient sounds");
+    tool_add(flags, "noambientsky", tool_bits(&self->muted, BSP_QUAKE_AMBIENT_SKY),
+             "none from sky");
+    tool_add(flags, "noambientwater", tool_bits(&self->muted, BSP_QUAKE_AMBIENT_WATER),
+             "none from water");
+    tool_add(flags, "noambientslime", tool_bits(&self->muted, BSP_QUAKE_AMBIENT_SLIME),
+             "none from slime");
+    tool_add(flags, "noambientlava", tool_bits(&self->muted, BSP_QUAKE_AMBIENT_LAVA),
+             "none from lava");
+    tool_add(flags, "nostate", tool_inverse_switch(&self->run.resumes),
+             "neither resume a run nor save its state");
+    tool_add(flags, "autoclean", tool_flag_met(front), NULL);
+    tool_add(flags, "level visdist targetchecks=X", tool_flag_ignored(front), NULL);
+    tool_add(flags, "phsonly", tool_flag_refused(front), NULL);
 }
 
 static bsp_status work(tool_front *front, bsp_error *err)
 {
     settings *const self = front->settings;
-    front->first_file = front->bsp;
-    self->vis.solver.workers = front->workers;
-    self->vis.quiet = front->quiet;
-    if (self->no_state) {
-        self->vis.save_interval = HUGE_VAL;
-        tool_vis_forget(front->arena, front->bsp);
-    }
-    tool_revised done;
-    const bsp_status status =
-        tool_revis(front->arena, front->bsp, front->bsp, &self->vis, self->muted, &done, err);
+    self->run.output = front->bsp.path;
+    self->run.quiet = front->quiet;
+    self->pvs.solver.workers = front->workers;
+    self->pvs.driver = tool_vis_driver(&self->run);
+    tool_vis_result done;
+    const bsp_status status = tool_revis(&front->transaction, front->input, &front->bsp, &self->pvs,
+                                         self->muted, &done, err);
     if (status != BSP_OK)
         return status;
-    tool_vis_forget(front->arena, front->bsp);
-    tool_front_say(front, "%s: %u clusters, %u portals; a cluster sees %.1f on average", front->bsp,
-                   done.clusters, done.portals,
-                   (double)bsp_pvs_count_pairs(&done.rows, done.clusters) /
-                       BSP_MAX(done.clusters, 1));
+    tool_vis_remove_state(&front->transaction, front->bsp.path);
+    tool_front_say(front, "%s: %s", front->bsp.path, tool_vis_summary(front->arena, &done));
     return BSP_OK;
 }
 
 static const tool_front_spec spec = {
     .name = "bsp-qvis",
-    .help = "Usage: bsp-qvis [FLAG]... FILE[.bsp]\n"
-            "Give a .bsp its visibility from the .prt beside it, with the command line of vis.\n\n"
-            "  -fast                   settle for a looser set\n"
-            "  -noambient              no ambient sounds; or none of one kind: -noambientsky,\n"
-            "                          -noambientwater, -noambientslime, -noambientlava\n"
-            "  -nostate                neither resume a run nor save its state\n"
-            "  -threads N              use N threads (default: all cores)\n"
-            "  -quiet, -nolog          print only warnings; write no log\n\n"
-            "Example:\n  bsp-qvis -noambientsky e1m1.bsp\n",
+    .usage = "FILE[.bsp]",
+    .help = "Give a .bsp its visibility from the .prt beside it, with the command line of vis.",
+    .example = "  bsp-qvis -noambientsky e1m1.bsp\n",
     .log_suffix = "-vis.log",
-    .most_files = 1,
-    .flags = flags,
-    .take_flag = take_flag,
+    .declare = declare,
     .work = work,
 };
 
 int main(int argc, char **argv)
 {
     (void)argc;
-    return tool_front_main(&spec, &(settings){.vis = tool_vis_defaults()}, argv);
+    return tool_front_main(&spec, &(settings){.run = tool_vis_defaults(NULL)}, argv);
 }

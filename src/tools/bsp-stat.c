@@ -1,10 +1,9 @@
-#include <stdio.h>
-
+/* bsp-stat: the counts and shape of compiled levels. */
 #include "common/base/file.h"
 #include "inspect/statistics.h"
 #include "tools/cli/tool.h"
 
-enum { TOP_CODE = TOOL_FIRST_CODE, DEFAULT_TOP = 5 };
+enum { DEFAULT_TOP = 5 };
 
 typedef struct settings {
     tool_call call;
@@ -12,24 +11,22 @@ typedef struct settings {
     bool has_heading;
 } settings;
 
-static void take_option(void *context, int code, const char *argument)
+static void declare(tool_options *options, void *context)
 {
     settings *const self = context;
-    if (code == TOP_CODE)
-        self->top = tool_whole_number("--top", argument, 0, UINT32_MAX);
+    tool_add(options, "top=N", tool_whole_number(&self->top, 0, UINT32_MAX),
+             "list the N costliest brushes and areas (default: 5)");
 }
 
 static const tool_spec spec = {
     .name = "bsp-stat",
     .usage = "FILE...",
     .help = "Show the counts and shape of a compiled level, and what costs it the most nodes.\n"
-            "Several files give a table.\n\n"
-            "      --top=N             list the N costliest brushes and areas (default: 5)\n",
+            "Several files give a table.",
     .example = "  bsp-stat e1m1.bspz\n  bsp-stat --json *.bspz | jq .nodes\n",
     .common = TOOL_JSON,
     .many_inputs = true,
-    .options = (const struct option[]){{"top", required_argument, NULL, TOP_CODE}, {0}},
-    .take_option = take_option,
+    .declare = declare,
 };
 
 static bsp_status report(void *context, bsp_arena *arena, const char *input, bsp_error *err)

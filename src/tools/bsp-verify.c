@@ -13,24 +13,21 @@ typedef struct settings {
     uint32_t sight_lines;
 } settings;
 
-static void take_option(void *context, int code, const char *argument)
+static void declare(tool_options *options, void *context)
 {
-    (void)code;
     settings *const self = context;
-    self->sight_lines = tool_whole_number("--sight-lines", argument, 0, UINT32_MAX);
+    tool_add(options, "sight-lines=N", tool_whole_number(&self->sight_lines, 0, UINT32_MAX),
+             "test a PVS with N lines (default 100000)");
 }
 
 static const tool_spec spec = {
     .name = "bsp-verify",
     .usage = "FILE.bspz...",
-    .help = "Prove that each level's tree, faces and portals agree exactly with its source.\n\n"
-            "      --sight-lines=N     test a PVS with N lines (default 100000)\n",
+    .help = "Prove that each level's tree, faces and portals agree exactly with its source.",
     .example = "  bsp-verify maps/*.bspz\n",
     .common = TOOL_JOBS | TOOL_QUIET | TOOL_JSON,
     .many_inputs = true,
-    .options =
-        (const struct option[]){{"sight-lines", required_argument, NULL, TOOL_FIRST_CODE}, {0}},
-    .take_option = take_option,
+    .declare = declare,
 };
 
 /* The source file and line of a fault, if it has one. */

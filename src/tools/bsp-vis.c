@@ -1,177 +1,161 @@
 /* bsp-vis: the potentially visible set of a level or a portal file. */
-#include <stdio.h>
-
-#include "common/base/file.h"
 #include "common/base/json.h"
 #include "common/base/text.h"
 #include "common/level/pvs.h"
-#include "common/level/storage.h"
 #include "formats/prt.h"
-#include "tools/cli/save.h"
+#include "pipeline/compile.h"
+#include "tools/cli/commit.h"
 #include "tools/cli/tool.h"
 #include "tools/quake/revis.h"
 #include "tools/vis/run.h"
 #include "vis/picture.h"
 
-enum { FAST = TOOL_FIRST_CODE, MATRIX, OPAQUE_LIQUIDS, PORTABLE, SAVE_EVERY };
-
 typedef struct settings {
     tool_call call;
-    tool_vis_options vis;
+    bsp_pvs_options pvs;
+    tool_vis_run run;
     const char *matrix; /* Or NULL. */
 } settings;
 
-static const struct option options[] = {
-    {"fast", no_argument, NULL, FAST},
-    {"matrix", required_argument, NULL, MATRIX},
-    {"opaque-liquids", no_argument, NULL, OPAQUE_LIQUIDS},
-    {"portable", no_argument, NULL, PORTABLE},
-    {"save-every", required_argument, NULL, SAVE_EVERY},
-    {0},
-};
-
-static void take_option(void *context, int code, const char *argument)
+static void declare(tool_options *options, void *context)
 {
     const double longest_interval = 1e9;
     settings *const self = context;
-    switch (code) {
-    case FAST:
-        self->vis.solver.fast = true;
-        break;
-    case MATRIX:
-        self->matrix = argument;
-        break;
-    case OPAQUE_LIQUIDS:
-        self->vis.opaque_liquids = true;
-        break;
-    case PORTABLE:
-        self->vis.solver.portable = true;
-        break;
-    default:
-        self->vis.save_interval = tool_number("--save-every", argument, 0, longest_interval);
-    }
+    tool_add(options, "fast", tool_switch(&self->pvs.solver.fast), "settle for a looser set");
+    tool_add(options, "matrix=FILE", tool_text(&self->matrix),
+             "also draw the result as a PBM picture");
+    tool_add(options, "opaque-liquids", tool_switch(&self->pvs.opaque_liquids),
+             "let no sight through the surface of a liquid");
+    tool_add(options, "portable", tool_switch(&self->pvs.solver.portable),
+             "do without AVX2; the result is the same");
+    tool_add(options, "save-every=SECS", tool_number(&self->run.save_interval, 0, longest_interval),
+             "how often to save a state to resume from (default 30)");
 }
 
 static const tool_spec spec = {
     .name = "bsp-vis",
     .usage = "FILE",
-    .help = "Work out which clusters of a .bspz, .bsp or .prt file may see each other.\n\n"
-            "      --fast              settle for a looser set\n"
-            "      --matrix=FILE       also draw the result as a PBM picture\n"
-            "      --opaque-liquids    let no sight through the surface of a liquid\n"
-            "      --portable          do without AVX2; the result is the same\n"
-            "      --save-every=SECS   how often to save a state to resume from (default 30)\n",
+    .help = "Work out which clusters of a .bspz, .bsp or .prt file may see each other.",
     .example = "  bsp-vis e1m1.bspz\n  bsp-vis e1m1.prt --matrix e1m1.pbm\n",
-    .common = TOOL_OUTPUT | TOOL_JOBS | TOOL_QUIET | TOOL_JSON,
+    .common = TOOL_JOBS | TOOL_QUIET | TOOL_JSON,
     .output_help = "the level to write (default: FILE); for a .prt, the picture",
-    .options = options,
-    .take_option = take_option,
+    .declare = declare,
 };
 
-typedef struct result {
-    const char *name; /* Of the main output, or of the input if there is none. */
-    uint32_t clusters, portals;
-    bsp_buffer rows;
-} result;
-
-static bsp_status save_picture(bsp_arena *arena, const char *path, const result *done,
-                               bsp_error *err)
+static bsp_output picture_at(const char *path)
 {
-    return tool_save(arena, path, bsp_vis_picture(arena, done->rows.items, done->clusters), err);
+    return (bsp_output){path, BSP_FILE_PBM, BSP_OUTPUT_NAMED};
 }
 
-static bsp_status solve_portal_file(const settings *self, bsp_arena *arena, const char *input,
-                                    result *done, bsp_error *err)
+static bsp_status add_picture(bsp_transaction *transaction, const char *path,
+                              const tool_vis_result *done, bsp_error *err)
 {
-    const char *const output = self->call.output;
-    if (output && bsp_path_has_extension(output, ".bspz"))
-        tool_wrong_call("a portal file gives only a picture, which will not be written to a .bspz");
-    if (output)
-        tool_refuse_overwriting(input, output);
+    const bsp_output picture = picture_at(path);
+    return bsp_transaction_add(
+        transaction, &picture,
+        bsp_vis_picture(transaction->arena, done->rows.items, done->clusters), err);
+}
+
+static bsp_status solve_portal_file(const settings *self, bsp_transaction *transaction,
+                                    const char *input, tool_vis_result *done, bsp_error *err)
+{
+    bsp_arena *const arena = transaction->arena;
+    const bsp_output picture = picture_at(self->call.output);
     bsp_bytes text;
     bsp_prt prt;
-    bsp_status status = bsp_file_read(arena, input, &text, err);
+    bsp_status status = picture.path ? bsp_transaction_check(transaction, &picture, err) : BSP_OK;
+    if (status == BSP_OK)
+        status = bsp_file_read(arena, input, &text, err);
     if (status == BSP_OK)
         status = bsp_prt_read(arena, text, &prt, err);
     if (status != BSP_OK)
         return status;
-    const char *const picture = output ? output : self->matrix;
-    *done =
-        (result){picture ? picture : input, prt.graph.cluster_count, prt.graph.portals.count, {0}};
-    done->rows = tool_vis_graph(arena, &prt.graph, done->name, &self->vis);
-    return output ? save_picture(arena, output, done, err) : BSP_OK;
+    *done = (tool_vis_result){prt.graph.cluster_count, prt.graph.portals.count,
+                              tool_vis_solve(&self->run, arena, &prt.graph, &self->pvs.solver)};
+    return picture.path ? add_picture(transaction, picture.path, done, err) : BSP_OK;
 }
 
-static bsp_status solve_bsp(const settings *self, bsp_arena *arena, const char *input, result *done,
-                            bsp_error *err)
+/* The name of the input says nothing new, so it need not suit the kind. */
+static bsp_output level_output(const settings *self, bsp_file_kind kind)
 {
-    const char *const output = self->call.output ? self->call.output : input;
-    tool_revised revised = {0};
-    const bsp_status status = tool_revis(arena, input, output, &self->vis, 0, &revised, err);
-    *done = (result){output, revised.clusters, revised.portals, revised.rows};
-    return status;
+    return (bsp_output){self->run.output, kind,
+                        self->call.output ? BSP_OUTPUT_NAMED : BSP_OUTPUT_RENAMED};
 }
 
-static bsp_status solve_level(const settings *self, bsp_arena *arena, const char *input,
-                              result *done, bsp_error *err)
+static bsp_status solve_level(const settings *self, bsp_transaction *transaction, const char *input,
+                              tool_vis_result *done, bsp_error *err)
 {
-    const char *const output = self->call.output ? self->call.output : input;
-    bsp_level level;
-    bsp_status status = bsp_level_load(arena, input, self->call.workers, &level, err);
+    const bsp_output output = level_output(self, BSP_FILE_BSPZ);
+    bsp_level *const level = BSP_NEW(transaction->arena, bsp_level, 1);
+    bsp_transaction_rewrites(transaction, input);
+    bsp_status status = bsp_transaction_load(transaction, input, self->call.workers, level, err);
     if (status == BSP_OK)
-        status = tool_vis_level(arena, &level, output, &self->vis, err);
+        status = bsp_transaction_check(transaction, &output, err);
+    if (status == BSP_OK)
+        status = bsp_add_pvs(transaction->arena, &self->pvs, level, err);
     if (status != BSP_OK)
         return status;
-    *done = (result){output, level.clusters.count, level.portals.count, level.pvs};
-    return tool_save_level(arena, output, &level, self->call.workers, err);
+    *done = (tool_vis_result){level->clusters.count, level->portals.count, level->pvs};
+    return bsp_transaction_add_level(transaction, &output, level, self->call.workers, err);
 }
 
-static void print_result(bsp_arena *arena, const tool_call *call, const char *input,
-                         const result *done)
+static void print_result(bsp_arena *arena, const settings *self, const char *input,
+                         const tool_vis_result *done)
 {
+    FILE *const out =
+        self->matrix && tool_is_stdout(arena, self->matrix) ? stderr : self->call.results;
     const uint64_t pairs = bsp_pvs_count_pairs(&done->rows, done->clusters);
-    if (call->json)
-        puts(bsp_json_text(
-            arena,
-            bsp_json_own(arena, json_pack("{ss sI sI sI}", "input", bsp_text_utf8(arena, input),
-                                          "clusters", (json_int_t)done->clusters, "portals",
-                                          (json_int_t)done->portals, "visible_pairs",
-                                          (json_int_t)pairs))));
-    else if (!call->quiet)
-        printf("%s: %u clusters, %u portals; a cluster sees %.1f on average\n",
-               bsp_text_printable(arena, input), done->clusters, done->portals,
-               (double)pairs / BSP_MAX(done->clusters, 1));
+    if (self->call.json) {
+        const json_t *const line = bsp_json_own(
+            arena, json_pack("{ss sI sI sI}", "input", bsp_text_utf8(arena, input), "clusters",
+                             (json_int_t)done->clusters, "portals", (json_int_t)done->portals,
+                             "visible_pairs", (json_int_t)pairs));
+        fprintf(out, "%s\n", bsp_json_text(arena, line));
+    } else if (!self->call.quiet) {
+        fprintf(out, "%s: %s\n", bsp_text_printable(arena, input), tool_vis_summary(arena, done));
+    }
 }
 
 static bsp_status solve(void *context, bsp_arena *arena, const char *input, bsp_error *err)
 {
-    const settings *const self = context;
-    if (self->matrix)
-        tool_refuse_overwriting(input, self->matrix);
-    result done = {0};
-    const bool is_bsp = bsp_path_has_extension(input, ".bsp");
-    const bool is_prt = bsp_path_has_extension(input, ".prt");
-    if (self->vis.opaque_liquids && (is_bsp || is_prt))
+    settings *const self = context;
+    const bsp_file_kind kind = bsp_file_kind_by_name(input);
+    if (self->pvs.opaque_liquids && (kind == BSP_FILE_BSP || kind == BSP_FILE_PRT))
         tool_wrong_call("a portal file does not say where liquids are");
-    bsp_status status = is_bsp   ? solve_bsp(self, arena, input, &done, err)
-                        : is_prt ? solve_portal_file(self, arena, input, &done, err)
-                                 : solve_level(self, arena, input, &done, err);
-    if (status == BSP_OK && self->matrix)
-        status = save_picture(arena, self->matrix, &done, err);
+    const char *const unless_named = kind == BSP_FILE_PRT && self->matrix ? self->matrix : input;
+    self->run.output = self->call.output ? self->call.output : unless_named;
+
+    bsp_transaction transaction = {.arena = arena, .force = self->call.force};
+    bsp_transaction_reads(&transaction, input);
+    const bsp_output matrix = picture_at(self->matrix);
+    const bsp_output bsp = level_output(self, BSP_FILE_BSP);
+    tool_vis_result done = {0};
+    bsp_status status = self->matrix ? bsp_transaction_check(&transaction, &matrix, err) : BSP_OK;
     if (status != BSP_OK)
         return status;
-    tool_vis_forget(arena, done.name);
-    print_result(arena, &self->call, input, &done);
-    return BSP_OK;
+    if (kind == BSP_FILE_BSP)
+        status = tool_revis(&transaction, input, &bsp, &self->pvs, 0, &done, err);
+    else if (kind == BSP_FILE_PRT)
+        status = solve_portal_file(self, &transaction, input, &done, err);
+    else
+        status = solve_level(self, &transaction, input, &done, err);
+    if (status == BSP_OK && self->matrix)
+        status = add_picture(&transaction, self->matrix, &done, err);
+    if (status != BSP_OK)
+        return status;
+    tool_vis_remove_state(&transaction, self->run.output);
+    status = tool_commit(&transaction, err);
+    if (status == BSP_OK)
+        print_result(arena, self, input, &done);
+    return status;
 }
 
 int main(int argc, char **argv)
 {
-    settings self = {.vis = tool_vis_defaults()};
+    settings self = {.run = tool_vis_defaults(NULL)};
     self.call = tool_start(&spec, &self, argc, argv);
-    if (self.matrix && bsp_path_has_extension(self.matrix, ".bspz"))
-        tool_wrong_call("a picture is not a level: it will not be written to a .bspz");
-    self.vis.solver.workers = self.call.workers;
-    self.vis.quiet = self.call.quiet;
+    self.pvs.solver.workers = self.call.workers;
+    self.pvs.driver = tool_vis_driver(&self.run);
+    self.run.quiet = self.call.quiet;
     return tool_finish(tool_run_each(&self.call, solve, &self));
 }

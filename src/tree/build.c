@@ -116,17 +116,11 @@ static void build_trees(const bsp_job *job, bsp_arena *arena, const bsp_build_op
     bsp_output_trees(job, scratch, &trees, roots, level);
 }
 
-static void describe(bsp_arena *arena, const bsp_build_options *options, bsp_level *level)
+/* The options are for the pipeline to fill in. */
+static void describe(bsp_arena *arena, bsp_level *level)
 {
-    const bsp_scene *const scene = &level->scene;
-    json_t *const meta = bsp_json_own(arena, json_pack("{ss}", "tool", PACKAGE_STRING));
-    bsp_json_set(arena, meta, "options",
-                 json_pack("{ss ss sf sb ss sf sf}", "tree", bsp_tree_kind_names[options->tree],
-                           "splitter", bsp_splitter_rule_names[options->splitter], "balance",
-                           options->balance, "allow_leak", options->allow_leak, "up",
-                           scene->up == BSP_UP_Z ? "z" : "y", "weld", scene->precision.weld,
-                           "crack", scene->precision.crack));
-    bsp_level_set_meta(level, meta);
+    bsp_level_set_meta(
+        level, bsp_json_own(arena, json_pack("{ss s{}}", "tool", PACKAGE_STRING, "options")));
     bsp_record_counts(arena, level);
 }
 
@@ -162,7 +156,7 @@ bsp_status bsp_build_static(const bsp_scene *scene, const bsp_build_options *opt
     bsp_arena_free(shape_arena);
     if (pieces) {
         build_trees(&job, arena, options, pieces, level);
-        describe(arena, options, level);
+        describe(arena, level);
     }
     bsp_arena_free(arena);
     return pieces ? BSP_OK : BSP_BAD_INPUT;

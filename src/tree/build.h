@@ -15,6 +15,7 @@ typedef struct bsp_build_options {
     bsp_splitter_rule splitter;
     double balance;   /* For the auto rule: 0 for the fewest splits, 1 for the most even tree. */
     bool allow_leak;  /* Build a leaking map anyway, unfilled, with a warning. */
+    bool no_fill;     /* Keep the outside of a map, and look for no leak. */
     uint32_t workers; /* 0 uses every core. Never changes the result. */
     bsp_warnings warnings;
 
@@ -27,7 +28,7 @@ typedef struct bsp_build_options {
 bsp_build_options bsp_build_defaults(void);
 
 /* Takes over a finished scene with no mobile surface; the level lives in that scene's arena. Its
- * metadata holds the options and counts. A leak fails with BSP_BAD_INPUT and leaves the way out in
+ * metadata holds the counts. A leak fails with BSP_BAD_INPUT and leaves the way out in
  * level->leak. */
 bsp_status bsp_build_static(const bsp_scene *scene, const bsp_build_options *options,
                             bsp_level *level, bsp_error *err);

@@ -29,6 +29,18 @@ static void warn_of_lost_seeds(const bsp_flood *flood, const bsp_warnings *warni
                  "no entity stands in open space, so the outside is not filled");
 }
 
+static const char *describe_cause(bsp_arena *arena, bsp_leak_cause cause, bsp_vec3 gap)
+{
+    if (cause == BSP_LEAK_STRAY_ENTITY)
+        return "stands out in the void; move it into the level, or delete it";
+    return bsp_alloc_printf(
+        arena, "%s near (%.1f %.1f %.1f)",
+        cause == BSP_LEAK_GAP
+            ? "reaches the outside through a gap"
+            : "is outside the sealed level: in the void, or in a room of its own with an opening",
+        gap.x, gap.y, gap.z);
+}
+
 static bsp_status report_leak(const bsp_flood *flood, bsp_arena *scratch,
                               const bsp_build_options *options, bsp_level *level, bsp_error *err)
 {
@@ -40,11 +52,10 @@ static bsp_status report_leak(const bsp_flood *flood, bsp_arena *scratch,
     const bsp_vec3 origin = scene->entities.items[leak.entity].origin;
     const bsp_vec3 gap = bsp_scene_to_units(scene, leak.gap);
     const bsp_place place = bsp_scene_entity_place(scene, leak.entity);
-    bsp_fail(err, BSP_BAD_INPUT, place,
-             "leak: entity %u (%s) at (%g %g %g) reaches the outside through a gap near "
-             "(%.1f %.1f %.1f)",
-             leak.entity, class_of(scene, leak.entity), origin.x, origin.y, origin.z, gap.x, gap.y,
-             gap.z);
+    level->leak_at = leak.cause == BSP_LEAK_GAP ? gap : origin;
+    bsp_fail(err, BSP_BAD_INPUT, place, "leak: entity %u (%s) at (%g %g %g) %s", leak.entity,
+             class_of(scene, leak.entity), origin.x, origin.y, origin.z,
+             describe_cause(scratch, leak.cause, gap));
     if (!options->allow_leak)
         return BSP_BAD_INPUT;
     bsp_warn(&options->warnings, place, "%s", err->message);
@@ -173,6 +184,8 @@ bsp_status bsp_fill(const bsp_job *job, bsp_arena *arena, const bsp_build_option
                     const bsp_scene_polygons *shapes, bsp_pieces *pieces, bsp_level *level,
                     bsp_error *err)
 {
+    if (options->no_fill)
+        return BSP_OK;
     bsp_model *const world = &level->models.items[0];
     bsp_arena *const scratch = bsp_arena_child(arena);
     bsp_flood flood = bsp_flood_prepare(job, scratch, *pieces, &world->frame);

@@ -148,6 +148,57 @@ static double *find_clearances(const bsp_flood *flood, bsp_arena *arena)
     return clearances;
 }
 
+/* Whether a ray leaves the level without meeting a brush that seals. It goes from cell to cell. */
+static bool escapes(const bsp_flood *flood, bsp_vec3 at, bsp_vec3 direction)
+{
+    const bsp_work_tree *const tree = &flood->draft;
+    for (uint32_t i = 0; i < tree->leaves.count; i++) {
+        const uint32_t leaf = bsp_tree_leaf_near(&tree->view, bsp_work_tree_root(tree), at);
+        if (!bsp_contents_is_open(tree->leaves.items[leaf]->contents))
+            return false;
+        double reach = HUGE_VAL;
+        for (uint32_t link = tree->view.leaf_parents[leaf]; link != BSP_NONE;
+             link = tree->view.node_parents[link / 2]) {
+            const bsp_plane_ref wall = bsp_tree_parent_plane(&tree->view, link);
+            const double rate = bsp_vec3_dot(bsp_plane_normal(tree->view.planes, wall), direction);
+            if (rate > 0)
+                reach = fmin(reach, -bsp_plane_height(tree->view.planes, wall, at) / rate);
+        }
+        if (reach == HUGE_VAL)
+            break;
+        at = bsp_vec3_add(at, bsp_vec3_scale(direction, fmax(reach, 0) + 1));
+    }
+    return true;
+}
+
+static bool has_sealed_player(const bsp_flood *flood, const double *clearances)
+{
+    const bsp_scene *const scene = flood->job->scene;
+    const double crack = scene->precision.crack / scene->precision.step;
+    for (uint32_t i = 0; i < flood->seeds.count; i++) {
+        const bsp_seed *const seed = &flood->seeds.items[i];
+        if (scene->entities.items[seed->entity].flags & BSP_ENTITY_PLAYER &&
+            clearances[bsp_flood_leaf_at(flood, seed->at)] <= crack)
+            return true;
+    }
+    return false;
+}
+
+/* A room that lacks a wall or a roof is still shut on most of its six sides. */
+static bsp_leak_cause find_cause(const bsp_flood *flood, const bsp_seed *seed,
+                                 const double *clearances)
+{
+    int open_sides = 0;
+    for (int side = 0; side < 6; side++) {
+        bsp_vec3 direction = {0};
+        direction.v[side / 2] = side % 2 ? 1 : -1;
+        open_sides += escapes(flood, seed_point(seed), direction);
+    }
+    if (!has_sealed_player(flood, clearances))
+        return open_sides > 3 ? BSP_LEAK_STRAY_ENTITY : BSP_LEAK_GAP;
+    return open_sides > 1 ? BSP_LEAK_STRAY_ENTITY : BSP_LEAK_EITHER;
+}
+
 bsp_leak bsp_trace_leak(const bsp_flood *flood, bsp_arena *arena)
 {
     arrival *const arrivals = BSP_NEW(arena, arrival, flood->draft.leaves.count);
@@ -166,7 +217,9 @@ bsp_leak bsp_trace_leak(const bsp_flood *flood, bsp_arena *arena)
 
     /* No leaf inside has more clearance than the hole, so the hole is where it leaps. */
     const double *const clearances = find_clearances(flood, arena);
-    bsp_leak leak = {.entity = seed->entity, .gap = arrivals[last].at};
+    bsp_leak leak = {.cause = find_cause(flood, seed, clearances),
+                     .entity = seed->entity,
+                     .gap = arrivals[last].at};
     double widest = clearances[first];
     double greatest_leap = 1;
     while (leaves.count > 0) {

@@ -1,6 +1,5 @@
 #include "vis/level.h"
 
-#include "common/level/meta.h"
 #include "vis/backfacing_clusters.h"
 
 bsp_status bsp_vis_graph_of(bsp_arena *arena, const bsp_level *level, bool opaque_liquids,
@@ -34,12 +33,4 @@ bsp_buffer bsp_vis_solve(bsp_arena *arena, const bsp_portal_graph *graph,
     const bsp_buffer rows = bsp_vis_rows(arena, vis);
     bsp_arena_free(work);
     return rows;
-}
-
-void bsp_vis_note(bsp_arena *scratch, bsp_level *level, bool fast, bool opaque_liquids)
-{
-    json_t *const meta = bsp_level_meta(scratch, level);
-    bsp_json_set(scratch, meta, "vis",
-                 json_pack("{sb sb}", "fast", fast, "opaque_liquids", opaque_liquids));
-    bsp_level_set_meta(level, meta);
 }

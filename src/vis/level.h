@@ -13,7 +13,4 @@ bsp_status bsp_vis_graph_of(bsp_arena *arena, const bsp_level *level, bool opaqu
 bsp_buffer bsp_vis_solve(bsp_arena *arena, const bsp_portal_graph *graph,
                          const bsp_vis_options *options);
 
-/* Records in the level's metadata how its PVS was made. */
-void bsp_vis_note(bsp_arena *scratch, bsp_level *level, bool fast, bool opaque_liquids);
-
 #endif

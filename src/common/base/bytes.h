@@ -2,7 +2,14 @@
 #ifndef BSP_BASE_BYTES_H
 #define BSP_BASE_BYTES_H
 
+#include <string.h>
+
 #include "common/base/array.h"
+
+static inline bool bsp_bytes_equal(bsp_bytes a, bsp_bytes b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
 
 static inline uint16_t bsp_load16(const uint8_t *bytes)
 {

@@ -1,7 +1,6 @@
 #include "common/base/file.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/base/array.h"
+#include "common/base/bytes.h"
 #include "common/base/text.h"
 
 static void close_stream(void *stream)
@@ -55,71 +55,66 @@ bsp_status bsp_file_read(bsp_arena *arena, const char *path, bsp_bytes *out, bsp
     return status;
 }
 
-static bool write_parts(int descriptor, const bsp_bytes *parts, size_t part_count)
+bsp_file_stamp bsp_file_stamp_of(const char *path)
 {
-    for (size_t i = 0; i < part_count; i++) {
-        for (size_t done = 0; done < parts[i].size;) {
-            const ssize_t written = write(descriptor, parts[i].data + done, parts[i].size - done);
-            if (written >= 0)
-                done += (size_t)written;
-            else if (errno != EINTR)
-                return false;
-        }
-    }
-    return true;
+    struct stat info;
+    if (stat(path, &info) != 0)
+        return (bsp_file_stamp){.type = BSP_FILE_ABSENT};
+    const bsp_file_type special = S_ISDIR(info.st_mode) ? BSP_FILE_FOLDER : BSP_FILE_DEVICE;
+    return (bsp_file_stamp){S_ISREG(info.st_mode) ? BSP_FILE_REGULAR : special, info.st_dev,
+                            info.st_ino, (uint64_t)info.st_size,
+                            (double)info.st_mtim.tv_sec * 1e6 + (double)info.st_mtim.tv_nsec / 1e3};
 }
 
-/* Closes the descriptor, keeping the errno of the first failure. */
-static bool finish(int descriptor, bool succeeded)
+bool bsp_file_holds(bsp_arena *scratch, const char *path, bsp_bytes contents)
 {
-    const int cause = errno;
-    const bool closed = close(descriptor) == 0;
-    if (!succeeded)
-        errno = cause;
-    return succeeded && closed;
+    const bsp_file_stamp stamp = bsp_file_stamp_of(path);
+    bsp_bytes file = {0};
+    bsp_error ignored;
+    return stamp.type == BSP_FILE_REGULAR && stamp.size == contents.size &&
+           bsp_file_read(scratch, path, &file, &ignored) == BSP_OK &&
+           bsp_bytes_equal(file, contents);
 }
 
-/* mkstemp would ignore the umask, and the umask cannot be read safely among threads. */
-static int create_beside(bsp_arena *scratch, const char *path, const char **temporary)
+bsp_status bsp_make_folders(bsp_arena *scratch, const char *path, bsp_error *err)
 {
-    for (unsigned attempt = 0;; attempt++) {
-        const char *const name = bsp_alloc_printf(scratch, ".bsp-%ld-%u", (long)getpid(), attempt);
-        *temporary = bsp_path_beside(scratch, path, name);
-        const int descriptor = open(*temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor >= 0 || errno != EEXIST)
-            return descriptor;
+    for (size_t end = 0; path[end];) {
+        end += strspn(path + end, "/");
+        end += strcspn(path + end, "/");
+        const char *const folder = bsp_alloc_printf(scratch, "%.*s", (int)end, path);
+        if (mkdir(folder, 0777) != 0 && bsp_file_stamp_of(folder).type != BSP_FILE_FOLDER)
+            return bsp_fail_errno(err, folder, "make the folder");
     }
+    return BSP_OK;
 }
 
-bsp_status bsp_file_replace(bsp_arena *scratch, const char *path, const bsp_bytes *parts,
-                            size_t part_count, bsp_error *err)
+int bsp_path_descriptor(const char *path)
 {
-    struct stat earlier;
-    const bool exists = stat(path, &earlier) == 0;
-    if (exists && !S_ISREG(earlier.st_mode)) {
-        const int device = open(path, O_WRONLY | O_CLOEXEC);
-        if (device >= 0 && finish(device, write_parts(device, parts, part_count)))
-            return BSP_OK;
-        return bsp_fail_errno(err, path, "write");
+    static const char *const folders[] = {"/dev/fd/", "/proc/self/fd/"};
+    if (strcmp(path, "/dev/stdout") == 0)
+        return STDOUT_FILENO;
+    if (strcmp(path, "/dev/stderr") == 0)
+        return STDERR_FILENO;
+    for (size_t i = 0; i < BSP_COUNT_OF(folders); i++)
+        if (strncmp(path, folders[i], strlen(folders[i])) == 0)
+            return (int)strtol(path + strlen(folders[i]), NULL, 10);
+    return -1;
+}
+
+const char *bsp_path_resolve(bsp_arena *arena, const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    char text[PATH_MAX];
+    for (int i = 0; i < MOST_LINKS && bsp_path_descriptor(path) < 0; i++) {
+        const ssize_t length = readlink(path, text, sizeof text - 1);
+        if (length < 0)
+            break;
+        text[length] = '\0';
+        path = bsp_path_beside(arena, path, text);
     }
-
-    /* Replace what a symbolic link points to, not the link. */
-    char *const resolved = realpath(path, NULL);
-    bsp_arena_defer(scratch, free, resolved);
-    const char *const target = resolved ? resolved : path;
-
-    const char *temporary = NULL;
-    const int descriptor = create_beside(scratch, target, &temporary);
-    if (descriptor < 0)
-        return bsp_fail_errno(err, path, "write");
-    if (exists)
-        fchmod(descriptor, earlier.st_mode & 0777); /* Some file systems have no modes to keep. */
-    if (finish(descriptor, write_parts(descriptor, parts, part_count) && fsync(descriptor) == 0) &&
-        rename(temporary, target) == 0)
-        return BSP_OK;
-    const bsp_status status = bsp_fail_errno(err, path, "write");
-    unlink(temporary);
-    return status;
+    if (bsp_path_descriptor(path) >= 0 || !realpath(bsp_path_beside(arena, path, "."), text))
+        return path;
+    return bsp_alloc_printf(arena, "%s/%s", text, bsp_path_name(path));
 }
 
 const char *bsp_path_name(const char *path)

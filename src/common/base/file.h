@@ -1,4 +1,4 @@
-/* Whole files in and out, and their names. */
+/* Reading whole files, and telling files and their names apart. */
 #ifndef BSP_BASE_FILE_H
 #define BSP_BASE_FILE_H
 
@@ -9,10 +9,46 @@
 /* A NUL follows the bytes and is not counted. */
 bsp_status bsp_file_read(bsp_arena *arena, const char *path, bsp_bytes *out, bsp_error *err);
 
-/* Writes the parts one after another to a temporary file beside path, flushes it and renames it.
- * On failure an earlier file is untouched. A device or a pipe is written directly. */
-bsp_status bsp_file_replace(bsp_arena *scratch, const char *path, const bsp_bytes *parts,
-                            size_t part_count, bsp_error *err);
+/* Whether there is a regular file with just these bytes. */
+bool bsp_file_holds(bsp_arena *scratch, const char *path, bsp_bytes contents);
+
+typedef enum bsp_file_type {
+    BSP_FILE_ABSENT,
+    BSP_FILE_REGULAR,
+    BSP_FILE_FOLDER,
+    BSP_FILE_DEVICE /* Or a pipe. */
+} bsp_file_type;
+
+/* Which file a path leads to, and which version of it. */
+typedef struct bsp_file_stamp {
+    bsp_file_type type;
+    uint64_t device, inode;
+    uint64_t size;
+    double modified; /* In microseconds. */
+} bsp_file_stamp;
+
+bsp_file_stamp bsp_file_stamp_of(const char *path);
+
+static inline bool bsp_is_same_file(bsp_file_stamp a, bsp_file_stamp b)
+{
+    return a.type != BSP_FILE_ABSENT && a.type == b.type && a.device == b.device &&
+           a.inode == b.inode;
+}
+
+static inline bool bsp_is_same_version(bsp_file_stamp a, bsp_file_stamp b)
+{
+    return bsp_is_same_file(a, b) && a.size == b.size && a.modified == b.modified;
+}
+
+/* Makes the folder, and any above it that are missing. */
+bsp_status bsp_make_folders(bsp_arena *scratch, const char *path, bsp_error *err);
+
+/* The open descriptor that a path such as /dev/stdout stands for, or -1. */
+int bsp_path_descriptor(const char *path);
+
+/* One spelling for all the paths that lead to a file, which need not exist: symbolic links are
+ * followed, even to nothing. */
+const char *bsp_path_resolve(bsp_arena *arena, const char *path);
 
 /* What follows the last slash. */
 const char *bsp_path_name(const char *path);

@@ -162,6 +162,7 @@ typedef struct bsp_level {
     BSP_ARRAY(bsp_seed) seeds;
     BSP_ARRAY(bsp_ring) plugs; /* Across hairline cracks, facing inward. */
     BSP_ARRAY(bsp_vec3) leak;  /* From a seed to the outside, in the source's units; else empty. */
+    bsp_vec3 leak_at;          /* The likeliest place of its cause. This is not stored. */
     bsp_buffer pvs;            /* Empty before bsp-vis; else a row for each cluster. */
 
     bsp_chunks foreign; /* Optional chunks that this release does not know, as they were stored. */

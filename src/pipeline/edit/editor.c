@@ -87,9 +87,10 @@ static bsp_status damaged(bsp_error *err)
 
 static bsp_edit_scene edit_scene_of(bsp_arena *arena, const bsp_level *level, bsp_warnings warnings)
 {
+    const bsp_compile_options options = bsp_restore_options(arena, level);
     bsp_edit_scene edited = {.sources = bsp_source_objects_of(arena, &level->scene),
-                             .import = bsp_recorded_import(arena, level),
-                             .decompose = bsp_recorded_decomposition(arena, level)};
+                             .import = options.import,
+                             .decompose = options.decompose};
     BSP_DETACH(arena, edited.sources.tables.text);
     BSP_DETACH(arena, edited.sources.tables.objects);
     BSP_DETACH(arena, edited.sources.tables.materials);
@@ -109,7 +110,7 @@ bsp_status bsp_editor_open(bsp_arena *arena, const bsp_level *level,
     *self = (bsp_editor){.arena = arena,
                          .scratch = bsp_arena_child(arena),
                          .stored = *level,
-                         .options = bsp_recorded_build(arena, level),
+                         .options = bsp_restore_options(arena, level).build,
                          .indexed = options->indexed};
     self->scratch_start = bsp_arena_here(self->scratch);
     self->options.workers = bsp_worker_count(options->workers);

@@ -45,9 +45,6 @@ bsp_status bsp_export_bsp(bsp_arena *arena, const bsp_level *level, const char *
                           const bsp_export_options *options, bsp_export_files *files,
                           bsp_error *err)
 {
-    level = bsp_quake_solid_level(arena, level, options->workers, err);
-    if (!level)
-        return BSP_BAD_INPUT;
     warn_of_unsupported(level, &options->warnings);
     bsp_quake_textures textures;
     bsp_status status = bsp_quake_find_textures(arena, level, options, &textures, err);

@@ -65,10 +65,9 @@ bsp_status bsp_export_prt(bsp_arena *arena, const bsp_level *level, const char *
     if (level->leak.count > 0)
         return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
                         "the map leaks, so it gets no portal file");
-    level = bsp_quake_solid_level(arena, level, options->workers, err);
     bsp_portal_graph graph;
-    if (!level || bsp_portal_graph_of_level(arena, level, options->quake.opaque_liquids, &graph,
-                                            err) != BSP_OK)
+    if (bsp_portal_graph_of_level(arena, level, options->quake.opaque_liquids, &graph, err) !=
+        BSP_OK)
         return BSP_BAD_INPUT;
 
     const bsp_indices by_leaf = bsp_quake_number(arena, level).clusters;

@@ -321,7 +321,7 @@ int main(int argc, char **argv)
 {
     static const tool_spec spec = {.name = "bench-queries",
                                    .usage = "FILE.bspz",
-                                   .help = "Time the queries.\n\n",
+                                   .help = "Time the queries.",
                                    .example = "  scripts/bench queries\n"};
     const tool_call call = tool_start(&spec, NULL, argc, argv);
     return tool_finish(tool_run_each(&call, run, NULL));

@@ -12,14 +12,13 @@
 #include "query/order.h"
 #include "tools/cli/tool.h"
 
-enum { RAYS = TOOL_FIRST_CODE, EYES, SAMPLES };
-enum { RAYS_AN_EYE = 250, RAYS_A_STEP = 16, MOST_TRIES = 1000 };
-
 /* A floor slopes by less than 45 degrees. An eye is this far above it, as a share of the level's
  * longest side. */
 #define LEAST_UPRIGHTNESS 0.7071
 #define LOWEST_EYE 0.005
 #define HIGHEST_EYE 0.03
+
+enum { RAYS_AN_EYE = 250, RAYS_A_STEP = 16, MOST_TRIES = 1000 };
 
 typedef struct bench {
     uint32_t rays, eyes, samples;
@@ -362,30 +361,23 @@ static bsp_status measure(void *context, bsp_arena *arena, const char *input, bs
     return BSP_OK;
 }
 
-static void take_option(void *settings, int code, const char *argument)
+static void declare(tool_options *options, void *settings)
 {
     bench *const self = settings;
-    if (code == RAYS)
-        self->rays = tool_whole_number("--rays", argument, 0, INT32_MAX);
-    else if (code == EYES)
-        self->eyes = tool_whole_number("--eyes", argument, 1, INT32_MAX);
-    else
-        self->samples = tool_whole_number("--samples", argument, 0, INT32_MAX);
+    tool_add(options, "rays=N", tool_whole_number(&self->rays, 0, INT32_MAX),
+             "that look for a culled face (default 1000000)");
+    tool_add(options, "eyes=N", tool_whole_number(&self->eyes, 1, INT32_MAX),
+             "above floors, to take means over (default 40)");
+    tool_add(options, "samples=N", tool_whole_number(&self->samples, 0, INT32_MAX),
+             "rays from each eye's cluster (default 1000000)");
 }
 
 static const tool_spec spec = {
     .name = "bench-sight",
     .usage = "FILE",
-    .help = "Compare a level's PVS with rays.\n\n"
-            "      --rays=N            that look for a culled face (default 1000000)\n"
-            "      --eyes=N            above floors, to take means over (default 40)\n"
-            "      --samples=N         rays from each eye's cluster (default 1000000)\n",
+    .help = "Compare a level's PVS with rays.",
     .example = "  bench-sight level.bspz\n",
-    .options = (const struct option[]){{"rays", required_argument, NULL, RAYS},
-                                       {"eyes", required_argument, NULL, EYES},
-                                       {"samples", required_argument, NULL, SAMPLES},
-                                       {0}},
-    .take_option = take_option,
+    .declare = declare,
 };
 
 int main(int argc, char **argv)

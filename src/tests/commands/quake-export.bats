@@ -181,7 +181,7 @@ load quake
         box 0 0 -128 32 32 -96 rock | entity func_detail _phong 1 _mincolor '1 0.5 0'
         box 32 0 -128 64 32 -96 rock | entity func_detail _shadow -1
     } >a.map
-    echo stale | tee a.texinfo >a.content.json
+    echo '0 1' >a.texinfo && echo '{}' >a.content.json
     bsp-build -q a.map -o a.bsp
     [[ ! -e a.texinfo && ! -e a.content.json ]]
     lumps show a.bsp | holds --slurpfile looks a.texinfo.json '

@@ -30,7 +30,7 @@ kept_but() {
 
 @test "a leak exits with 0, a .pts and no .prt, unless -leaktest" {
     open_room | world_with_player >a.map
-    echo stale >a.prt
+    cp "$TESTDATA/portals/quake.prt" a.prt
     run -0 bsp-qbsp a
     [[ $output == *"WARNING: leak"* && -s a.bsp && -s a.pts && ! -e a.prt ]]
     run -1 bsp-qvis a.bsp

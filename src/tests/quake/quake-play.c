@@ -13,21 +13,19 @@ void trial_fault(trial *self, const char *what, bsp_vec3 where)
         printf("%s (%.4f %.4f %.4f)\n", what, where.x, where.y, where.z);
 }
 
-static void take_option(void *samples, int code, const char *argument)
+static void declare(tool_options *options, void *samples)
 {
-    (void)code;
-    *(uint32_t *)samples = tool_whole_number("--samples", argument, 1, INT32_MAX);
+    tool_add(options, "samples=N", tool_whole_number(samples, 1, INT32_MAX),
+             "random points for each hull (default 5000)");
 }
 
 static const tool_spec spec = {
     .name = "quake-play",
     .usage = "FILE.bsp...",
-    .help = "Check the faces, hulls and PVS of each .bsp against the .bspz beside it.\n\n"
-            "      --samples=N         random points for each hull (default 5000)\n",
+    .help = "Check the faces, hulls and PVS of each .bsp against the .bspz beside it.",
     .example = "  quake-play --samples=100000 e1m1.bsp\n",
     .many_inputs = true,
-    .options = (const struct option[]){{"samples", required_argument, NULL, TOOL_FIRST_CODE}, {0}},
-    .take_option = take_option,
+    .declare = declare,
 };
 
 static bsp_status play(void *samples, bsp_arena *arena, const char *input, bsp_error *err)

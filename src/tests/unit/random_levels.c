@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/base/file.h"
+#include "common/base/replace.h"
 #include "common/base/text.h"
 #include "tree/build.h"
 
@@ -118,7 +118,9 @@ static bool builds_right(const sketch *source, const char *name)
                         bsp_tree_kind_names[tree], bsp_splitter_rule_names[rule]);
             const bsp_bytes text = bsp_buffer_bytes(&source->text);
             bsp_error err;
-            bsp_file_replace(source->arena, name, &text, 1, &err);
+            bsp_replace_files(source->arena,
+                              &(bsp_replacement){.path = name, .parts = &text, .part_count = 1}, 1,
+                              &err);
             return false;
         }
     }

@@ -1,6 +1,7 @@
 /* prt-rays: checks a picture from bsp-vis against random sight lines through its portal file. */
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/base/file.h"
@@ -30,7 +31,7 @@ static bsp_status compare(void *context, bsp_arena *arena, const char *input, bs
 
     const uint8_t *const pixels = picture.data + strlen(header);
     const uint8_t *const rows =
-        graph_rays_cast(arena, &prt.graph, tool_whole_number("LINES", arguments[3], 1, UINT32_MAX));
+        graph_rays_cast(arena, &prt.graph, (uint32_t)strtoul(arguments[3], NULL, 10));
     uint64_t joined = 0;
     uint64_t lost = 0;
     for (size_t bit = 0; bit < 8 * size; bit++) {

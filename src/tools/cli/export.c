@@ -1,46 +1,55 @@
 #include "tools/cli/export.h"
 
-#include <unistd.h>
-
-#include "tools/cli/save.h"
-
-void tool_take_export_option(bsp_export_options *options, int code, const char *argument)
+static void declare_quake_options(tool_options *options, bsp_quake_options *quake)
 {
-    static const char *const node_formats[] = {"vanilla", "extended", "gl"};
-    switch (code) {
-    case TOOL_WAD_PATH:
-        if (options->quake.wad_folders)
-            tool_wrong_call("give --wad-path once, with semicolons between the folders");
-        options->quake.wad_folders = argument;
-        break;
-    case TOOL_BSP2:
-        options->quake.bsp2 = true;
-        break;
-    case TOOL_NODES:
-        options->doom.format =
-            tool_choice("--nodes", argument, node_formats, BSP_COUNT_OF(node_formats));
-        break;
-    case TOOL_COMPRESS:
-        options->doom.compressed = true;
-        break;
-    default:
-        options->doom.reject = true;
-    }
+    options->scope = (tool_scope){"a .bsp", .outputs = BSP_KIND_BIT(BSP_FILE_BSP)};
+    tool_add(options, "wad-path=A;B", tool_text_list(&quake->wad_folders),
+             "also look for WADs in these folders");
+    tool_add(options, "bsp2", tool_switch(&quake->bsp2), "write BSP2 even where BSP29 would do");
+
+    options->scope = (tool_scope){"a .prt", .outputs = BSP_KIND_BIT(BSP_FILE_PRT)};
+    tool_add(options, "opaque-liquids", tool_switch(&quake->opaque_liquids),
+             "no portals in the surfaces of liquids");
 }
 
-bsp_status tool_export(bsp_arena *scratch, const char *path, const bsp_level *level,
-                       const bsp_export_options *options, bsp_error *err)
+static void declare_doom_options(tool_options *options, bsp_doom_options *doom)
 {
-    bsp_export_writer *const write = bsp_export_writer_for(path);
-    if (!write)
-        return tool_save_level(scratch, path, level, options->workers, err);
-    bsp_export_files files = {0};
-    bsp_status status = write(scratch, level, path, options, &files, err);
-    for (uint32_t i = 0; status == BSP_OK && i < files.count; i++) {
-        if (files.items[i].contents.data)
-            status = tool_save(scratch, files.items[i].path, files.items[i].contents, err);
-        else
-            unlink(files.items[i].path);
-    }
-    return status;
+    static const char *const node_formats[] = {"vanilla", "extended", "gl"};
+    options->scope = (tool_scope){"a .wad as output", .outputs = BSP_KIND_BIT(BSP_FILE_WAD)};
+    tool_add(options, "nodes=FORMAT", TOOL_CHOICE(&doom->format, node_formats),
+             "vanilla (default), extended or gl");
+    tool_add(options, "compress", tool_switch(&doom->compressed), "compress the nodes");
+    tool_add(options, "reject", tool_switch(&doom->reject), "compute REJECT from the PVS");
+}
+
+static void declare_mesh_options(tool_options *options, bsp_mesh_options *mesh)
+{
+    options->scope =
+        (tool_scope){"an .obj or a .glb as output",
+                     .outputs = BSP_KIND_BIT(BSP_FILE_OBJ) | BSP_KIND_BIT(BSP_FILE_GLB)};
+    tool_add(options, "shapes=WHAT", TOOL_CHOICE(&mesh->shapes, bsp_mesh_shapes_names),
+             "surface (default), sectors, solids or portals");
+    tool_add(options, "model=N", tool_whole_number(&mesh->model, 0, INT32_MAX),
+             "a brush entity's model, not the world");
+    tool_add(options, "texture-size=N", tool_whole_number(&mesh->texture_size, 1, INT32_MAX),
+             "texels in a map's textures (default 64)");
+}
+
+void tool_declare_export_options(tool_options *options, tool_export_settings *settings)
+{
+    options->scope = (tool_scope){0};
+    tool_add(options, "format=KIND", TOOL_CHOICE(&settings->format, bsp_level_format_names),
+             "bspz, bsp, prt, obj, glb or wad, whatever the output's name");
+    declare_quake_options(options, &settings->options.quake);
+    declare_doom_options(options, &settings->options.doom);
+    declare_mesh_options(options, &settings->options.mesh);
+}
+
+bsp_output tool_named_level_output(const tool_export_settings *settings, const char *path,
+                                   bsp_file_kind otherwise)
+{
+    if (settings->format != BSP_FILE_UNKNOWN)
+        return (bsp_output){path, settings->format, BSP_OUTPUT_RENAMED};
+    const bsp_file_kind named = bsp_file_kind_by_name(path);
+    return (bsp_output){path, bsp_level_format_names[named] ? named : otherwise, BSP_OUTPUT_NAMED};
 }

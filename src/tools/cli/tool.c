@@ -1,61 +1,19 @@
 #include "tools/cli/tool.h"
 
-#include <math.h>
-#include <stdio.h>
+#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
-#include "common/base/array.h"
+#include "common/base/file.h"
 #include "common/base/parallel.h"
 #include "common/base/text.h"
-#include "tools/cli/save.h"
+#include "tools/cli/commit.h"
 
-enum { HELP_CODE = 256, VERSION_CODE, JSON_CODE };
+enum { FIRST_LONG_CODE = 256 }; /* getopt_long returns a short option as its letter. */
 
 static const char *tool_name = PACKAGE_NAME;
-
-static const struct common_option {
-    unsigned flag; /* 0 for those that every tool has. */
-    struct option option;
-    const char *letters;
-    const char *synopsis;
-    const char *help;
-} common_options[] = {
-    {TOOL_OUTPUT, {"output", required_argument, NULL, 'o'}, "o:", "-o, --output=FILE", NULL},
-    {TOOL_JOBS,
-     {"jobs", required_argument, NULL, 'j'},
-     "j:",
-     "-j, --jobs=N",
-     "use N threads (default: all cores)"},
-    {TOOL_QUIET, {"quiet", no_argument, NULL, 'q'}, "q", "-q, --quiet", "print only errors"},
-    {TOOL_JSON,
-     {"json", no_argument, NULL, JSON_CODE},
-     "",
-     "    --json",
-     "print one JSON object for each input"},
-    {0, {"help", no_argument, NULL, HELP_CODE}, "", "    --help", "show this help"},
-    {0, {"version", no_argument, NULL, VERSION_CODE}, "", "    --version", "show the version"},
-};
-
-static bool applies(const tool_spec *spec, const struct common_option *option)
-{
-    return (spec->common & option->flag) == option->flag;
-}
-
-static void print_help(const tool_spec *spec)
-{
-    printf("Usage: %s [OPTION]... %s\n%s", spec->name, spec->usage, spec->help);
-    for (size_t i = 0; i < BSP_COUNT_OF(common_options); i++) {
-        const struct common_option *const option = &common_options[i];
-        if (applies(spec, option))
-            printf("  %-24s%s\n", option->synopsis,
-                   option->help ? option->help : spec->output_help);
-    }
-    printf("\nExample:\n%s\nExit status: 0 done, 1 bad input, 2 wrong call, 3 system failure.\n"
-           "The manual is %s(1).\n",
-           spec->example, spec->name);
-}
+static bsp_arena *option_arena; /* Lasts as long as the program. */
 
 _Noreturn static void suggest_help(void)
 {
@@ -74,13 +32,9 @@ void tool_wrong_call(const char *format, ...)
     suggest_help();
 }
 
-void tool_refuse_overwriting(const char *input, const char *output)
+bool tool_is_stdout(bsp_arena *scratch, const char *path)
 {
-    struct stat from;
-    struct stat to;
-    if (stat(input, &from) == 0 && stat(output, &to) == 0 && from.st_dev == to.st_dev &&
-        from.st_ino == to.st_ino)
-        tool_wrong_call("writing '%s' would destroy the input", output);
+    return bsp_path_descriptor(bsp_path_resolve(scratch, path)) == STDOUT_FILENO;
 }
 
 typedef struct command_line {
@@ -89,55 +43,103 @@ typedef struct command_line {
     int argc;
     char **argv;
     tool_call call;
+    bool wants_help, wants_version;
 } command_line;
 
-static void take_option(command_line *line, int code)
+static void declare_options(command_line *line, tool_options *options)
 {
-    switch (code) {
-    case 'o':
-        line->call.output = optarg;
-        break;
-    case 'j':
-        line->call.workers = tool_whole_number("--jobs", optarg, 0, BSP_MOST_WORKERS);
-        break;
-    case 'q':
-        line->call.quiet = true;
-        break;
-    case JSON_CODE:
-        line->call.json = true;
-        break;
-    case HELP_CODE:
-        print_help(line->spec);
-        exit(tool_finish(BSP_OK));
-    case VERSION_CODE:
-        printf("%s (%s) %s\n", tool_name, PACKAGE_NAME, PACKAGE_VERSION);
-        exit(tool_finish(BSP_OK));
-    case '?':
-        suggest_help();
-    default:
-        line->spec->take_option(line->settings, code, optarg);
+    const tool_spec *const spec = line->spec;
+    tool_call *const call = &line->call;
+    if (spec->declare)
+        spec->declare(options, line->settings);
+    options->scope = (tool_scope){0};
+    if (spec->output_help) {
+        tool_add(options, "output o=FILE", tool_text(&call->output), spec->output_help);
+        tool_add(options, "force", tool_switch(&call->force),
+                 "replace a file even if it looks like other work");
     }
+    if (spec->common & TOOL_JOBS)
+        tool_add(options, "jobs j=N", tool_whole_number(&call->workers, 0, BSP_MOST_WORKERS),
+                 "use N threads (default: all cores)");
+    if (spec->common & TOOL_QUIET)
+        tool_add(options, "quiet q", tool_switch(&call->quiet), "print only errors");
+    if (spec->common & TOOL_JSON)
+        tool_add(options, "json", tool_switch(&call->json), "print one JSON object for each input");
+    tool_add(options, "help", tool_switch(&line->wants_help), "show this help");
+    tool_add(options, "version", tool_switch(&line->wants_version), "show the version");
 }
 
-static bsp_status read_options(void *context, bsp_arena *arena, const char *input, bsp_error *err)
+static void print_help(const tool_spec *spec, const tool_options *options)
 {
-    (void)input;
+    printf("Usage: %s [OPTION]... %s\n%s\n\n", spec->name, spec->usage, spec->help);
+    tool_print_options(options, "--", "=");
+    printf("\nExample:\n%s\nExit status: 0 done, 1 bad input, 2 wrong call, 3 system failure.\n"
+           "The manual is %s(1).\n",
+           spec->example, spec->name);
+}
+
+/* The options as getopt_long wants them. */
+typedef struct getopt_tables {
+    const char *letters;
+    BSP_ARRAY(struct option) names;
+} getopt_tables;
+
+static getopt_tables getopt_tables_of(const tool_options *options)
+{
+    getopt_tables tables = {.letters = ""};
+    for (uint32_t i = 0; i < options->list.count; i++) {
+        const tool_option *const option = &options->list.items[i];
+        const int if_any = option->argument_is_optional ? optional_argument : required_argument;
+        if (strlen(option->name) == 1)
+            tables.letters = bsp_alloc_printf(options->arena, "%s%s%s", tables.letters,
+                                              option->name, option->argument ? ":" : "");
+        else
+            BSP_PUSH(options->arena, tables.names,
+                     (struct option){option->name, option->argument ? if_any : no_argument, NULL,
+                                     FIRST_LONG_CODE + (int)i});
+    }
+    BSP_PUSH(options->arena, tables.names, (struct option){0});
+    return tables;
+}
+
+static void take_option(const tool_options *options, int code)
+{
+    if (code == '?')
+        suggest_help();
+    tool_option *const option = code >= FIRST_LONG_CODE
+                                    ? &options->list.items[code - FIRST_LONG_CODE]
+                                    : tool_find_option(options, (const char[]){(char)code, '\0'});
+    const char *const dashes = code >= FIRST_LONG_CODE ? "--" : "-";
+    const tool_argument argument = {options->arena,
+                                    bsp_alloc_printf(options->arena, "%s%s", dashes, option->name),
+                                    optarg, true};
+    bsp_error err;
+    option->given = true;
+    if (tool_parse(option->value, &argument, &err) != BSP_OK)
+        tool_wrong_call("%s", err.message);
+}
+
+static bsp_status read_options(void *context, bsp_error *err)
+{
     (void)err;
     command_line *const line = context;
-    const char *letters = "";
-    BSP_ARRAY(struct option) options = {0};
-    for (size_t i = 0; i < BSP_COUNT_OF(common_options); i++) {
-        if (applies(line->spec, &common_options[i])) {
-            BSP_PUSH(arena, options, common_options[i].option);
-            letters = bsp_alloc_printf(arena, "%s%s", letters, common_options[i].letters);
-        }
+    tool_options *const options = BSP_NEW_ZEROED(option_arena, tool_options, 1);
+    options->arena = option_arena;
+    declare_options(line, options);
+    const getopt_tables tables = getopt_tables_of(options);
+    for (int code; (code = getopt_long(line->argc, line->argv, tables.letters, tables.names.items,
+                                       NULL)) >= 0;) {
+        take_option(options, code);
+        if (line->wants_help)
+            print_help(line->spec, options);
+        if (line->wants_version)
+            printf("%s (%s) %s\n", tool_name, PACKAGE_NAME, PACKAGE_VERSION);
+        if (line->wants_help || line->wants_version)
+            exit(tool_finish(BSP_OK));
     }
-    for (const struct option *own = line->spec->options; own && own->name; own++)
-        BSP_PUSH(arena, options, *own);
-    BSP_PUSH(arena, options, (struct option){0});
-
-    for (int code; (code = getopt_long(line->argc, line->argv, letters, options.items, NULL)) >= 0;)
-        take_option(line, code);
+    const char *const output = line->call.output;
+    line->call.results = output && tool_is_stdout(option_arena, output) ? stderr : stdout;
+    line->call.options = options;
     return BSP_OK;
 }
 
@@ -145,10 +147,13 @@ tool_call tool_start(const tool_spec *spec, void *settings, int argc, char **arg
 {
     tool_name = spec->name;
     tool_catch_signals();
-    command_line line = {spec, settings, argc, argv, {0}};
-    const bsp_status status = tool_run(read_options, &line, tool_name);
-    if (status != BSP_OK)
-        exit((int)status);
+    command_line line = {.spec = spec, .settings = settings, .argc = argc, .argv = argv};
+    bsp_error err = {.message = "out of memory"};
+    option_arena = bsp_arena_new();
+    if (!option_arena || bsp_arena_guard(option_arena, read_options, &line, &err) != BSP_OK) {
+        tool_report(tool_name, "error", &err);
+        exit(BSP_SYSTEM_FAILURE);
+    }
 
     line.call.workers = bsp_worker_count(line.call.workers);
     line.call.inputs = argv + optind;
@@ -170,48 +175,6 @@ int tool_finish(bsp_status status)
     return (int)status;
 }
 
-double tool_number(const char *option, const char *argument, double least, double most)
-{
-    double value = 0;
-    const char *const end = bsp_text_number(argument, &value);
-    if (!end || *end || value < least || value > most)
-        tool_wrong_call("%s takes a number from %.10g to %.10g, not '%s'", option, least, most,
-                        argument);
-    return value;
-}
-
-uint32_t tool_whole_number(const char *option, const char *argument, uint32_t least, uint32_t most)
-{
-    const double value = tool_number(option, argument, least, most);
-    if (value != floor(value))
-        tool_wrong_call("%s takes a whole number, not '%s'", option, argument);
-    return (uint32_t)value;
-}
-
-uint32_t tool_choice(const char *option, const char *argument, const char *const *choices,
-                     size_t count)
-{
-    char list[256] = "";
-    for (uint32_t i = 0; i < count; i++) {
-        if (bsp_text_equal(argument, choices[i]))
-            return i;
-        const size_t length = strlen(list);
-        const char *const joint = i + 1 == count ? " or " : ", ";
-        snprintf(list + length, sizeof list - length, "%s%s", i == 0 ? "" : joint, choices[i]);
-    }
-    tool_wrong_call("%s takes %s, not '%s'", option, list, argument);
-}
-
-void tool_point(const char *option, const char *argument, double point[3])
-{
-    const char *text = argument;
-    for (int axis = 0; axis < 3; axis++, text++) {
-        text = bsp_text_number(text, &point[axis]);
-        if (!text || *text != (axis < 2 ? ',' : '\0') || !isfinite(point[axis]))
-            tool_wrong_call("%s takes X,Y,Z, not '%s'", option, argument);
-    }
-}
-
 void tool_report(const char *input, const char *severity, const bsp_error *report)
 {
     /* No arena here, since the report may be that memory ran out. */
@@ -223,6 +186,19 @@ void tool_report(const char *input, const char *severity, const bsp_error *repor
         fprintf(stderr, "%s:%u: %s: %s\n", file, report->line, severity, message);
     else
         fprintf(stderr, "%s: %s: %s\n", file, severity, message);
+}
+
+static void print_warning(void *context, const void *kind, const bsp_error *warning)
+{
+    (void)context;
+    (void)kind;
+    tool_report(tool_name, "warning", warning);
+}
+
+void tool_report_unused(const tool_call *call)
+{
+    if (!call->quiet)
+        tool_warn_of_unused(call->options, &(bsp_warnings){print_warning, NULL});
 }
 
 typedef struct run {
@@ -238,14 +214,21 @@ static bsp_status run_work(void *context, bsp_error *err)
     return self->work(self->context, self->arena, self->input, err);
 }
 
+bsp_status tool_run_silently(tool_work *work, void *context, const char *input, bsp_error *err)
+{
+    *err = (bsp_error){.line = 0};
+    run self = {work, context, bsp_arena_new(), input};
+    const bsp_status status = self.arena
+                                  ? bsp_arena_guard(self.arena, run_work, &self, err)
+                                  : bsp_fail(err, BSP_SYSTEM_FAILURE, BSP_NOWHERE, "out of memory");
+    bsp_arena_free(self.arena);
+    return status;
+}
+
 bsp_status tool_run(tool_work *work, void *context, const char *input)
 {
-    bsp_error err = {.line = 0};
-    run self = {work, context, bsp_arena_new(), input};
-    const bsp_status status =
-        self.arena ? bsp_arena_guard(self.arena, run_work, &self, &err)
-                   : bsp_fail(&err, BSP_SYSTEM_FAILURE, BSP_NOWHERE, "out of memory");
-    bsp_arena_free(self.arena);
+    bsp_error err;
+    const bsp_status status = tool_run_silently(work, context, input, &err);
     if (status != BSP_OK && err.message[0])
         tool_report(input, "error", &err);
     return status;

@@ -16,6 +16,8 @@ static void receive(void *context, const void *kind, const bsp_error *warning)
 {
     tool_warnings *const log = context;
     log->total++;
+    if (log->also.receive)
+        log->also.receive(log->also.context, kind, warning);
     if (log->quiet)
         return;
     uint32_t i = 0;

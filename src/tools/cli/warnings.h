@@ -17,6 +17,7 @@ typedef struct tool_warnings {
     /* May be set, to print in another manner. */
     void (*print)(void *context, const bsp_error *warning);
     void *print_context;
+    bsp_warnings also; /* May be set, to receive every warning, shown or not. */
     uint32_t total;
     BSP_ARRAY(tool_warning_kind) kinds;
 } tool_warnings;

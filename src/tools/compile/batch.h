@@ -1,17 +1,14 @@
-/* Compiling all the inputs of one call, side by side. */
+/* Compiling all the inputs of one call of bsp-build, side by side. */
 #ifndef BSP_TOOLS_COMPILE_BATCH_H
 #define BSP_TOOLS_COMPILE_BATCH_H
 
-#include "pipeline/compile.h"
-#include "targets/export.h"
-#include "tools/cli/tool.h"
+#include "pipeline/options.h"
+#include "tools/cli/export.h"
 
 typedef struct tool_batch {
     tool_call call;
     bsp_compile_options options;
-    bsp_export_options export;
-    bsp_named_mobility *mobilities; /* Room for as many as there are arguments. */
-    bool vis;
+    tool_export_settings export;
     const char *depfile; /* Or NULL. */
 } tool_batch;
 

@@ -19,7 +19,7 @@ static bsp_status check_name(const char *name, bsp_error *err)
                     "a depfile cannot name '%s': make has no way to spell it", name);
 }
 
-bsp_status tool_check_dependencies(const char *output, const bsp_source *source, bsp_error *err)
+static bsp_status check_names(const char *output, const bsp_source *source, bsp_error *err)
 {
     bsp_status status = check_name(output, err);
     for (uint32_t i = 0; status == BSP_OK && i < source->paths.count; i++)
@@ -30,7 +30,7 @@ bsp_status tool_check_dependencies(const char *output, const bsp_source *source,
 bsp_status tool_add_dependencies(bsp_arena *arena, bsp_buffer *rules, const char *output,
                                  const bsp_source *source, bsp_error *err)
 {
-    const bsp_status status = tool_check_dependencies(output, source, err);
+    const bsp_status status = check_names(output, source, err);
     if (status != BSP_OK)
         return status;
 

@@ -1,16 +1,14 @@
 #include "tools/quake/revis.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
-#include "common/base/file.h"
+#include "pipeline/side_files.h"
 #include "targets/quake/visibility.h"
-#include "tools/cli/save.h"
 
 static bsp_status load_portals(bsp_arena *arena, const char *path, const bsp_quake_file *file,
                                bsp_prt *prt, bsp_error *err)
 {
-    if (access(path, F_OK) != 0)
+    if (bsp_file_stamp_of(path).type == BSP_FILE_ABSENT)
         return bsp_fail(err, BSP_BAD_INPUT, (bsp_place){path, 0},
                         "the portal file is missing; a compiler writes none if the map leaks");
     bsp_bytes text;
@@ -24,23 +22,31 @@ static bsp_status load_portals(bsp_arena *arena, const char *path, const bsp_qua
     return status;
 }
 
-bsp_status tool_revis(bsp_arena *arena, const char *input, const char *output,
-                      const tool_vis_options *options, unsigned muted, tool_revised *result,
+bsp_status tool_revis(bsp_transaction *transaction, const char *input, const bsp_output *output,
+                      const bsp_pvs_options *options, unsigned muted, tool_vis_result *result,
                       bsp_error *err)
 {
+    bsp_arena *const arena = transaction->arena;
+    const char *const portals = bsp_path_with_extension(arena, input, ".prt");
+    bsp_transaction_rewrites(transaction, input);
+    bsp_transaction_reads(transaction, portals);
     bsp_quake_file file;
     bsp_prt prt = {0};
     bsp_status status = bsp_quake_file_load(arena, input, &file, err);
     if (status == BSP_OK)
-        status =
-            load_portals(arena, bsp_path_with_extension(arena, input, ".prt"), &file, &prt, err);
+        status = bsp_transaction_check(transaction, output, err);
+    if (status == BSP_OK)
+        status = load_portals(arena, portals, &file, &prt, err);
     if (status != BSP_OK)
         return status;
 
-    *result = (tool_revised){prt.graph.cluster_count, prt.graph.portals.count,
-                             tool_vis_graph(arena, &prt.graph, output, options)};
+    *result = (tool_vis_result){
+        prt.graph.cluster_count, prt.graph.portals.count,
+        options->driver.run(options->driver.context, arena, &prt.graph, &options->solver)};
     const bsp_quake_pvs pvs = {result->rows.items, prt.graph.cluster_count, prt.leaf_clusters,
                                prt.leaf_count};
     bsp_quake_set_visibility(arena, &file, &pvs, muted);
-    return tool_save(arena, output, bsp_quake_file_bytes(arena, &file), err);
+    status = bsp_transaction_add(transaction, output, bsp_quake_file_bytes(arena, &file), err);
+    bsp_remove_unshared_side_files(transaction, output->path, input);
+    return status;
 }

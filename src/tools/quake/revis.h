@@ -4,14 +4,10 @@
 
 #include "tools/vis/run.h"
 
-typedef struct tool_revised {
-    uint32_t clusters, portals;
-    bsp_buffer rows;
-} tool_revised;
-
-/* `muted` holds bsp_quake_ambients. The output may be the input. */
-bsp_status tool_revis(bsp_arena *arena, const char *input, const char *output,
-                      const tool_vis_options *options, unsigned muted, tool_revised *result,
+/* Adds the new .bsp to the transaction. `muted` holds bsp_quake_ambients. The output may be the
+ * input, and the options must have a driver. */
+bsp_status tool_revis(bsp_transaction *transaction, const char *input, const bsp_output *output,
+                      const bsp_pvs_options *options, unsigned muted, tool_vis_result *result,
                       bsp_error *err);
 
 #endif

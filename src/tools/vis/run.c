@@ -1,17 +1,17 @@
 #include "tools/vis/run.h"
 
-#include <unistd.h>
-
-#include "common/base/file.h"
+#include "common/level/pvs.h"
+#include "tools/cli/commit.h"
 #include "tools/cli/progress.h"
-#include "tools/cli/save.h"
 #include "tools/cli/tool.h"
-#include "vis/level.h"
 
-tool_vis_options tool_vis_defaults(void)
+tool_vis_run tool_vis_defaults(const char *output)
 {
-    return (tool_vis_options){.save_interval = 30};
+    return (tool_vis_run){.output = output, .save_interval = 30, .resumes = true};
 }
+
+/* A state has the container of a level. */
+#define STATE_KIND BSP_FILE_BSPZ
 
 static const char *state_path(bsp_arena *arena, const char *output)
 {
@@ -39,21 +39,26 @@ static void resume(bsp_arena *arena, bsp_vis *vis, const char *path, bool quiet)
 static bsp_status save_state(bsp_arena *arena, const bsp_vis *vis, const char *path, bsp_error *err)
 {
     bsp_arena *const scratch = bsp_arena_child(arena);
-    const bsp_status status = tool_save(scratch, path, bsp_vis_save(scratch, vis), err);
+    const bsp_status status = tool_commit_file(&(bsp_transaction){.arena = scratch},
+                                               &(bsp_output){path, STATE_KIND, BSP_OUTPUT_SIDE},
+                                               bsp_vis_save(scratch, vis), err);
     bsp_arena_free(scratch);
     return status;
 }
 
-bsp_buffer tool_vis_graph(bsp_arena *arena, const bsp_portal_graph *graph, const char *output,
-                          const tool_vis_options *options)
+bsp_buffer tool_vis_solve(const void *run, bsp_arena *arena, const bsp_portal_graph *graph,
+                          const bsp_vis_options *options)
 {
+    const tool_vis_run *const self = run;
     bsp_arena *const work = bsp_arena_child(arena);
-    const char *const path = state_path(work, output);
-    bsp_vis *const vis = bsp_vis_start(work, graph, &options->solver);
-    resume(work, vis, path, options->quiet);
+    const char *const path = state_path(work, self->output);
+    bsp_vis *const vis = bsp_vis_start(work, graph, options);
+    const bool resumes = self->resumes && !bsp_is_stream(work, self->output);
+    if (resumes)
+        resume(work, vis, path, self->quiet);
 
-    tool_progress bar = tool_progress_start("vis", bsp_vis_progress(vis), options->quiet);
-    double next_save = tool_clock() + options->save_interval;
+    tool_progress bar = tool_progress_start("vis", bsp_vis_progress(vis), self->quiet);
+    double next_save = resumes ? tool_clock() + self->save_interval : HUGE_VAL;
     while (bsp_vis_step(vis)) {
         tool_progress_show(&bar, bsp_vis_progress(vis));
         if (tool_clock() < next_save)
@@ -61,8 +66,8 @@ bsp_buffer tool_vis_graph(bsp_arena *arena, const bsp_portal_graph *graph, const
         /* A run that cannot save its state can still finish. */
         bsp_error err;
         const bool saved = save_state(work, vis, path, &err) == BSP_OK;
-        next_save = saved ? tool_clock() + options->save_interval : HUGE_VAL;
-        if (!saved && !options->quiet) {
+        next_save = saved ? tool_clock() + self->save_interval : HUGE_VAL;
+        if (!saved && !self->quiet) {
             tool_progress_clear(&bar);
             tool_report(path, "warning", &err);
         }
@@ -73,20 +78,15 @@ bsp_buffer tool_vis_graph(bsp_arena *arena, const bsp_portal_graph *graph, const
     return rows;
 }
 
-bsp_status tool_vis_level(bsp_arena *scratch, bsp_level *level, const char *output,
-                          const tool_vis_options *options, bsp_error *err)
+const char *tool_vis_summary(bsp_arena *arena, const tool_vis_result *result)
 {
-    bsp_portal_graph graph;
-    const bsp_status status =
-        bsp_vis_graph_of(scratch, level, options->opaque_liquids, &graph, err);
-    if (status != BSP_OK)
-        return status;
-    level->pvs = tool_vis_graph(level->scene.arena, &graph, output, options);
-    bsp_vis_note(scratch, level, options->solver.fast, options->opaque_liquids);
-    return BSP_OK;
+    const uint64_t pairs = bsp_pvs_count_pairs(&result->rows, result->clusters);
+    return bsp_alloc_printf(arena, "%u clusters, %u portals; a cluster sees %.1f on average",
+                            result->clusters, result->portals,
+                            (double)pairs / BSP_MAX(result->clusters, 1));
 }
 
-void tool_vis_forget(bsp_arena *scratch, const char *output)
+void tool_vis_remove_state(bsp_transaction *transaction, const char *output)
 {
-    unlink(state_path(scratch, output));
+    bsp_transaction_remove(transaction, state_path(transaction->arena, output), STATE_KIND);
 }

@@ -2,26 +2,36 @@
 #ifndef BSP_TOOLS_VIS_RUN_H
 #define BSP_TOOLS_VIS_RUN_H
 
-#include "vis/vis.h"
+#include "pipeline/options.h"
+#include "pipeline/transaction.h"
 
-typedef struct tool_vis_options {
-    bsp_vis_options solver;
-    bool opaque_liquids;
+typedef struct tool_vis_run {
+    const char *output; /* The state is kept beside it. */
     bool quiet;
+    bool resumes;         /* Else no state is read or saved. */
     double save_interval; /* Seconds. */
-} tool_vis_options;
+} tool_vis_run;
 
-tool_vis_options tool_vis_defaults(void);
+tool_vis_run tool_vis_defaults(const char *output);
 
-/* Returns the rows. A long run keeps its state beside `output`, and takes up one found there. */
-bsp_buffer tool_vis_graph(bsp_arena *arena, const bsp_portal_graph *graph, const char *output,
-                          const tool_vis_options *options);
+/* Returns the rows. `run` is a tool_vis_run. */
+bsp_buffer tool_vis_solve(const void *run, bsp_arena *arena, const bsp_portal_graph *graph,
+                          const bsp_vis_options *options);
 
-/* The same for a level, which gets the rows and a note of the options. Fails if it leaks. */
-bsp_status tool_vis_level(bsp_arena *scratch, bsp_level *level, const char *output,
-                          const tool_vis_options *options, bsp_error *err);
+static inline bsp_vis_driver tool_vis_driver(const tool_vis_run *run)
+{
+    return (bsp_vis_driver){tool_vis_solve, run};
+}
 
-/* Removes the state, once the output is safely written. */
-void tool_vis_forget(bsp_arena *scratch, const char *output);
+typedef struct tool_vis_result {
+    uint32_t clusters, portals;
+    bsp_buffer rows;
+} tool_vis_result;
+
+/* The counts, and what a cluster sees on average, in words. */
+const char *tool_vis_summary(bsp_arena *arena, const tool_vis_result *result);
+
+/* The state goes when the output is put in place. */
+void tool_vis_remove_state(bsp_transaction *transaction, const char *output);
 
 #endif

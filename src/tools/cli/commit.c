@@ -1,0 +1,64 @@
+#include "tools/cli/commit.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+/* A signal may arrive on any thread while others commit. Each side announces itself and then looks
+ * for the other, so either the handler sees a commit and leaves the dying to it, or the commit sees
+ * the signal and never starts. */
+static atomic_int commits_in_progress;
+static atomic_int fatal_signal;
+
+static void die_if_due(void)
+{
+    const int number = atomic_load(&fatal_signal);
+    if (number != 0 && atomic_load(&commits_in_progress) == 0) {
+        signal(number, SIG_DFL);
+        kill(getpid(), number);
+    }
+}
+
+static void on_signal(int number)
+{
+    atomic_store(&fatal_signal, number);
+    die_if_due();
+}
+
+void tool_catch_signals(void)
+{
+    static const int interrupts[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    for (size_t i = 0; i < BSP_COUNT_OF(interrupts); i++) {
+        struct sigaction action;
+        /* One that is ignored, as under nohup, stays so. */
+        if (sigaction(interrupts[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
+            action.sa_handler = on_signal;
+            action.sa_flags = SA_RESTART;
+            sigaction(interrupts[i], &action, NULL);
+        }
+    }
+    signal(SIGXFSZ, SIG_IGN); /* Passing a size limit is then a failed write, like a full disk. */
+}
+
+static bsp_status commit(void *transaction, bsp_error *err)
+{
+    if (atomic_load(&fatal_signal) != 0)
+        return bsp_fail(err, BSP_SYSTEM_FAILURE, BSP_NOWHERE, "interrupted");
+    return bsp_transaction_commit(transaction, err);
+}
+
+bsp_status tool_commit(bsp_transaction *transaction, bsp_error *err)
+{
+    atomic_fetch_add(&commits_in_progress, 1);
+    const bsp_status status = bsp_arena_guard(transaction->arena, commit, transaction, err);
+    atomic_fetch_sub(&commits_in_progress, 1);
+    die_if_due();
+    return status;
+}
+
+bsp_status tool_commit_file(bsp_transaction *transaction, const bsp_output *output,
+                            bsp_bytes contents, bsp_error *err)
+{
+    const bsp_status status = bsp_transaction_add(transaction, output, contents, err);
+    return status == BSP_OK ? tool_commit(transaction, err) : status;
+}
