@@ -4,7 +4,7 @@
 
 #include "common/base/bytes.h"
 
-enum { HEADER_SIZE = 12, ENTRY_SIZE = 32, MIPTEX_TYPE = 0x44 };
+enum { HEADER_SIZE = 12, ENTRY_SIZE = 32, WAD2_MIPTEX = 0x44, WAD3_MIPTEX = 0x43 };
 enum { ENTRY_TYPE = 12, ENTRY_COMPRESSION = 13, ENTRY_NAME = 16 };
 
 /* Returns what is wrong with it, or NULL. */
@@ -16,17 +16,17 @@ static const char *read_miptex(bsp_bytes file, const uint8_t *entry, bsp_miptex 
         return "is compressed";
     if (offset > file.size || size > file.size - offset)
         return "runs past the end of the file";
-    return bsp_miptex_read((bsp_bytes){file.data + offset, size}, false, miptex);
+    return bsp_miptex_read((bsp_bytes){file.data + offset, size}, entry[ENTRY_TYPE] == WAD3_MIPTEX,
+                           miptex);
 }
 
 bsp_status bsp_wad_read(bsp_arena *arena, bsp_bytes file, const char *path, bsp_miptexes *textures,
                         bsp_error *err)
 {
     const bsp_place place = {path, 0};
-    if (file.size >= HEADER_SIZE && memcmp(file.data, "WAD3", 4) == 0)
-        return bsp_fail(err, BSP_BAD_INPUT, place, "this is a WAD3 of Half-Life; Quake needs WAD2");
-    if (file.size < HEADER_SIZE || memcmp(file.data, "WAD2", 4) != 0)
-        return bsp_fail(err, BSP_BAD_INPUT, place, "not a WAD2 file");
+    const bool is_wad3 = file.size >= HEADER_SIZE && memcmp(file.data, "WAD3", 4) == 0;
+    if (!is_wad3 && (file.size < HEADER_SIZE || memcmp(file.data, "WAD2", 4) != 0))
+        return bsp_fail(err, BSP_BAD_INPUT, place, "not a WAD2 or WAD3 file");
     const size_t count = bsp_load32(file.data + 4);
     const size_t directory = bsp_load32(file.data + 8);
     if (directory > file.size || count > (file.size - directory) / ENTRY_SIZE)
@@ -35,7 +35,7 @@ bsp_status bsp_wad_read(bsp_arena *arena, bsp_bytes file, const char *path, bsp_
 
     for (size_t i = 0; i < count; i++) {
         const uint8_t *const entry = file.data + directory + i * ENTRY_SIZE;
-        if (entry[ENTRY_TYPE] != MIPTEX_TYPE)
+        if (entry[ENTRY_TYPE] != (is_wad3 ? WAD3_MIPTEX : WAD2_MIPTEX))
             continue;
         bsp_miptex miptex;
         const char *const fault = read_miptex(file, entry, &miptex);

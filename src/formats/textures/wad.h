@@ -1,4 +1,4 @@
-/* WAD2 files: Quake's collections of textures. */
+/* Texture WADs: Quake's WAD2, and Half-Life's WAD3, whose textures have their own palettes. */
 #ifndef BSP_FORMATS_TEXTURES_WAD_H
 #define BSP_FORMATS_TEXTURES_WAD_H
 
