@@ -143,11 +143,11 @@ static bsp_file_kind binary_kind(bsp_bytes contents)
     static const struct {
         const char *signature;
         bsp_file_kind kind;
-    } signatures[] = {
-        {"\211BSPZ", BSP_FILE_BSPZ}, {"\211PNG", BSP_FILE_PNG},      {"glTF", BSP_FILE_GLB},
-        {"BSP2", BSP_FILE_BSP},      {"2PSB", BSP_FILE_BSP},         {"IBSP", BSP_FILE_BSP},
-        {"QBSP", BSP_FILE_BSP},      {"WAD2", BSP_FILE_TEXTURE_WAD}, {"WAD3", BSP_FILE_TEXTURE_WAD},
-        {"QLIT", BSP_FILE_LIT},      {"P4\n", BSP_FILE_PBM}};
+    } signatures[] = {{"\211BSPZ", BSP_FILE_BSPZ},    {"\211PNG", BSP_FILE_PNG},
+                      {"glTF", BSP_FILE_GLB},         {"BSP2", BSP_FILE_BSP},
+                      {"2PSB", BSP_FILE_BSP},         {"IBSP", BSP_FILE_BSP},
+                      {"QBSP", BSP_FILE_BSP},         {"WAD2", BSP_FILE_TEXTURE_WAD},
+                      {"WAD3", BSP_FILE_TEXTURE_WAD}, {"QLIT", BSP_FILE_LIT}};
     enum { QUAKE_VERSION = 29, HALF_LIFE_VERSION = 30 };
     for (size_t i = 0; i < BSP_COUNT_OF(signatures); i++)
         if (starts_with(contents, signatures[i].signature))
@@ -237,16 +237,14 @@ static bsp_file_kind text_kind(bsp_bytes whole)
                   {"<!doctype html", BSP_FILE_HTML},
                   {"---- ", BSP_FILE_LOG}};
     bsp_bytes text = without_comments(whole);
+    if (starts_with(text, "{"))
+        return braced_kind(text);
+    if (text.size > 0 && is_depfile(text)) /* It starts with a name, which may be anything. */
+        return BSP_FILE_DEPFILE;
     for (size_t i = 0; i < BSP_COUNT_OF(starts); i++)
         if (starts_with(text, starts[i].start))
             return starts[i].kind;
-    if (starts_with(text, "{"))
-        return braced_kind(text);
-    if (contains(text, "\n---- "))
-        return BSP_FILE_LOG;
-    if (text.size > 0 && is_depfile(text))
-        return BSP_FILE_DEPFILE;
-    return numeric_kind(text);
+    return contains(text, "\n---- ") ? BSP_FILE_LOG : numeric_kind(text);
 }
 
 bsp_file_kind bsp_file_kind_by_contents(bsp_bytes contents)
@@ -254,10 +252,10 @@ bsp_file_kind bsp_file_kind_by_contents(bsp_bytes contents)
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     if (contents.size == 0)
         return BSP_FILE_UNKNOWN;
-    const bsp_file_kind kind = binary_kind(contents);
-    if (kind != BSP_FILE_UNKNOWN ||
-        memchr(contents.data, 0, BSP_MIN(contents.size, BINARY_PROBE_SIZE)))
-        return kind;
+    if (starts_with(contents, "P4\n"))
+        return BSP_FILE_PBM;
+    if (memchr(contents.data, 0, BSP_MIN(contents.size, BINARY_PROBE_SIZE)))
+        return binary_kind(contents);
     return text_kind(starts_with(contents, byte_order_mark) ? after(contents, 3) : contents);
 }
 

@@ -29,13 +29,13 @@ const char *bsp_reason_to_keep(bsp_arena *arena, const bsp_output *output, bsp_b
     const bsp_file_kind named = bsp_file_kind_by_name(output->path);
     const bsp_file_kind found = bsp_file_kind_by_contents(contents);
     const bool is_recognised = found != BSP_FILE_UNKNOWN && found != BSP_FILE_TEXT;
-    const bool name_suits =
-        bsp_name_suits_kind(output->path, kind) || (is_dump(kind) && is_dump(named));
     const bool must_be_ours = is_mesh(kind) || output->role >= BSP_OUTPUT_DEFAULT;
 
-    if (!name_suits && !(is_recognised && found == kind))
+    /* The contents outrank the name, unless they are mere text. */
+    const bool is_same_kind = found == kind && (is_recognised || is_dump(named));
+    if (!is_same_kind && !bsp_name_suits_kind(output->path, kind))
         return is_of_kind(arena, named, kind);
-    if (contents.size == 0 || (is_dump(kind) && is_dump(found)))
+    if (contents.size == 0)
         return NULL;
     if (found == kind)
         return must_be_ours && !bsp_file_is_generated(kind, contents) ? foreign : NULL;

@@ -109,3 +109,22 @@ room_with_slot() {
     [ "$(stat_of a.bspz sealed)" = false ]
     [ ! -e a.pts ]
 }
+
+@test "an entity out in the void is reported as that, and a gap as a gap" {
+    { room | world_with_player && point light '500 0 0'; } >a.map
+    run -1 bsp-build --json a.map
+    [[ $output == *"(light) at (500 0 0) stands out in the void"* && $output != *gap* ]]
+    [[ $output == *'"leak_at": [500.0, 0.0, 0.0]'* ]]
+    { room | entity worldspawn && point info_player_start '0 0 300'; } >a.map
+    run -1 bsp-build a.map
+    [[ $output == *"out in the void"* ]]
+    open_room | world_with_player >a.map
+    run -1 bsp-build a.map
+    [[ $output == *"through a gap"* ]]
+}
+
+@test "-nofill says nothing of entities" {
+    open_room | world_with_player >a.map
+    run -0 bsp-qbsp -nofill a.map
+    [[ $output != *entity* ]]
+}

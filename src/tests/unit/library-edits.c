@@ -1,4 +1,5 @@
 /* Edits through the public library, in the sample level. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -195,11 +196,39 @@ static void a_long_run_of_edits_leaves_nothing_behind(void **state)
     assert_int_equal(sweeps, SWEEPS);
 }
 
+static void a_save_does_not_undo_a_newer_file(void **state)
+{
+    const char *const path = temporary_file(*state);
+    assert_int_equal(bspz_compile(test_file(*state, "sample.map"), path, 0, NULL), BSPZ_OK);
+    const bspz_level *const first = open_level(*state, path);
+    const bspz_level *const second = open_level(*state, path);
+    assert_int_equal(bspz_save(first, path, NULL), BSPZ_OK);
+    assert_int_equal(bspz_save(first, path, NULL), BSPZ_OK);
+    assert_int_equal(bspz_save(second, path, NULL), BSPZ_SYSTEM_FAILURE);
+}
+
+static void a_map_is_replaced_only_by_force(void **state)
+{
+    const char *const source = test_file(*state, "sample.map");
+    const char *const path = temporary_file(*state);
+    FILE *const map = fopen(path, "w");
+    fputs("{\n\"classname\" \"worldspawn\"\n{\n( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 ) wall", map);
+    assert_int_equal(fclose(map), 0);
+    bspz_error error;
+    assert_int_equal(bspz_compile(source, path, 0, &error), BSPZ_BAD_CALL);
+    assert_non_null(strstr(error.message, "a map source"));
+    assert_int_equal(bspz_save(sample_with_crate(*state, 0), path, NULL), BSPZ_BAD_CALL);
+    assert_int_equal(bspz_compile(source, path, BSPZ_FORCE, NULL), BSPZ_OK);
+    open_level(*state, path);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         UNIT_TEST(queries_and_files_see_an_edit),
         UNIT_TEST(changing_the_structure_drops_the_pvs),
+        UNIT_TEST(a_save_does_not_undo_a_newer_file),
+        UNIT_TEST(a_map_is_replaced_only_by_force),
         UNIT_TEST(a_refused_edit_changes_nothing),
         UNIT_TEST(a_long_run_of_edits_leaves_nothing_behind),
     };
