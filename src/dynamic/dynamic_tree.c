@@ -74,7 +74,7 @@ static void insert_piece(change *self, const bsp_piece *piece)
     bsp_tree_filter filter =
         bsp_tree_filter_start(arena, &static_tree->tree, static_tree->level->models.items[0].root,
                               piece->polygon, BSP_FRONT);
-    filter.settles = !(piece->roles & BSP_ROLE_FACE);
+    filter.stops_on_plane = !(piece->roles & BSP_ROLE_FACE);
     for (bsp_filtered_polygon part; bsp_tree_filter_next(&filter, &part);) {
         bsp_host_leaf *const host =
             bsp_is_leaf(part.child) ? enter_host(self, bsp_leaf_index(part.child)) : NULL;

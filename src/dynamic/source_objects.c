@@ -18,7 +18,7 @@ bsp_scene bsp_scene_like(bsp_arena *arena, const bsp_scene *scene)
     BSP_FORGET(like.outlines);
     BSP_FORGET(like.outline_corners);
     like.planes = (bsp_plane_table){0};
-    like.material_index = like.mapping_index = (bsp_hash_index){0};
+    like.material_index = like.mapping_index = like.side_numbers_index = (bsp_hash_index){0};
     return like;
 }
 
@@ -53,6 +53,7 @@ void bsp_share_source_tables(const bsp_source_objects *sources, bsp_scene *scene
     scene->text = sources->tables.text;
     scene->objects = sources->tables.objects;
     scene->materials = sources->tables.materials;
+    scene->side_numbers = sources->tables.side_numbers;
     scene->mappings = sources->tables.mappings;
 }
 
@@ -178,7 +179,7 @@ static void add_geometry(assembly *self, const bsp_source_geometry *geometry, ui
 static bsp_scene finish(assembly *self, const bsp_source_objects *sources, uint32_t workers)
 {
     bsp_scene *const scene = &self->scene;
-    bsp_scene_settle(scene, &(bsp_finish_options){.workers = workers});
+    bsp_scene_finish_on_grid(scene, &(bsp_finish_options){.workers = workers});
     for (uint32_t i = 0; self->polygons.count > 0 && i < scene->surfaces.count; i++) {
         bsp_surface *const surface = &scene->surfaces.items[i];
         if (surface->brush == BSP_NONE) {

@@ -32,7 +32,7 @@ static bool mark_helpers(bsp_scene *scene, const char *material)
 bsp_status bsp_override(bsp_scene *scene, const bsp_overrides *overrides,
                         const bsp_warnings *warnings, bsp_error *err)
 {
-    if (scene->is_plan && overrides->mobility_count > 0)
+    if (bsp_scene_is_plan(scene) && overrides->mobility_count > 0)
         return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
                         "nothing in a plan or a Doom level can be mobile");
     for (uint32_t i = 0; i < overrides->mobility_count; i++)

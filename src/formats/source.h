@@ -12,10 +12,16 @@ typedef struct bsp_loader {
     void *context;
 } bsp_loader;
 
+/* How to read a .map file. */
+typedef struct bsp_map_options {
+    bsp_game_id game; /* BSP_GAME_UNKNOWN to guess it from the file. */
+} bsp_map_options;
+
 typedef struct bsp_import_options {
     bsp_up_axis up;    /* For formats that do not say. */
     const char *level; /* Which level of a WAD; NULL if none is named. */
     bsp_loader loader; /* By default it reads regular files, and no devices or pipes. */
+    bsp_map_options map;
     bsp_overrides overrides;
     bsp_finish_options finish;
 } bsp_import_options;

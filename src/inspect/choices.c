@@ -37,9 +37,9 @@ static choices count_choices(bsp_arena *arena, const bsp_scene *scene)
         const bsp_brush *const brush =
             surface->brush == BSP_NONE ? NULL : &scene->brushes.items[surface->brush];
         if (layers[surface->object] != 0 ||
-            (brush && (brush->sides.first != i || brush->matter == BSP_BRUSH_TYPE_CLIP)))
+            (brush && (brush->sides.first != i || brush->type == BSP_BRUSH_TYPE_CLIP)))
             continue;
-        const bool is_structure = brush ? bsp_brush_type_is_structure(brush->matter)
+        const bool is_structure = brush ? bsp_brush_type_is_structure(brush->type)
                                         : bsp_polygon_is_structure(surface->flags);
         count_in(&self.total, is_structure);
         count_in(&self.objects[surface->object], is_structure);

@@ -80,8 +80,8 @@ static void write_name(const painter *page, const char *name)
 static bsp_contents liquid_of(const bsp_scene *scene, const bsp_face *face)
 {
     const uint32_t brush = scene->surfaces.items[face->surface].brush;
-    return brush != BSP_NONE && bsp_brush_type_is_liquid(scene->brushes.items[brush].matter)
-               ? bsp_brush_type_contents(scene->brushes.items[brush].matter)
+    return brush != BSP_NONE && bsp_brush_type_is_liquid(scene->brushes.items[brush].type)
+               ? bsp_brush_type_contents(scene->brushes.items[brush].type)
                : BSP_CONTENTS_EMPTY;
 }
 
@@ -313,7 +313,7 @@ static void draw_map(const painter *page)
     draw_lines(page, "divider", &page->plan->dividers);
     draw_lines(page, "wall", &page->plan->walls);
     draw_lines(page, "model", &page->plan->model_walls);
-    if (page->level->scene.is_plan)
+    if (bsp_scene_is_plan(&page->level->scene))
         annotate(page);
     draw_starts_and_leak(page);
     if (page->dumper->options->eye)

@@ -110,7 +110,7 @@ void bsp_objects_text(bsp_arena *arena, const bsp_scene *scene, const bsp_object
         if (shares[i].mobility == 0 && *bsp_scene_string(scene, scene->objects.items[i].name))
             BSP_PUSH(arena, listed, i);
 
-    if (listed.count == 0 || scene->is_plan)
+    if (listed.count == 0 || bsp_scene_is_plan(scene))
         return;
     bsp_buffer_printf(arena, out, "\n  object mobility effective surfaces fragments depth  name\n");
     for (uint32_t i = 0; i < BSP_MIN(listed.count, most); i++)

@@ -126,7 +126,7 @@ static void cut_faces(const cutter *cut)
 static void cut_dividers(const cutter *cut)
 {
     const bsp_scene *const scene = &cut->level->scene;
-    for (uint32_t i = 0; scene->is_plan && i < scene->surfaces.count; i++) {
+    for (uint32_t i = 0; bsp_scene_is_plan(scene) && i < scene->surfaces.count; i++) {
         const bsp_range points = scene->surfaces.items[i].points;
         if (scene->surfaces.items[i].flags & BSP_SURFACE_HELPER)
             cut_outline(cut, &(outline){scene->points.items + points.first, points.count, 0},

@@ -54,7 +54,7 @@ static void set_contents(const bsp_scene *scene, const bsp_face *face, bsp_trace
     bsp_contents contents = BSP_CONTENTS_SOLID;
     facet->hides = face->flags & BSP_SURFACE_OCCLUDES;
     if (surface && surface->brush != BSP_NONE) {
-        const bsp_brush_type type = scene->brushes.items[surface->brush].matter;
+        const bsp_brush_type type = scene->brushes.items[surface->brush].type;
         contents = bsp_brush_type_contents(type);
         facet->hides |= bsp_brush_type_is_opaque(type);
     } else if (surface && !(face->flags & BSP_SURFACE_CLOSED)) {

@@ -39,7 +39,7 @@ static bool spread_through(const bsp_level *level, const bsp_portal *portal, uin
 
 const uint32_t *bsp_plan_regions(bsp_arena *arena, const bsp_level *level)
 {
-    if (!level->scene.is_plan)
+    if (!bsp_scene_is_plan(&level->scene))
         return NULL;
     uint32_t *const regions = BSP_NEW(arena, uint32_t, level->leaves.count);
     for (uint32_t i = 0; i < level->leaves.count; i++)

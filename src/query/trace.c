@@ -120,7 +120,7 @@ static bool trace_through_tree(const bsp_index *index, uint32_t model, const bsp
 static bool overshoots_plan(const bsp_index *index, uint32_t model, const bsp_body *ray)
 {
     const bsp_scene *const scene = &index->level->scene;
-    if (!scene->is_plan)
+    if (!bsp_scene_is_plan(scene))
         return false;
     const bsp_box *const frame = &index->models[model].frame;
     const double from = ray->from.v[scene->up];

@@ -53,7 +53,7 @@ void bsp_mark_auto_detail(bsp_scene *scene, const bool *candidates, uint32_t wor
         for (uint32_t i = 0; i < scene->brushes.count; i++) {
             bsp_brush *const brush = &scene->brushes.items[i];
             if (candidates[i] && !seals[i] && is_narrow(&job, &shapes, brush->sides))
-                brush->matter = BSP_BRUSH_TYPE_DETAIL;
+                brush->type = BSP_BRUSH_TYPE_DETAIL;
         }
     }
     bsp_arena_free(arena);

@@ -28,7 +28,7 @@ static void add_models(const bsp_scene_polygons *shapes, bsp_level *level)
         const double margin = bsp_scene_is_map(scene) ? 64 / scene->precision.step
                                                       : 1 + size.v[bsp_vec3_major_axis(size)] / 4;
         bsp_box roomy = bsp_box_grown(box, margin);
-        if (scene->is_plan && size.v[scene->up] > 0) {
+        if (bsp_scene_is_plan(scene) && size.v[scene->up] > 0) {
             /* No portal may lead over a plan's walls, or under them. */
             roomy.min.v[scene->up] = round(box.min.v[scene->up]);
             roomy.max.v[scene->up] = round(box.max.v[scene->up]);

@@ -2,13 +2,6 @@
 
 #include "tree/csg_rules.h"
 
-/* A brush that touches the subject over some area. */
-typedef struct neighbour {
-    uint32_t brush;
-    bsp_brush_type type;
-    bsp_effect effects[BSP_PURPOSE_COUNT];
-} neighbour;
-
 typedef struct clipper {
     const bsp_job *job;
     const bsp_scene_polygons *source;
@@ -16,7 +9,7 @@ typedef struct clipper {
     bsp_subject subject;
     const bsp_polygon *polygon;
     bsp_indices near;
-    BSP_ARRAY(neighbour) neighbours; /* Strongest first. */
+    BSP_ARRAY(bsp_csg_neighbour) neighbours; /* Strongest first. */
     bsp_pieces *out;
 } clipper;
 
@@ -25,18 +18,6 @@ static const bsp_surface *sides_of(const clipper *self, uint32_t brush, uint32_t
     const bsp_scene *const scene = self->job->scene;
     *count = scene->brushes.items[brush].sides.count;
     return scene->surfaces.items + scene->brushes.items[brush].sides.first;
-}
-
-/* Where the brush is, if it meets the polygon's plane at all. */
-static bsp_csg_contact contact_with(const clipper *self, uint32_t brush)
-{
-    uint32_t count = 0;
-    const bsp_surface *const sides = sides_of(self, brush, &count);
-    for (uint32_t i = 0; i < count; i++)
-        if (bsp_plane_same(sides[i].plane, self->polygon->plane))
-            return sides[i].plane == self->polygon->plane ? BSP_CSG_CONTACT_FLUSH
-                                                          : BSP_CSG_CONTACT_FACING;
-    return BSP_CSG_CONTACT_AROUND;
 }
 
 /* The part of a polygon within a brush, its surface included. With `outside`, the rest is added
@@ -76,11 +57,11 @@ static const bsp_polygon *part_within(const clipper *self, const bsp_polygon *po
     return inner;
 }
 
-static void add_neighbour(clipper *self, neighbour added)
+static void add_neighbour(clipper *self, bsp_csg_neighbour added)
 {
     BSP_PUSH(self->worker->scratch, self->neighbours, added);
-    neighbour *at = &BSP_LAST(self->neighbours);
-    for (; at > self->neighbours.items && at[-1].type < added.type; at--)
+    bsp_csg_neighbour *at = &BSP_LAST(self->neighbours);
+    for (; at > self->neighbours.items && at[-1].rank < added.rank; at--)
         at[0] = at[-1];
     *at = added;
 }
@@ -122,11 +103,9 @@ static bool find_neighbours(clipper *self)
     for (uint32_t i = 0; i < near.count; i++) {
         if (!may_share_area(&box, &self->source->brush_boxes[near.items[i]]))
             continue;
-        const bsp_brush *const brush = &self->job->scene->brushes.items[near.items[i]];
-        neighbour other = {near.items[i], brush->matter, {0}};
-        const bsp_csg_result result =
-            bsp_csg_effects(&self->subject, other.brush, other.type,
-                            contact_with(self, other.brush), other.effects);
+        bsp_csg_neighbour other;
+        const bsp_csg_result result = bsp_csg_effects(self->job->scene, &self->subject,
+                                                      self->polygon->plane, near.items[i], &other);
         const bsp_polygon *const overlap =
             result == BSP_CSG_UNAFFECTED ? NULL
                                          : part_within(self, self->polygon, other.brush, NULL);
@@ -143,7 +122,7 @@ static bool is_wholly_covered(const clipper *self, const bsp_polygon *polygon, b
     bsp_polygons bare = {0};
     BSP_PUSH(self->worker->scratch, bare, polygon);
     for (uint32_t i = 0; i < self->neighbours.count; i++) {
-        const neighbour *const other = &self->neighbours.items[i];
+        const bsp_csg_neighbour *const other = &self->neighbours.items[i];
         if (other->effects[purpose] != BSP_EFFECT_COVER)
             continue;
         bsp_polygons rest = {0};
@@ -160,10 +139,11 @@ static void emit(const clipper *self, const bsp_polygon *polygon, unsigned roles
     const bsp_subject *const subject = &self->subject;
     bsp_arena *const keep = self->worker->keep;
     bsp_piece piece = {.surface = subject->surface,
-                       .roles = (uint8_t)roles,
+                       .roles = (uint8_t)(roles & ~(unsigned)BSP_ROLE_BACK_FACE),
                        .leads = subject->flags & BSP_SURFACE_HELPER,
                        .contents = {(uint8_t)front, (uint8_t)subject->contents}};
-    bsp_pieces_add_like(keep, self->out, &piece, bsp_polygon_copy(keep, polygon));
+    if (piece.roles)
+        bsp_pieces_add_like(keep, self->out, &piece, bsp_polygon_copy(keep, polygon));
 
     piece.roles = (uint8_t)bsp_roles_of_back(subject, roles);
     piece.contents[BSP_FRONT] = (uint8_t)subject->contents;
@@ -172,32 +152,82 @@ static void emit(const clipper *self, const bsp_polygon *polygon, unsigned roles
         bsp_pieces_add_like(keep, self->out, &piece, bsp_polygon_flip(keep, polygon));
 }
 
+/* A part of a face, with the marks of the neighbours before `next` that lie on it. */
+typedef struct marked_part {
+    const bsp_polygon *polygon;
+    uint32_t marks;
+    uint32_t next;
+} marked_part;
+
+/* Cuts a face by the neighbours that mark it, and emits the parts that their marks do not hide. If
+ * they hide none, it stays whole. */
+static void emit_unless_marked(const clipper *self, const bsp_polygon *polygon, bsp_purpose purpose,
+                               unsigned roles)
+{
+    bsp_arena *const scratch = self->worker->scratch;
+    BSP_ARRAY(marked_part) pending = {0};
+    bsp_polygons outside = {0};
+    bsp_polygons visible = {0};
+    bool is_whole = true;
+    BSP_PUSH(scratch, pending, (marked_part){.polygon = polygon});
+    while (pending.count > 0) {
+        marked_part part = BSP_POP(pending);
+        while (part.next < self->neighbours.count) {
+            const bsp_csg_neighbour *const other = &self->neighbours.items[part.next++];
+            if (other->effects[purpose] != BSP_EFFECT_MARK || !(other->marks & ~part.marks))
+                continue;
+            outside.count = 0;
+            const bsp_polygon *const inner =
+                part_within(self, part.polygon, other->brush, &outside);
+            if (!inner)
+                continue;
+            for (uint32_t i = 0; i < outside.count; i++)
+                BSP_PUSH(scratch, pending, (marked_part){outside.items[i], part.marks, part.next});
+            part.polygon = inner;
+            part.marks |= other->marks;
+        }
+        if (bsp_csg_marks_hide(&self->subject, part.marks))
+            is_whole = false;
+        else
+            BSP_PUSH(scratch, visible, part.polygon);
+    }
+    for (uint32_t i = 0; i < (is_whole ? 1 : visible.count); i++)
+        emit(self, is_whole ? polygon : visible.items[i], roles, BSP_CONTENTS_EMPTY);
+}
+
 /* The strongest brush at a place decides, so a part that one has clipped skips the weaker ones. */
 static void clip_for(const clipper *self, bsp_purpose purpose, unsigned roles)
 {
     bsp_polygons left = {0};
     bsp_polygons next = {0};
     bool covers = false;
+    bool marks = false;
     BSP_PUSH(self->worker->scratch, left, self->polygon);
     for (uint32_t i = 0; i < self->neighbours.count; i++) {
-        const neighbour *const other = &self->neighbours.items[i];
+        const bsp_csg_neighbour *const other = &self->neighbours.items[i];
         const bsp_effect effect = other->effects[purpose];
         covers |= effect == BSP_EFFECT_COVER;
-        if (effect == BSP_EFFECT_NONE || effect == BSP_EFFECT_COVER)
+        marks |= effect == BSP_EFFECT_MARK;
+        if (effect != BSP_EFFECT_REMOVE && effect != BSP_EFFECT_ADJOIN)
             continue;
         for (uint32_t j = 0; j < left.count; j++) {
             const bsp_polygon *const inner = part_within(self, left.items[j], other->brush, &next);
             if (inner && effect == BSP_EFFECT_ADJOIN)
-                emit(self, inner, roles, bsp_brush_type_contents(other->type));
+                emit(self, inner, roles, other->contents);
         }
         const bsp_polygons spent = left;
         left = next;
         next = spent;
         next.count = 0;
     }
-    for (uint32_t i = 0; i < left.count; i++)
-        if (!covers || !is_wholly_covered(self, left.items[i], purpose))
+    for (uint32_t i = 0; i < left.count; i++) {
+        if (covers && is_wholly_covered(self, left.items[i], purpose))
+            continue;
+        if (marks)
+            emit_unless_marked(self, left.items[i], purpose, roles);
+        else
             emit(self, left.items[i], roles, BSP_CONTENTS_EMPTY);
+    }
 }
 
 static bool have_same_effects(const clipper *self, bsp_purpose a, bsp_purpose b)
@@ -241,8 +271,12 @@ static void clip_brush(void *context, uint32_t number, const bsp_worker *worker)
     clipper self = {.job = all->job, .source = all->source, .worker = worker};
     self.near = brushes_near(&self, all->source->brush_boxes[number], number,
                              scene->objects.items[brush->object].model);
+    bool near_kept_faces = false;
+    for (uint32_t i = 0; i < self.near.count && !bsp_brush_type_is_opaque(brush->type); i++)
+        near_kept_faces |= scene->brushes.items[self.near.items[i]].flags & BSP_BRUSH_KEEPS_FACES;
     for (uint32_t side = brush->sides.first; side < bsp_range_end(brush->sides); side++) {
         self.subject = bsp_subject_of_surface(scene, side);
+        self.subject.near_kept_faces = near_kept_faces;
         self.polygon = all->source->polygons[side];
         self.out = &all->results[side];
         if (self.polygon)

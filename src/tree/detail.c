@@ -86,12 +86,12 @@ static void decompose_brushes(const decomposer *self)
     for (uint32_t i = 0; i < scene->brushes.count; i++) {
         bsp_brush *const brush = &scene->brushes.items[i];
         if (self->apart[brush->object] ||
-            (brush->matter != BSP_BRUSH_TYPE_SOLID && brush->matter != BSP_BRUSH_TYPE_DETAIL))
+            (brush->type != BSP_BRUSH_TYPE_SOLID && brush->type != BSP_BRUSH_TYPE_DETAIL))
             continue;
         const ruling wish = ruling_on(self, brush->sides);
         if (wish != UNRULED)
-            brush->matter = wish == RULED_DETAIL ? BSP_BRUSH_TYPE_DETAIL : BSP_BRUSH_TYPE_SOLID;
-        unruled[i] = wish == UNRULED && brush->matter == BSP_BRUSH_TYPE_SOLID;
+            brush->type = wish == RULED_DETAIL ? BSP_BRUSH_TYPE_DETAIL : BSP_BRUSH_TYPE_SOLID;
+        unruled[i] = wish == UNRULED && brush->type == BSP_BRUSH_TYPE_SOLID;
     }
     if (self->options->automatic == BSP_AUTO_DETAIL_ALL)
         bsp_mark_auto_detail(scene, unruled, self->workers);

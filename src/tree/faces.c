@@ -42,7 +42,7 @@ static candidate candidate_of(const bsp_scene *scene, bsp_piece *piece)
         made.traits[MATERIAL] = scene->surfaces.items[piece->surface].material;
         made.traits[MAPPING] = scene->surfaces.items[piece->surface].mapping;
         made.traits[STYLING] =
-            bsp_scene_styling(scene, scene->surfaces.items[piece->surface].object);
+            bsp_scene_tool_keys_hash(scene, scene->surfaces.items[piece->surface].object);
     }
     return made;
 }

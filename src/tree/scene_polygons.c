@@ -67,7 +67,7 @@ bsp_scene_polygons bsp_scene_polygons_of(bsp_arena *arena, const bsp_scene *scen
         bsp_box_add_box(&model_boxes[scene->objects.items[brush->object].model], &self.boxes[i]);
         if (self.verdicts[i] != BSP_BRUSH_SOUND)
             warn_of_brush(scratch, scene, i, self.verdicts[i], warnings);
-        if (brush->matter < BSP_BRUSH_TYPE_ILLUSIONARY)
+        if (brush->type < BSP_BRUSH_TYPE_ILLUSIONARY)
             self.bounds[i] = bsp_bounds_around(&nowhere);
     }
     for (uint32_t i = 0; scene->edges.count > 0 && i < scene->surfaces.count; i++) {

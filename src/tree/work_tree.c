@@ -61,7 +61,7 @@ static void address_parts(const void *context, bsp_piece *piece, const bsp_worke
     bsp_tree_filter sieve =
         bsp_tree_filter_start(worker->scratch, &self->draft->view, bsp_work_tree_root(self->draft),
                               piece->polygon, BSP_FRONT);
-    sieve.settles = self->kind == BSP_TREE_SOLID;
+    sieve.stops_on_plane = self->kind == BSP_TREE_SOLID;
     for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);) {
         parcel *const sent = BSP_NEW(worker->keep, parcel, 1);
         *sent = (parcel){*piece, bsp_work_tree_branch(self->draft, part.child)};

@@ -2,12 +2,17 @@
 
 #include "verify/winding.h"
 
-/* Each side of a patch has a bit for each brush type that is there, and then these. */
+/* Each side of a patch has a bit for the contents rank of each brush that is there, and then these.
+ */
 enum {
     MAY_HIDE = 1 << BSP_BRUSH_TYPE_COUNT,
     HIDES = MAY_HIDE << 1,
     STRUCTURE_HIDES = HIDES << 1,
-    BITS_A_SIDE = BSP_BRUSH_TYPE_COUNT + 3
+    /* The first of a bit for each see-through type that may hide the subject, its own included. */
+    RIVAL = STRUCTURE_HIDES << 1,
+    RIVALS = ((1 << BSP_BRUSH_TYPE_COUNT) - 1) * RIVAL,
+    KEEPS_FACES = RIVAL << BSP_BRUSH_TYPE_COUNT,
+    BITS_A_SIDE = 2 * BSP_BRUSH_TYPE_COUNT + 4
 };
 
 #define FRAGMENT(side) VERIFY_COUNTED(side)
@@ -20,11 +25,12 @@ static verify_marks on_side(uint32_t side, uint32_t bits)
 
 /* A structural brush overrides every weaker type. Setting their bits too spares the cuts that
  * weaker brushes would make within it. */
-static uint32_t type_bits(bsp_brush_type type)
+static uint32_t rank_bits(const bsp_scene *scene, bsp_brush_type type)
 {
     if (bsp_brush_type_contents(type) == BSP_CONTENTS_EMPTY)
         return 0;
-    return bsp_brush_type_is_structure(type) ? (2u << type) - 1 : 1u << type;
+    const uint32_t rank = scene->precedence.rows[type].contents_rank;
+    return bsp_brush_type_is_structure(type) ? (2u << rank) - 1 : 1u << rank;
 }
 
 static uint32_t hiding_bits(bool certainly, bool structure)
@@ -37,47 +43,99 @@ static bool is_polygon(const bsp_scene *scene, uint32_t surface)
     return surface != BSP_NONE && scene->surfaces.items[surface].brush == BSP_NONE;
 }
 
-/* What brush `other` does to a side that it fills the front of, or else shares. */
-static uint32_t side_hiding(const bsp_scene *scene, uint32_t surface, uint32_t other, bool in_front)
+static uint32_t bits_of_hiding(bsp_hiding hiding, bsp_brush_type type)
 {
-    const uint32_t index = surface == BSP_NONE ? 0 : scene->surfaces.items[surface].brush;
-    const bsp_brush own = surface == BSP_NONE ? (bsp_brush){.matter = BSP_BRUSH_TYPE_SOLID}
-                                              : scene->brushes.items[index];
-    const bsp_brush_type type = scene->brushes.items[other].matter;
-
-    const bool later = surface == BSP_NONE || other > index;
-    const bool outranks = type > own.matter || (type == own.matter && later);
-    const bool submerges = bsp_brush_type_is_liquid(type) && bsp_brush_type_is_liquid(own.matter) &&
-                           type >= own.matter;
-    const bool merges = type == own.matter && !(own.flags & BSP_BRUSH_KEEPS_FACES);
-    if (!(in_front || outranks) || !(bsp_brush_type_is_opaque(type) || submerges || merges))
+    if (hiding != BSP_HIDES_ALWAYS && hiding != BSP_HIDES_WHOLE_FACES)
         return 0;
-    return hiding_bits(type != BSP_BRUSH_TYPE_DETAIL_WALL || own.matter <= type,
-                       bsp_brush_type_is_structure(type));
+    return hiding_bits(hiding == BSP_HIDES_ALWAYS, bsp_brush_type_is_structure(type));
+}
+
+/* A brush beside the subject. */
+typedef struct neighbour {
+    uint32_t index;
+    const bsp_brush *brush;
+    bool fills[2];     /* By side of the subject. */
+    bool is_two_sided; /* Its own side in the subject's plane, if it has one. */
+} neighbour;
+
+/* Of two sides of one type in one place, whether the neighbour's gives the face that looks toward
+ * `side`. `on_top` is whether it fills the front or outranks the subject. */
+static bool takes_face(const neighbour *other, bsp_plane_ref plane, uint32_t side, bool on_top)
+{
+    if (other->fills[BSP_FRONT] == other->fills[BSP_BACK])
+        return false;
+    const bool looks_outward = !other->fills[side];
+    const bool wins = other->fills[BSP_BACK] ? on_top : !bsp_plane_is_flipped(plane);
+    return wins && (looks_outward || other->is_two_sided);
+}
+
+/* What a neighbour does to one side of a brush's surface. */
+static uint32_t side_hiding(const bsp_scene *scene, const bsp_surface *surface,
+                            const neighbour *other, uint32_t side)
+{
+    const bsp_brush *const own = &scene->brushes.items[surface->brush];
+    const bsp_brush_type type = other->brush->type;
+    const bsp_precedence_row *const rows = scene->precedence.rows;
+    bsp_hiding hiding = rows[type].hides[own->type];
+    if (hiding == BSP_HIDES_UNLESS_KEPT)
+        hiding = own->flags & BSP_BRUSH_KEEPS_FACES ? BSP_HIDES_NEVER : BSP_HIDES_ALWAYS;
+    const bool on_top =
+        other->fills[BSP_FRONT] || bsp_brush_outranks(scene, other->index, surface->brush);
+
+    uint32_t bits = on_top ? bits_of_hiding(hiding, type) : 0;
+    if (rows[own->type].hides[own->type] != BSP_HIDES_SAME_TYPE)
+        return bits;
+    if (other->brush->flags & BSP_BRUSH_KEEPS_FACES)
+        bits |= KEEPS_FACES;
+    if (other->fills[side] && (hiding == BSP_HIDES_AT_BOUNDARY || hiding == BSP_HIDES_SAME_TYPE))
+        bits |= (uint32_t)RIVAL << type;
+    if (hiding == BSP_HIDES_SAME_TYPE && on_top && bsp_brush_type_is_structure(type))
+        bits |= STRUCTURE_HIDES;
+    if (hiding == BSP_HIDES_SAME_TYPE && takes_face(other, surface->plane, side, on_top))
+        bits |= HIDES;
+    return bits;
+}
+
+/* A see-through face shows where its type is the only one that differs between its two sides.
+ * Beside a brush that keeps its faces, it shows where no stronger type is on either side. */
+static bool is_hidden_by_rivals(const bsp_scene *scene, uint32_t surface, verify_marks marks)
+{
+    const uint32_t front = (uint32_t)marks & RIVALS;
+    const uint32_t back = (uint32_t)(marks >> BITS_A_SIDE) & RIVALS;
+    if (!(front | back))
+        return false;
+    const uint32_t own = (uint32_t)RIVAL
+                         << scene->brushes.items[scene->surfaces.items[surface].brush].type;
+    return (marks & KEEPS_FACES ? front | back : front ^ (back | own)) != own;
 }
 
 /* What a brush means for the parts of the subject that lie in it or on it. */
 static verify_marks brush_marks(const verify_proof *proof, verify_subject subject, uint32_t brush)
 {
     const bsp_scene *const scene = &proof->level->scene;
-    const verify_cover *const volume = &proof->volumes[brush];
-    const bsp_brush_type type = scene->brushes.items[brush].matter;
-    bool fills[2] = {true, true};
-    for (uint32_t i = 0; i < volume->count; i++)
-        if (bsp_plane_same(volume->limits[i], subject.polygon->plane))
-            fills[volume->limits[i] == subject.polygon->plane ? BSP_FRONT : BSP_BACK] = false;
+    neighbour other = {brush, &scene->brushes.items[brush], {true, true}, false};
+    for (uint32_t i = other.brush->sides.first; i < bsp_range_end(other.brush->sides); i++) {
+        const bsp_surface *const limit = &scene->surfaces.items[i];
+        if (bsp_plane_same(limit->plane, subject.polygon->plane) && proof->shapes[i]) {
+            other.fills[limit->plane == subject.polygon->plane ? BSP_FRONT : BSP_BACK] = false;
+            other.is_two_sided = limit->flags & BSP_SURFACE_TWO_SIDED;
+        }
+    }
 
-    uint32_t beside = type_bits(type);
-    uint32_t both = 0;
-    if (!is_polygon(scene, subject.surface))
-        both = side_hiding(scene, subject.surface, brush, fills[BSP_FRONT]);
-    else if (bsp_brush_type_is_opaque(type))
-        beside |=
-            hiding_bits(type != BSP_BRUSH_TYPE_DETAIL_WALL, bsp_brush_type_is_structure(type));
-
+    const bsp_brush_type type = other.brush->type;
+    const uint32_t over_solid =
+        bits_of_hiding(scene->precedence.rows[type].hides[BSP_BRUSH_TYPE_SOLID], type);
     verify_marks marks = 0;
-    for (uint32_t side = 0; side < 2; side++)
-        marks |= on_side(side, both | (fills[side] ? beside : 0));
+    for (uint32_t side = 0; side < 2; side++) {
+        uint32_t bits = other.fills[side] ? rank_bits(scene, type) : 0;
+        if (subject.surface == BSP_NONE)
+            bits |= other.fills[BSP_FRONT] || type == BSP_BRUSH_TYPE_SOLID ? over_solid : 0;
+        else if (is_polygon(scene, subject.surface))
+            bits |= other.fills[side] ? over_solid : 0;
+        else
+            bits |= side_hiding(scene, &scene->surfaces.items[subject.surface], &other, side);
+        marks |= on_side(side, bits);
+    }
     return marks;
 }
 
@@ -196,24 +254,30 @@ verify_classifier verify_classifier_start(const verify_task *task, verify_subjec
     return classifier;
 }
 
-static bsp_contents strongest(uint32_t bits, bool structure_only)
+static bsp_contents strongest(const bsp_scene *scene, uint32_t bits, bool structure_only)
 {
-    for (bsp_brush_type type = BSP_BRUSH_TYPE_SOLID; type >= BSP_BRUSH_TYPE_WATER; type--)
-        if (bits >> type & 1 && (!structure_only || bsp_brush_type_is_structure(type)))
-            return bsp_brush_type_contents(type);
-    return BSP_CONTENTS_EMPTY;
+    bsp_brush_type found = BSP_BRUSH_TYPE_CLIP;
+    const bsp_precedence_row *const rows = scene->precedence.rows;
+    for (bsp_brush_type type = BSP_BRUSH_TYPE_WATER; type < BSP_BRUSH_TYPE_COUNT; type++)
+        if (bits >> rows[type].contents_rank & 1 &&
+            rows[type].contents_rank > rows[found].contents_rank &&
+            (!structure_only || bsp_brush_type_is_structure(type)))
+            found = type;
+    return bsp_brush_type_contents(found);
 }
 
-static verify_side read_side(const verify_patch *patch, uint32_t side, verify_winding winding,
-                             bool shells_hide)
+static verify_side read_side(const bsp_scene *scene, uint32_t surface, const verify_patch *patch,
+                             uint32_t side, verify_winding winding)
 {
     uint32_t bits = (uint32_t)(patch->marks >> (side * BITS_A_SIDE));
-    if (shells_hide)
+    if (is_hidden_by_rivals(scene, surface, patch->marks))
+        bits |= HIDES;
+    if (is_polygon(scene, surface))
         bits |= (winding.all > 0 ? HIDES : 0u) | (winding.structure > 0 ? STRUCTURE_HIDES : 0u);
     const verify_exposure unless_hidden = bits & MAY_HIDE ? VERIFY_MAY_BE_HIDDEN : VERIFY_EXPOSED;
     return (verify_side){
-        .contents = winding.all > 0 ? BSP_CONTENTS_SOLID : strongest(bits, false),
-        .structure = winding.structure > 0 ? BSP_CONTENTS_SOLID : strongest(bits, true),
+        .contents = winding.all > 0 ? BSP_CONTENTS_SOLID : strongest(scene, bits, false),
+        .structure = winding.structure > 0 ? BSP_CONTENTS_SOLID : strongest(scene, bits, true),
         .exposure = bits & HIDES ? VERIFY_HIDDEN : unless_hidden,
         .hidden_by_structure = bits & STRUCTURE_HIDES,
         .fragments = (patch->marks & FRAGMENT(side) ? 1u : 0u) +
@@ -227,11 +291,11 @@ static void add_layer(const verify_classifier *classifier, const struct verify_p
 {
     const verify_proof *const proof = classifier->task->proof;
     const uint32_t layer = classifier->layers.items[pass->turn];
-    const bool shells_hide = is_polygon(&proof->level->scene, classifier->subject.surface);
     verify_winding windings[2];
     verify_winding_beside(classifier->task, layer, patch->polygon, windings);
     for (uint32_t side = 0; side < 2; side++) {
-        const verify_side space = read_side(patch, side, windings[side], shells_hide);
+        const verify_side space = read_side(&proof->level->scene, classifier->subject.surface,
+                                            patch, side, windings[side]);
         sides[side] = pass->turn == 0 ? (side_state){.space = space} : pass->earlier[side];
         if (verify_is_mobile(proof, layer)) {
             sides[side].mobile = bsp_stronger_contents(sides[side].mobile, space.contents);

@@ -89,7 +89,7 @@ static bool in_or_on_sealing_brush(const verify_task *task, bsp_grid_point point
     for (uint32_t i = 0; i < found.count; i++) {
         const uint32_t brush = proof->brushes[0].items[found.items[i]];
         const verify_cover *const volume = &proof->volumes[brush];
-        bool inside = bsp_brush_type_seals(proof->level->scene.brushes.items[brush].matter);
+        bool inside = bsp_brush_type_seals(proof->level->scene.brushes.items[brush].type);
         for (uint32_t side = 0; inside && side < volume->count; side++)
             inside = bsp_plane_side(proof->planes, volume->limits[side], point) <= 0;
         if (inside)

@@ -48,7 +48,8 @@ static void check_within_frame(const verify_task *task, uint32_t surface)
     if (verify_is_mobile(proof, verify_surface_layer(proof, surface)))
         return;
     for (uint32_t wall = 0; wall < 6; wall++) {
-        const bool may_touch = proof->level->scene.is_plan && wall / 2 == proof->level->scene.up;
+        const bool may_touch =
+            bsp_scene_is_plan(&proof->level->scene) && wall / 2 == proof->level->scene.up;
         for (uint32_t i = 0; i < shape->count; i++)
             if (bsp_polygon_corner_side(proof->planes, shape, i,
                                         frame->walls[wall / 2][wall % 2]) >= may_touch)
@@ -69,7 +70,7 @@ static void shape_brush(const verify_task *task, uint32_t index)
     bsp_box box = bsp_box_empty();
     for (uint32_t side = brush->sides.first; side < bsp_range_end(brush->sides); side++) {
         check_side(task, side);
-        if (brush->matter < BSP_BRUSH_TYPE_ILLUSIONARY)
+        if (brush->type < BSP_BRUSH_TYPE_ILLUSIONARY)
             proof->shapes[side] = NULL;
         if (!proof->shapes[side])
             continue;

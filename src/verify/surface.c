@@ -112,7 +112,7 @@ static bool is_structure(const bsp_scene *scene, const bsp_surface *surface)
 {
     return surface->brush == BSP_NONE
                ? bsp_polygon_is_structure(surface->flags)
-               : bsp_brush_type_is_structure(scene->brushes.items[surface->brush].matter);
+               : bsp_brush_type_is_structure(scene->brushes.items[surface->brush].type);
 }
 
 static void inspect_surface(const verify_task *task, uint32_t index)

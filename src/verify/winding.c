@@ -57,7 +57,7 @@ static void line_direction(bsp_vec3 from, bsp_vec3 to, int32_t direction[3])
 static bool is_frame_edge(const bsp_level *level, bsp_plane_ref edge)
 {
     const bsp_plane_ref *const limits = level->models.items[0].frame.walls[level->scene.up];
-    return level->scene.is_plan && (edge == limits[0] || edge == limits[1]);
+    return bsp_scene_is_plan(&level->scene) && (edge == limits[0] || edge == limits[1]);
 }
 
 static void add_edges(const verify_task *task, junction_table *table, uint32_t surface)
@@ -165,7 +165,7 @@ static bsp_vec3 ray_direction(const ray *line)
 /* The corner whose edge the ray is to follow. In a plan it must stay level: there is no ceiling. */
 static uint32_t starting_corner(const verify_proof *proof, const bsp_polygon *patch)
 {
-    for (uint32_t i = 0; proof->level->scene.is_plan && i < patch->count; i++) {
+    for (uint32_t i = 0; bsp_scene_is_plan(&proof->level->scene) && i < patch->count; i++) {
         const bsp_plane *const edge = &proof->planes[bsp_plane_index(patch->corners[i].edge)];
         if (edge->axial && edge->axis == proof->level->scene.up)
             return i;

@@ -17,9 +17,13 @@ enum part {
 
 static const struct {
     char tag[5];
-    const char *layout;
-} formats[PART_COUNT] = {{"VIDN", "8"},   {"VPOS", "884444"}, {"VKNO", "8"},  {"VLFO", "44"},
-                         {"VLPO", "444"}, {"VCFO", "44"},     {"VCPO", "444"}};
+    bsp_layout layout;
+} formats[PART_COUNT] = {
+    {"VIDN", BSP_LAYOUT(uint64_t, 1, 0, 0)},        {"VPOS", BSP_LAYOUT(vis_position, 2, 4, 0)},
+    {"VKNO", BSP_LAYOUT(uint64_t, 1, 0, 0)},        {"VLFO", BSP_LAYOUT(vis_pair, 0, 2, 0)},
+    {"VLPO", BSP_LAYOUT(deferred_search, 0, 3, 0)}, {"VCFO", BSP_LAYOUT(vis_pair, 0, 2, 0)},
+    {"VCPO", BSP_LAYOUT(deferred_search, 0, 3, 0)},
+};
 
 typedef struct records {
     const void *items;
@@ -63,7 +67,8 @@ bsp_bytes bsp_vis_save(bsp_arena *arena, const bsp_vis *vis)
                                    parts[i].items, parts[i].count);
 
     bsp_buffer file = {0};
-    const bsp_bytes directory = bsp_container_directory(scratch, chunks, PART_COUNT);
+    const bsp_bytes directory =
+        bsp_container_directory(scratch, BSP_FORMAT_VERSION, chunks, PART_COUNT);
     bsp_buffer_append(arena, &file, directory.data, directory.size);
     for (int i = 0; i < PART_COUNT; i++)
         bsp_buffer_append(arena, &file, chunks[i].stored.data, chunks[i].stored.size);

@@ -52,6 +52,11 @@ static bsp_status read_entry(const uint8_t *entry, bsp_bytes rest, bsp_chunk *ch
                     chunk->tag, fault);
 }
 
+uint32_t bsp_container_version(bsp_bytes file)
+{
+    return bsp_load32(file.data + VERSION_AT);
+}
+
 bsp_status bsp_container_open(bsp_arena *arena, bsp_bytes file, bsp_chunks *chunks, bsp_error *err)
 {
     if (file.size < sizeof magic || memcmp(file.data, magic, sizeof magic) != 0)
@@ -66,10 +71,10 @@ bsp_status bsp_container_open(bsp_arena *arena, bsp_bytes file, bsp_chunks *chun
         return damaged(err, "its directory is cut short");
     if (checksum(file.data, directory_size) != bsp_load32(file.data + directory_size))
         return damaged(err, "its directory fails its checksum");
-    const uint32_t version = bsp_load32(file.data + VERSION_AT);
-    if (version != BSP_FORMAT_VERSION)
+    const uint32_t version = bsp_container_version(file);
+    if (version < 1 || version > BSP_FORMAT_VERSION)
         return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
-                        "the file has format version %u, and this release reads version %d",
+                        "the file has format version %u, and this release reads versions 1 to %d",
                         version, BSP_FORMAT_VERSION);
 
     *chunks = (bsp_chunks){0};
@@ -86,11 +91,12 @@ bsp_status bsp_container_open(bsp_arena *arena, bsp_bytes file, bsp_chunks *chun
     return position == file.size ? BSP_OK : damaged(err, "bytes follow its last chunk");
 }
 
-bsp_bytes bsp_container_directory(bsp_arena *arena, const bsp_chunk *chunks, uint32_t count)
+bsp_bytes bsp_container_directory(bsp_arena *arena, uint32_t version, const bsp_chunk *chunks,
+                                  uint32_t count)
 {
     bsp_buffer out = {0};
     bsp_buffer_append(arena, &out, magic, sizeof magic);
-    bsp_buffer_put32(arena, &out, BSP_FORMAT_VERSION);
+    bsp_buffer_put32(arena, &out, version);
     bsp_buffer_put32(arena, &out, count);
     for (const bsp_chunk *chunk = chunks; chunk < chunks + count; chunk++) {
         bsp_buffer_append(arena, &out, chunk->tag, sizeof chunk->tag);
@@ -103,25 +109,17 @@ bsp_bytes bsp_container_directory(bsp_arena *arena, const bsp_chunk *chunks, uin
     return bsp_buffer_bytes(&out);
 }
 
-uint32_t bsp_layout_size(const char *layout)
-{
-    uint32_t size = 0;
-    for (; *layout; layout++)
-        size += (uint32_t)(*layout - '0');
-    return size;
-}
-
 /* Records are stored by column: the first byte of each, then the second byte of each, and so on.
  * Most columns are then long runs, which zlib's quickest strategy compresses well. This gives the
  * byte of a record in memory that a column holds. */
-static size_t byte_of_column(const char *layout, size_t column)
+static size_t byte_of_column(bsp_layout layout, size_t column)
 {
     if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
         return column;
-    size_t start = 0;
-    for (; column >= start + (size_t)(*layout - '0'); layout++)
-        start += (size_t)(*layout - '0');
-    return 2 * start + (size_t)(*layout - '0') - 1 - column;
+    const size_t end_of_64 = 8 * (size_t)layout.fields64;
+    if (column < end_of_64)
+        return column ^ 7;
+    return column < end_of_64 + 4 * (size_t)layout.fields32 ? column ^ 3 : column;
 }
 
 static void *allocate_for_zlib(void *arena, uInt count, uInt size)
@@ -150,8 +148,8 @@ static bool is_noise(const uint8_t *column, uint32_t count)
     return count >= LEAST_WORTH_A_BLOCK && repeats < count / 2;
 }
 
-bsp_chunk bsp_chunk_pack(bsp_arena *arena, bsp_arena *scratch, const char tag[4],
-                         const char *layout, const void *records, uint32_t count)
+bsp_chunk bsp_chunk_pack(bsp_arena *arena, bsp_arena *scratch, const char tag[4], bsp_layout layout,
+                         const void *records, uint32_t count)
 {
     /* Text and bit rows repeat themselves from afar. Columns have only runs, which need no
      * history, and zlib's work on each byte grows with its window and tables. */
@@ -189,7 +187,7 @@ bsp_chunk bsp_chunk_pack(bsp_arena *arena, bsp_arena *scratch, const char tag[4]
     return chunk;
 }
 
-bool bsp_chunk_unpack(bsp_arena *scratch, const bsp_chunk *chunk, const char *layout, void *records)
+bool bsp_chunk_unpack(bsp_arena *scratch, const bsp_chunk *chunk, bsp_layout layout, void *records)
 {
     z_stream stream = stream_in(scratch);
     if (inflateInit(&stream) != Z_OK)

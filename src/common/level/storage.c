@@ -6,11 +6,12 @@
 #include "common/base/parallel.h"
 #include "common/base/sort.h"
 #include "common/level/validate.h"
+#include "common/level/version_1.h"
 
 /* The level's single values. */
 typedef struct head_record {
     bsp_precision precision;
-    uint32_t up, outside, tree, is_plan;
+    uint32_t up, outside, tree, kind, game, reserved;
 } head_record;
 
 /* A plane without what can be derived from it. */
@@ -25,6 +26,9 @@ typedef struct image {
     bsp_level level;
     BSP_ARRAY(head_record) head;
     BSP_ARRAY(plane_record) planes;
+    BSP_ARRAY(bsp_precedence_row) precedence;
+    BSP_ARRAY(bsp_version_1_head) version_1_head;
+    BSP_ARRAY(bsp_version_1_brush) version_1_brushes;
 } image;
 
 /* Every BSP_ARRAY has this shape. */
@@ -33,47 +37,55 @@ typedef BSP_ARRAY(void) any_array;
 typedef struct chunk_kind {
     char tag[5];
     size_t array_at;
-    const char *layout;
+    bsp_layout layout;
+    uint32_t version; /* The only one that has it, or 0 if all do. */
 } chunk_kind;
 
-#define KIND(tag, array, layout)                                                                   \
+/* The numbers are of fields of 64, 32 and 8 bits. */
+#define KIND_IN(version, tag, array, ...)                                                          \
     {                                                                                              \
-        tag, offsetof(image, array), layout                                                        \
+        tag, offsetof(image, array), BSP_LAYOUT(*((image *)NULL)->array.items, __VA_ARGS__),       \
+            version                                                                                \
     }
+#define KIND(...) KIND_IN(0, __VA_ARGS__)
 
 static const chunk_kind kinds[] = {
-    KIND("META", level.meta, "1"),
-    KIND("HEAD", head, "8884444"),
-    KIND("PLAN", planes, "88888"),
-    KIND("TEXT", level.scene.text, "1"),
-    KIND("PAIR", level.scene.pairs, "44"),
-    KIND("ENTS", level.scene.entities, "888444444"),
-    KIND("OBJS", level.scene.objects, "88888888888844444444"),
-    KIND("MATS", level.scene.materials, "4"),
-    KIND("MAPS", level.scene.mappings, "88888888"),
-    KIND("BRSH", level.scene.brushes, "444444"),
-    KIND("SURF", level.scene.surfaces, "4444444444"),
-    KIND("SPTS", level.scene.points, "888"),
-    KIND("SEDG", level.scene.edges, "4"),
-    KIND("MODL", level.models, "444444444444444444444"),
-    KIND("NODE", level.nodes, "444444"),
-    KIND("BNDS", level.node_bounds, "444444444444"),
-    KIND("LEAF", level.leaves, "4444444"),
-    KIND("WALL", level.walls, "44"),
-    KIND("LFAC", level.leaf_faces, "4"),
-    KIND("FACE", level.faces, "4444444"),
-    KIND("CORN", level.face_corners, "4"),
-    KIND("VERT", level.vertices, "8884444"),
-    KIND("FRAG", level.fragments, "4444"),
-    KIND("EDGE", level.edges, "4"),
-    KIND("CLUS", level.clusters, "4444"),
-    KIND("PORT", level.portals, "444444"),
-    KIND("SEED", level.seeds, "4444"),
-    KIND("PLUG", level.plugs, "444"),
-    KIND("doom", level.scene.doom_wad, "1"),
-    KIND("grft", level.grafts, "44444"),
-    KIND("leak", level.leak, "888"),
-    KIND("pvis", level.pvs, "1"),
+    KIND("META", level.meta, 0, 0, 1),
+    KIND_IN(1, "HEAD", version_1_head, 3, 4, 0),
+    KIND_IN(2, "HEAD", head, 6, 6, 0),
+    KIND("PLAN", planes, 5, 0, 0),
+    KIND("TEXT", level.scene.text, 0, 0, 1),
+    KIND("PAIR", level.scene.pairs, 0, 2, 0),
+    KIND("ENTS", level.scene.entities, 3, 6, 0),
+    KIND("OBJS", level.scene.objects, 12, 8, 0),
+    KIND("MATS", level.scene.materials, 0, 1, 0),
+    KIND("MAPS", level.scene.mappings, 8, 0, 0),
+    KIND_IN(2, "PREC", precedence, 0, 0, 14),
+    KIND_IN(2, "NUMS", level.scene.side_numbers, 0, 3, 0),
+    KIND_IN(1, "BRSH", version_1_brushes, 0, 6, 0),
+    KIND_IN(2, "BRSH", level.scene.brushes, 0, 10, 0),
+    KIND("SURF", level.scene.surfaces, 0, 10, 0),
+    KIND("SPTS", level.scene.points, 3, 0, 0),
+    KIND("SEDG", level.scene.edges, 0, 1, 0),
+    KIND("MODL", level.models, 0, 21, 0),
+    KIND("NODE", level.nodes, 0, 6, 0),
+    KIND("BNDS", level.node_bounds, 0, 12, 0),
+    KIND("LEAF", level.leaves, 0, 7, 0),
+    KIND("WALL", level.walls, 0, 2, 0),
+    KIND("LFAC", level.leaf_faces, 0, 1, 0),
+    KIND("FACE", level.faces, 0, 7, 0),
+    KIND("CORN", level.face_corners, 0, 1, 0),
+    KIND("VERT", level.vertices, 3, 4, 0),
+    KIND("FRAG", level.fragments, 0, 4, 0),
+    KIND("EDGE", level.edges, 0, 1, 0),
+    KIND("CLUS", level.clusters, 0, 4, 0),
+    KIND("PORT", level.portals, 0, 6, 0),
+    KIND("SEED", level.seeds, 0, 4, 0),
+    KIND("PLUG", level.plugs, 0, 3, 0),
+    KIND("doom", level.scene.doom_wad, 0, 0, 1),
+    KIND("grft", level.grafts, 0, 5, 0),
+    KIND("leak", level.leak, 3, 0, 0),
+    KIND("pvis", level.pvs, 0, 0, 1),
 };
 
 enum { KIND_COUNT = BSP_COUNT_OF(kinds) };
@@ -92,6 +104,7 @@ static void set_array(image *file, const chunk_kind *kind, any_array array)
 
 typedef struct transfer {
     image file;
+    uint32_t version;
     bsp_chunk chunks[KIND_COUNT]; /* Zeroed where the array is empty, and so not stored. */
     bsp_keyed order[KIND_COUNT];  /* Largest first, to keep the workers evenly busy. */
     bool damaged[KIND_COUNT];
@@ -121,9 +134,11 @@ static image image_of(bsp_arena *arena, const bsp_level *level)
 {
     const bsp_scene *const scene = &level->scene;
     image file = {.level = *level};
-    BSP_PUSH(
-        arena, file.head,
-        (head_record){scene->precision, scene->up, scene->outside, level->tree, scene->is_plan});
+    BSP_PUSH(arena, file.head,
+             (head_record){scene->precision, scene->up, scene->outside, level->tree, scene->kind,
+                           scene->game, 0});
+    for (bsp_brush_type type = 0; type < BSP_BRUSH_TYPE_COUNT; type++)
+        BSP_PUSH(arena, file.precedence, scene->precedence.rows[type]);
     BSP_RESERVE(arena, file.planes, scene->planes.list.count);
     for (uint32_t i = 0; i < scene->planes.list.count; i++) {
         const bsp_plane *const plane = &scene->planes.list.items[i];
@@ -158,7 +173,7 @@ bsp_status bsp_level_encode(bsp_arena *arena, const bsp_level *level, uint32_t w
         BSP_PUSH(arena, chunks, level->foreign.items[i]);
 
     bsp_bytes *const parts = BSP_NEW(arena, bsp_bytes, chunks.count + 1);
-    parts[0] = bsp_container_directory(arena, chunks.items, chunks.count);
+    parts[0] = bsp_container_directory(arena, BSP_FORMAT_VERSION, chunks.items, chunks.count);
     for (uint32_t i = 0; i < chunks.count; i++)
         parts[i + 1] = chunks.items[i].stored;
     *out = (bsp_encoded){parts, chunks.count + 1};
@@ -182,7 +197,8 @@ static bsp_status damaged_chunk(bsp_error *err, const char *tag, const char *how
 static bsp_status accept_chunk(bsp_arena *arena, transfer *job, bsp_chunk chunk, bsp_error *err)
 {
     for (uint32_t i = 0; i < KIND_COUNT; i++) {
-        if (memcmp(chunk.tag, kinds[i].tag, sizeof chunk.tag) != 0)
+        if (memcmp(chunk.tag, kinds[i].tag, sizeof chunk.tag) != 0 ||
+            (kinds[i].version != 0 && kinds[i].version != job->version))
             continue;
         if (job->chunks[i].stride != 0)
             return damaged_chunk(err, chunk.tag, "occurs twice");
@@ -224,22 +240,36 @@ static bsp_status restore_planes(bsp_arena *arena, image *file, bsp_error *err)
     return BSP_OK;
 }
 
-static bsp_status restore_level(bsp_arena *arena, image *file, bsp_level *level, bsp_error *err)
+static void restore_single_values(const image *file, bsp_level *level)
 {
-    if (file->head.count != 1)
-        return damaged_chunk(err, "HEAD", "does not hold one record");
-    const bsp_status status = restore_planes(arena, file, err);
-    if (status != BSP_OK)
-        return status;
     const head_record *const head = file->head.items;
-    *level = file->level;
     level->tree = head->tree;
-    level->scene.arena = arena;
     level->scene.precision = head->precision;
     level->scene.up = head->up;
     level->scene.outside = head->outside;
-    level->scene.is_plan = head->is_plan;
+    level->scene.kind = head->kind;
+    level->scene.game = head->game;
+    memcpy(&level->scene.precedence, file->precedence.items, sizeof level->scene.precedence);
+}
+
+static bsp_status restore_level(bsp_arena *arena, image *file, uint32_t version, bsp_level *level,
+                                bsp_error *err)
+{
+    if (file->head.count + file->version_1_head.count != 1)
+        return damaged_chunk(err, "HEAD", "does not hold one record");
+    if (version > 1 && file->precedence.count != BSP_BRUSH_TYPE_COUNT)
+        return damaged_chunk(err, "PREC", "does not hold one record for each type of brush");
+    const bsp_status status = restore_planes(arena, file, err);
+    if (status != BSP_OK)
+        return status;
+    *level = file->level;
+    level->scene.arena = arena;
     level->scene.model_count = level->models.count;
+    if (version == 1)
+        bsp_migrate_version_1(level, file->version_1_head.items, file->version_1_brushes.items,
+                              file->version_1_brushes.count);
+    else
+        restore_single_values(file, level);
     return bsp_level_validate(level, err);
 }
 
@@ -249,6 +279,7 @@ bsp_status bsp_level_decode(bsp_arena *arena, bsp_bytes file, uint32_t workers, 
     transfer job = {0};
     bsp_chunks chunks = {0};
     bsp_status status = bsp_container_open(arena, file, &chunks, err);
+    job.version = status == BSP_OK ? bsp_container_version(file) : 0;
     for (uint32_t i = 0; status == BSP_OK && i < chunks.count; i++)
         status = accept_chunk(arena, &job, chunks.items[i], err);
     if (status != BSP_OK)
@@ -263,7 +294,7 @@ bsp_status bsp_level_decode(bsp_arena *arena, bsp_bytes file, uint32_t workers, 
     for (uint32_t i = 0; i < KIND_COUNT; i++)
         if (job.damaged[i])
             return damaged_chunk(err, kinds[i].tag, "does not inflate to the size it claims");
-    return restore_level(arena, &job.file, level, err);
+    return restore_level(arena, &job.file, job.version, level, err);
 }
 
 bsp_status bsp_level_load(bsp_arena *arena, const char *path, uint32_t workers, bsp_level *level,

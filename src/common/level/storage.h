@@ -16,8 +16,9 @@ bsp_buffer bsp_encoded_join(bsp_arena *arena, bsp_encoded file);
 bsp_status bsp_level_encode(bsp_arena *arena, const bsp_level *level, uint32_t workers,
                             bsp_encoded *out, bsp_error *err);
 
-/* On success every index is in range, every number finite and every tree a tree; whether the
- * geometry is right is for bsp-verify. The level lives in the arena and does not borrow `file`. */
+/* Reads any version. On success every index is in range, every number finite and every tree a tree;
+ * whether the geometry is right is for bsp-verify. The level lives in the arena and does not borrow
+ * `file`. */
 bsp_status bsp_level_decode(bsp_arena *arena, bsp_bytes file, uint32_t workers, bsp_level *level,
                             bsp_error *err);
 

@@ -99,8 +99,9 @@ static bool valid_brush(const bsp_level *level, uint32_t i)
     for (uint32_t side = brush->sides.first; side < bsp_range_end(brush->sides); side++)
         if (scene->surfaces.items[side].brush != i)
             return false;
-    return brush->object < scene->objects.count && brush->matter < BSP_BRUSH_TYPE_COUNT &&
-           brush->flags <= BSP_BRUSH_FLAGS;
+    return brush->object < scene->objects.count && brush->type < BSP_BRUSH_TYPE_COUNT &&
+           brush->flags <= BSP_BRUSH_FLAGS && brush->clips <= BSP_CLIPS &&
+           brush->texture_contents < BSP_CONTENTS_COUNT;
 }
 
 static bool valid_surface(const bsp_level *level, uint32_t i)
@@ -114,7 +115,7 @@ static bool valid_surface(const bsp_level *level, uint32_t i)
         return false;
     if (surface->brush == BSP_NONE)
         return within((bsp_range){surface->first_edge, surface->points.count}, scene->edges.count);
-    return surface->brush < scene->brushes.count &&
+    return surface->brush < scene->brushes.count && surface->numbers <= scene->side_numbers.count &&
            in_range(i, scene->brushes.items[surface->brush].sides) &&
            surface->object == scene->brushes.items[surface->brush].object;
 }
@@ -441,7 +442,8 @@ static bool valid_head(const bsp_level *level)
            are_finite(&precision->crack, 1) && precision->crack >= 0 &&
            (scene->up == BSP_UP_Y || scene->up == BSP_UP_Z) &&
            scene->outside <= BSP_CONTENTS_SOLID && level->tree <= BSP_TREE_SECTOR &&
-           scene->is_plan <= 1;
+           scene->kind < BSP_SOURCE_KIND_COUNT && scene->game < BSP_GAME_COUNT &&
+           bsp_vec3_length(precision->origin) == 0;
 }
 
 static bool is_json_object(const char *text, size_t size)
@@ -459,6 +461,8 @@ bsp_status bsp_level_validate(const bsp_level *level, bsp_error *err)
         (uint64_t)level->clusters.count * bsp_pvs_row_size(level->clusters.count);
     if (!valid_head(level))
         return damaged(err, "chunk HEAD holds a value out of range");
+    if (!bsp_precedence_is_valid(&scene->precedence))
+        return damaged(err, "chunk PREC holds a value out of range");
     if (!is_json_object(level->meta.items, level->meta.count))
         return damaged(err, "its metadata is no JSON object");
     if (scene->text.count == 0 || scene->text.items[0] != '\0' || BSP_LAST(scene->text) != '\0')

@@ -68,7 +68,7 @@ bool bsp_tree_filter_next(bsp_tree_filter *filter, bsp_filtered_polygon *part)
         const bsp_polygon *parts[2];
         const bsp_side side =
             bsp_polygon_split(filter->arena, filter->tree->planes, at.polygon, node->plane, parts);
-        if (side == BSP_SIDE_ON && filter->settles)
+        if (side == BSP_SIDE_ON && filter->stops_on_plane)
             break;
         if (side == BSP_SIDE_ACROSS) {
             BSP_PUSH(filter->arena, filter->pending,

@@ -60,7 +60,8 @@ typedef struct bsp_tree_filter {
     bsp_arena *arena;
     const bsp_tree_view *tree;
     bsp_plane_ref toward;
-    bool settles; /* If set, a part that lies in a node's plane stops at that node instead. */
+    bool
+        stops_on_plane; /* If set, a part that lies in a node's plane stops at that node instead. */
     bsp_filtered_polygon next;
     BSP_ARRAY(bsp_filtered_polygon) pending;
 } bsp_tree_filter;

@@ -55,17 +55,18 @@ static bsp_precision choose_precision(const bsp_scene *scene, const bsp_finish_o
 {
     const double step = bsp_step_for_reach(scene, scene_extent(scene));
     /* A mesh comes in any unit. Its corners are snapped, so nothing is welded or plugged. */
-    return bsp_scene_is_map(scene) ? (bsp_precision){step, options->weld, options->crack}
-                                   : (bsp_precision){step, 0, 0};
+    return bsp_scene_is_map(scene)
+               ? (bsp_precision){.step = step, .weld = options->weld, .crack = options->crack}
+               : (bsp_precision){.step = step};
 }
 
 void bsp_scene_finish(bsp_scene *scene, const bsp_finish_options *options)
 {
     scene->precision = choose_precision(scene, options);
-    bsp_scene_settle(scene, options);
+    bsp_scene_finish_on_grid(scene, options);
 }
 
-void bsp_scene_settle(bsp_scene *scene, const bsp_finish_options *options)
+void bsp_scene_finish_on_grid(bsp_scene *scene, const bsp_finish_options *options)
 {
     bsp_weld_brushes(scene, options->workers, &options->warnings);
     bsp_outlines_to_polygons(scene, &options->warnings);

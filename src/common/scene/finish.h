@@ -25,6 +25,6 @@ void bsp_scene_finish(bsp_scene *scene, const bsp_finish_options *options);
 double bsp_step_for_reach(const bsp_scene *scene, double reach);
 
 /* bsp_scene_finish on the grid that the scene already has, which its points must fit. */
-void bsp_scene_settle(bsp_scene *scene, const bsp_finish_options *options);
+void bsp_scene_finish_on_grid(bsp_scene *scene, const bsp_finish_options *options);
 
 #endif

@@ -19,7 +19,7 @@ uint32_t *bsp_scene_mobilities(bsp_arena *arena, const bsp_scene *scene)
         }
     }
     for (uint32_t i = 0; i < scene->objects.count; i++)
-        if (objects[i].model != 0 || scene->is_plan)
+        if (objects[i].model != 0 || bsp_scene_is_plan(scene))
             sums[i] = 0;
     bsp_arena_rewind(arena, mark);
     return sums;

@@ -2,31 +2,13 @@
 
 #include <string.h>
 
-const char *bsp_contents_name(bsp_contents contents)
-{
-    static const char *const names[BSP_CONTENTS_COUNT] = {"empty", "solid", "sky",
-                                                          "water", "slime", "lava"};
-    return names[contents];
-}
-
-bsp_contents bsp_brush_type_contents(bsp_brush_type type)
-{
-    static const bsp_contents contents[BSP_BRUSH_TYPE_COUNT] = {
-        [BSP_BRUSH_TYPE_WATER] = BSP_CONTENTS_WATER,
-        [BSP_BRUSH_TYPE_SLIME] = BSP_CONTENTS_SLIME,
-        [BSP_BRUSH_TYPE_LAVA] = BSP_CONTENTS_LAVA,
-        [BSP_BRUSH_TYPE_FENCE] = BSP_CONTENTS_SOLID,
-        [BSP_BRUSH_TYPE_DETAIL_WALL] = BSP_CONTENTS_SOLID,
-        [BSP_BRUSH_TYPE_DETAIL] = BSP_CONTENTS_SOLID,
-        [BSP_BRUSH_TYPE_SKY] = BSP_CONTENTS_SKY,
-        [BSP_BRUSH_TYPE_SOLID] = BSP_CONTENTS_SOLID,
-    };
-    return contents[type];
-}
-
 void bsp_scene_init(bsp_scene *scene, bsp_arena *arena, bsp_up_axis up)
 {
-    *scene = (bsp_scene){.arena = arena, .precision = {.step = 1}, .up = up, .model_count = 1};
+    *scene = (bsp_scene){.arena = arena,
+                         .precision = {.step = 1},
+                         .up = up,
+                         .model_count = 1,
+                         .precedence = bsp_default_precedence};
     BSP_PUSH(arena, scene->text, '\0');
     bsp_plane_table_init(arena, &scene->planes);
 }
@@ -81,6 +63,20 @@ uint32_t bsp_scene_mapping(bsp_scene *scene, const bsp_mapping *mapping)
             return i;
     BSP_PUSH(scene->arena, scene->mappings, wanted);
     return scene->mappings.count - 1;
+}
+
+uint32_t bsp_scene_side_numbers(bsp_scene *scene, const bsp_side_numbers *numbers)
+{
+    for (uint32_t i = scene->side_numbers_index.count; i < scene->side_numbers.count; i++)
+        bsp_hash_add(scene->arena, &scene->side_numbers_index,
+                     bsp_hash_bytes(&scene->side_numbers.items[i], sizeof *numbers), i);
+    bsp_hash_probe probe =
+        bsp_hash_find(&scene->side_numbers_index, bsp_hash_bytes(numbers, sizeof *numbers));
+    for (uint32_t i; (i = bsp_hash_next(&probe)) != BSP_NONE;)
+        if (memcmp(&scene->side_numbers.items[i], numbers, sizeof *numbers) == 0)
+            return i + 1;
+    BSP_PUSH(scene->arena, scene->side_numbers, *numbers);
+    return scene->side_numbers.count;
 }
 
 bsp_mapping bsp_mapping_through(const bsp_outline_corner corners[3])
@@ -163,7 +159,7 @@ static bsp_place place_in(const bsp_scene *scene, bsp_string file, uint32_t line
     return (bsp_place){file == BSP_EMPTY_STRING ? NULL : bsp_scene_string(scene, file), line};
 }
 
-uint32_t bsp_scene_styling(const bsp_scene *scene, uint32_t object)
+uint32_t bsp_scene_tool_keys_hash(const bsp_scene *scene, uint32_t object)
 {
     const uint32_t entity = scene->objects.items[object].entity;
     if (entity == 0 || entity == BSP_NONE)
@@ -253,7 +249,7 @@ bool bsp_surface_makes_faces(const bsp_scene *scene, const bsp_surface *surface)
 {
     const uint32_t purposes = BSP_SURFACE_DRAWN | BSP_SURFACE_COLLIDES | BSP_SURFACE_OCCLUDES;
     if (surface->brush != BSP_NONE) {
-        const bsp_brush_type type = scene->brushes.items[surface->brush].matter;
+        const bsp_brush_type type = scene->brushes.items[surface->brush].type;
         if (type < BSP_BRUSH_TYPE_ILLUSIONARY)
             return false;
         if (bsp_brush_type_contents(type) != BSP_CONTENTS_EMPTY)

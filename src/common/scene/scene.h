@@ -6,75 +6,9 @@
 #ifndef BSP_SCENE_SCENE_H
 #define BSP_SCENE_SCENE_H
 
+#include "common/game/game.h"
 #include "common/geometry/plane.h"
-
-/* What fills a place, as a user of the tree sees it. */
-typedef enum bsp_contents {
-    BSP_CONTENTS_EMPTY,
-    BSP_CONTENTS_SOLID,
-    BSP_CONTENTS_SKY,
-    BSP_CONTENTS_WATER,
-    BSP_CONTENTS_SLIME,
-    BSP_CONTENTS_LAVA,
-    BSP_CONTENTS_COUNT
-} bsp_contents;
-
-const char *bsp_contents_name(bsp_contents contents);
-
-static inline bool bsp_contents_is_open(bsp_contents contents)
-{
-    return contents != BSP_CONTENTS_SOLID && contents != BSP_CONTENTS_SKY;
-}
-
-/* Which contents win where a mobile object overlaps another, or open space of the static scene. */
-static inline bsp_contents bsp_stronger_contents(bsp_contents a, bsp_contents b)
-{
-    if (bsp_contents_is_open(a) != bsp_contents_is_open(b))
-        return bsp_contents_is_open(a) ? b : a;
-    return bsp_contents_is_open(a) ? BSP_MAX(a, b) : BSP_MIN(a, b);
-}
-
-/* What a brush is made of, weakest first. Where brushes overlap the strongest fills the place. */
-typedef enum bsp_brush_type {
-    BSP_BRUSH_TYPE_CLIP,        /* Only for collision hulls; no part of the tree. */
-    BSP_BRUSH_TYPE_HINT,        /* Empty; its helper faces force splits. */
-    BSP_BRUSH_TYPE_ILLUSIONARY, /* Empty, but drawn. */
-    BSP_BRUSH_TYPE_VISBLOCKER,  /* Empty, but its faces block sight. */
-    BSP_BRUSH_TYPE_WATER,
-    BSP_BRUSH_TYPE_SLIME,
-    BSP_BRUSH_TYPE_LAVA,
-    BSP_BRUSH_TYPE_FENCE,       /* Solid detail that hides no other kind of face. */
-    BSP_BRUSH_TYPE_DETAIL_WALL, /* Solid detail that hides a stronger face only by covering it all.
-                                 */
-    BSP_BRUSH_TYPE_DETAIL,
-    BSP_BRUSH_TYPE_SKY,
-    BSP_BRUSH_TYPE_SOLID,
-    BSP_BRUSH_TYPE_COUNT
-} bsp_brush_type;
-
-bsp_contents bsp_brush_type_contents(bsp_brush_type type);
-
-static inline bool bsp_brush_type_is_liquid(bsp_brush_type type)
-{
-    return type >= BSP_BRUSH_TYPE_WATER && type <= BSP_BRUSH_TYPE_LAVA;
-}
-
-static inline bool bsp_brush_type_is_opaque(bsp_brush_type type)
-{
-    return type >= BSP_BRUSH_TYPE_DETAIL_WALL;
-}
-
-static inline bool bsp_brush_type_seals(bsp_brush_type type)
-{
-    return type >= BSP_BRUSH_TYPE_SKY;
-}
-
-/* Whether such brushes are structural, so that their planes bound the clusters. */
-static inline bool bsp_brush_type_is_structure(bsp_brush_type type)
-{
-    return bsp_brush_type_seals(type) || bsp_brush_type_is_liquid(type) ||
-           type == BSP_BRUSH_TYPE_HINT || type == BSP_BRUSH_TYPE_VISBLOCKER;
-}
+#include "common/scene/precedence.h"
 
 /* Where a string starts in the scene's text. Strings are raw bytes and end with a NUL. */
 typedef uint32_t bsp_string;
@@ -131,10 +65,20 @@ enum { BSP_MOST_BRUSH_SIDES = 4096 };
 typedef struct bsp_brush {
     bsp_range sides; /* Surfaces. */
     uint32_t object;
-    uint32_t matter;
+    uint32_t type; /* A bsp_brush_type. */
     uint32_t flags;
     uint32_t line;
+    uint32_t clips;            /* For a clip brush, bsp_clips; else 0. */
+    uint32_t omitted_hulls;    /* Bit h is set if it is left out of collision hull h, from 1 up. */
+    int32_t chop_order;        /* Of flush sides of equal rank, that with the higher shows. */
+    uint32_t texture_contents; /* What its textures ask for, though its entity may make it solid. */
 } bsp_brush;
+
+/* The three numbers that Quake 2 and its heirs write after a side's texture, as written. */
+typedef struct bsp_side_numbers {
+    uint32_t contents, flags;
+    int32_t value;
+} bsp_side_numbers;
 
 enum bsp_surface_flags {
     BSP_SURFACE_DRAWN = 1 << 0,
@@ -147,7 +91,9 @@ enum bsp_surface_flags {
     BSP_SURFACE_REPEATS = 1 << 7, /* Its mapping counts repeats of the texture, not texels. */
     BSP_SURFACE_SCREEN = 1 << 8,  /* Closed and detail, yet a sheet of the structure. */
     BSP_SURFACE_OCCLUDES_BEHIND = 1 << 9, /* If it occludes, from its back as well. */
-    BSP_SURFACE_FLAGS = (1 << 10) - 1,
+    BSP_SURFACE_NO_EXPAND = 1 << 10,      /* A side that stays where it is in collision hulls. */
+    BSP_SURFACE_NO_AMBIENT = 1 << 11,     /* Its texture makes no ambient sound. */
+    BSP_SURFACE_FLAGS = (1 << 12) - 1,
 
     BSP_SURFACE_BLOCKS_BOTH_WAYS = BSP_SURFACE_TWO_SIDED | BSP_SURFACE_OCCLUDES_BEHIND
 };
@@ -164,16 +110,27 @@ typedef struct bsp_surface {
     /* A side has three points, clockwise from outside. A polygon has its corners,
      * counter-clockwise from the front, and as many edge planes: edge i leaves corner i. */
     bsp_range points;
-    uint32_t first_edge;
+    union {
+        uint32_t first_edge; /* Of a polygon. */
+        uint32_t numbers;    /* Of a side: 0 if it has none, else 1 + its place in side_numbers. */
+    };
 } bsp_surface;
+
+typedef enum bsp_source_kind {
+    BSP_SOURCE_MESH,
+    BSP_SOURCE_MAP,  /* Its world is brushes, to be filled around. */
+    BSP_SOURCE_PLAN, /* Only upright walls, and the world ends at their top and bottom. */
+    BSP_SOURCE_KIND_COUNT
+} bsp_source_kind;
 
 typedef enum bsp_up_axis { BSP_UP_Y = 1, BSP_UP_Z = 2 } bsp_up_axis;
 
 /* How far the compiled geometry may differ from the input, in the input's units. */
 typedef struct bsp_precision {
-    double step;  /* Of the grid; a power of two. */
-    double weld;  /* How far a brush side may move to join another's plane. */
-    double crack; /* Openings narrower than this may be plugged to stop a leak. */
+    double step;     /* Of the grid; a power of two. */
+    double weld;     /* How far a brush side may move to join another's plane. */
+    double crack;    /* Openings narrower than this may be plugged to stop a leak. */
+    bsp_vec3 origin; /* Where the grid's zero lies. */
 } bsp_precision;
 
 /* A polygon as a reader found it, before it is snapped to the grid. It may be concave or bent. */
@@ -203,7 +160,9 @@ typedef struct bsp_scene {
     uint32_t up;          /* A bsp_up_axis. */
     uint32_t outside;     /* The world's contents far from all geometry: empty or solid. */
     uint32_t model_count; /* The world included. */
-    uint32_t is_plan;     /* Only upright walls, and the world ends at their top and bottom. */
+    uint32_t kind;        /* A bsp_source_kind. */
+    uint32_t game;        /* The bsp_game_id that a map was read for. */
+    bsp_precedence precedence;
 
     BSP_ARRAY(char) text;
     BSP_ARRAY(bsp_pair) pairs;
@@ -211,6 +170,7 @@ typedef struct bsp_scene {
     BSP_ARRAY(bsp_object) objects;
     BSP_ARRAY(bsp_string) materials;
     BSP_ARRAY(bsp_mapping) mappings;
+    BSP_ARRAY(bsp_side_numbers) side_numbers;
     BSP_ARRAY(bsp_brush) brushes;
     BSP_ARRAY(bsp_surface) surfaces;
     BSP_ARRAY(bsp_vec3) points; /* As given. */
@@ -223,16 +183,25 @@ typedef struct bsp_scene {
     /* Only while the scene is being read. */
     BSP_ARRAY(bsp_outline) outlines;
     BSP_ARRAY(bsp_outline_corner) outline_corners;
-    bsp_hash_index material_index, mapping_index;
+    bsp_hash_index material_index, mapping_index, side_numbers_index;
 } bsp_scene;
 
-/* Whether its world is brushes to be filled around, and no mesh or plan. */
 static inline bool bsp_scene_is_map(const bsp_scene *scene)
 {
-    return scene->entities.count > 0 && !scene->is_plan;
+    return scene->kind == BSP_SOURCE_MAP;
 }
 
-/* An empty world with no objects. */
+static inline bool bsp_scene_is_mesh(const bsp_scene *scene)
+{
+    return scene->kind == BSP_SOURCE_MESH;
+}
+
+static inline bool bsp_scene_is_plan(const bsp_scene *scene)
+{
+    return scene->kind == BSP_SOURCE_PLAN;
+}
+
+/* An empty mesh with no objects. */
 void bsp_scene_init(bsp_scene *scene, bsp_arena *arena, bsp_up_axis up);
 
 /* Valid until the next string is added. */
@@ -252,6 +221,31 @@ bsp_string bsp_scene_add_string(bsp_scene *scene, const char *bytes, size_t leng
 /* These find or add. */
 uint32_t bsp_scene_material(bsp_scene *scene, const char *name, size_t length);
 uint32_t bsp_scene_mapping(bsp_scene *scene, const bsp_mapping *mapping);
+
+/* Finds or adds, and returns the value for a side's `numbers`. */
+uint32_t bsp_scene_side_numbers(bsp_scene *scene, const bsp_side_numbers *numbers);
+
+/* NULL for a polygon, or for a side that was written without them. */
+static inline const bsp_side_numbers *bsp_surface_numbers(const bsp_scene *scene,
+                                                          const bsp_surface *surface)
+{
+    return surface->brush == BSP_NONE || surface->numbers == 0
+               ? NULL
+               : &scene->side_numbers.items[surface->numbers - 1];
+}
+
+/* Whether brush a's side shows where it is flush with brush b's: by face rank, then by chop order,
+ * and then the later brush wins. */
+static inline bool bsp_brush_outranks(const bsp_scene *scene, uint32_t a, uint32_t b)
+{
+    const bsp_brush *const first = &scene->brushes.items[a];
+    const bsp_brush *const second = &scene->brushes.items[b];
+    const int ranks = scene->precedence.rows[first->type].face_rank -
+                      scene->precedence.rows[second->type].face_rank;
+    if (ranks != 0)
+        return ranks > 0;
+    return first->chop_order != second->chop_order ? first->chop_order > second->chop_order : a > b;
+}
 
 /* The mapping that gives three corners their coordinates, and is constant across their plane. */
 bsp_mapping bsp_mapping_through(const bsp_outline_corner corners[3]);
@@ -277,7 +271,7 @@ const char *bsp_scene_value(const bsp_scene *scene, uint32_t entity, const char 
 
 /* A hash of the keys that an object's entity has for other tools, such as "_phong". Faces that
  * differ in these must stay apart. It is 0 for none, and for worldspawn. */
-uint32_t bsp_scene_styling(const bsp_scene *scene, uint32_t object);
+uint32_t bsp_scene_tool_keys_hash(const bsp_scene *scene, uint32_t object);
 
 /* Where in the source a line of an object is, for messages. */
 bsp_place bsp_scene_place(const bsp_scene *scene, uint32_t object, uint32_t line);
@@ -302,11 +296,6 @@ static inline bsp_vec3 bsp_scene_to_units(const bsp_scene *scene, bsp_vec3 steps
 static inline bsp_vec3 bsp_scene_to_steps(const bsp_scene *scene, bsp_vec3 units)
 {
     return bsp_vec3_scale(units, 1 / scene->precision.step);
-}
-
-static inline bool bsp_scene_is_mesh(const bsp_scene *scene)
-{
-    return scene->entities.count == 0 && scene->brushes.count == 0 && !scene->is_plan;
 }
 
 /* Whether a polygon with these flags is structural, so that it bounds the clusters. */

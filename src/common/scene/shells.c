@@ -102,7 +102,7 @@ static edge edge_between(mesh *self, uint32_t model, bsp_grid_point from, bsp_gr
 static bool is_top_or_bottom_of_plan(const mesh *self, bsp_grid_point from, bsp_grid_point to)
 {
     const uint32_t up = self->scene->up;
-    return self->scene->is_plan && from.v[up] == to.v[up] &&
+    return bsp_scene_is_plan(self->scene) && from.v[up] == to.v[up] &&
            (from.v[up] == self->world.min.v[up] || from.v[up] == self->world.max.v[up]);
 }
 

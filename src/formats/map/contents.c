@@ -156,8 +156,8 @@ static bsp_brush_type type_by_numbers(uint32_t contents, uint32_t flags)
 
 bsp_map_meaning bsp_map_meaning_of(const bsp_map_texdef *texdef, bool uses_shaders)
 {
-    const uint32_t flags = uses_shaders ? 0 : texdef->flags;
-    if (texdef->contents & Q2_ORIGIN)
+    const uint32_t flags = uses_shaders ? 0 : texdef->numbers.flags;
+    if (texdef->numbers.contents & Q2_ORIGIN)
         return (bsp_map_meaning){BSP_MAP_ROLE_ORIGIN, NOTHING, .drawn = false};
     if (flags & Q2_HINT)
         return (bsp_map_meaning){BSP_MAP_ROLE_HINT, BSP_BRUSH_TYPE_HINT, .drawn = false};
@@ -168,7 +168,7 @@ bsp_map_meaning bsp_map_meaning_of(const bsp_map_texdef *texdef, bool uses_shade
     /* Quake 2 has a flag for the skip that stands for nothing. Without it, skip is as caulk. */
     if (!uses_shaders && bsp_text_equal(bsp_path_name(texdef->name), "skip"))
         meaning.type = BSP_BRUSH_TYPE_SOLID;
-    const bsp_brush_type stated = type_by_numbers(texdef->contents, flags);
+    const bsp_brush_type stated = type_by_numbers(texdef->numbers.contents, flags);
     if (stated != BSP_BRUSH_TYPE_COUNT) {
         meaning.role = BSP_MAP_ROLE_CONTENTS;
         meaning.type = stated;
@@ -233,7 +233,7 @@ bsp_map_brush_kind bsp_map_classify_brush(const bsp_map_class *class, const bsp_
     bool is_detail = false;
     for (uint32_t i = 0; i < brush->face_count; i++) {
         has_hint |= brush->faces[i].texdef->meaning.role == BSP_MAP_ROLE_HINT;
-        is_detail |= (brush->faces[i].texdef->contents & Q2_DETAIL) != 0;
+        is_detail |= (brush->faces[i].texdef->numbers.contents & Q2_DETAIL) != 0;
     }
     bsp_map_meaning deciding = {BSP_MAP_ROLE_FILLER, BSP_BRUSH_TYPE_SOLID, .drawn = false};
     bool mixed = false;
@@ -244,7 +244,8 @@ bsp_map_brush_kind bsp_map_classify_brush(const bsp_map_class *class, const bsp_
         mixed |= clash(&deciding, meaning);
     }
 
-    bsp_map_brush_kind kind = {deciding.type, deciding.role == BSP_MAP_ROLE_ORIGIN,
+    bsp_map_brush_kind kind = {deciding.type, bsp_brush_type_contents(deciding.type),
+                               BSP_CLIP_WALKERS, deciding.role == BSP_MAP_ROLE_ORIGIN,
                                mixed && class->merges};
     if (!class->merges) {
         if (deciding.type > BSP_BRUSH_TYPE_HINT || deciding.role == BSP_MAP_ROLE_TRIGGER)

@@ -19,6 +19,8 @@ bsp_map_meaning bsp_map_meaning_of(const bsp_map_texdef *texdef, bool uses_shade
 
 typedef struct bsp_map_brush_kind {
     bsp_brush_type type;
+    bsp_contents texture_contents;
+    uint32_t clips;
     bool is_origin;
     bool mixed; /* A liquid's texture shares the brush with something else's. */
 } bsp_map_brush_kind;

@@ -9,6 +9,7 @@
 #include "common/base/string_map.h"
 #include "formats/map/grammar.h"
 #include "formats/map/groups.h"
+#include "formats/map/guess.h"
 #include "formats/map/tokens.h"
 
 /* Shorter ones are done before a thread has started. */
@@ -87,6 +88,7 @@ static void add_item(bsp_arena *arena, bsp_map_document *document, const bsp_map
     case BSP_MAP_PATCH:
         BSP_PUSH(arena, document->patches, *item->patch);
         BSP_LAST(document->entities).patches.count++;
+        document->game = BSP_GAME_QUAKE3;
         break;
     }
 }
@@ -115,7 +117,10 @@ static bsp_status join_chunks(const bsp_reading *reading, bsp_map_document *docu
     for (;; chunk++) {
         for (uint32_t i = 0; i < chunk->items.count; i++)
             add_item(reading->scratch, document, &chunk->items.items[i]);
-        document->uses_shaders |= chunk->uses_shaders;
+        for (uint32_t i = 0; i < chunk->texdefs.count; i++) {
+            const bsp_game_id guess = bsp_map_game_of_texdef(chunk->texdefs.items[i]);
+            document->game = BSP_MAX(document->game, guess);
+        }
         if (chunk->cursor.failed)
             return report_failure(reading, document, chunk);
         if (chunk->cursor.at != chunk->stop)
@@ -126,7 +131,7 @@ static bsp_status join_chunks(const bsp_reading *reading, bsp_map_document *docu
 bsp_status bsp_map_read_document(const bsp_reading *reading, const char *file, bsp_bytes contents,
                                  bsp_map_document *document)
 {
-    *document = (bsp_map_document){.file = file};
+    *document = (bsp_map_document){.file = file, .game = BSP_GAME_QUAKE};
     bsp_cursor cursor = bsp_cursor_open(reading->scratch, file, contents, reading->err);
     double version = 0;
     if (bsp_map_accept_word(&cursor, "Version"))
@@ -143,6 +148,8 @@ bsp_status bsp_map_read_document(const bsp_reading *reading, const char *file, b
     const uint32_t count = cut_chunks(cursor, chunks, most);
     bsp_parallel_for(reading->scratch, workers, count, parse_chunk, chunks);
     const bsp_status status = join_chunks(reading, document, chunks);
+    if (reading->options->map.game != BSP_GAME_UNKNOWN)
+        document->game = reading->options->map.game;
     if (status == BSP_OK)
         bsp_map_link_groups(reading, document);
     return status;

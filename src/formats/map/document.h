@@ -34,14 +34,16 @@ typedef struct bsp_map_meaning {
 typedef struct bsp_map_texdef {
     const char *name;
     bsp_map_projection projection;
-    uint32_t contents, flags; /* Quake 2's; 0 if they are left out. */
+    uint32_t number_count;    /* After the alignment: Hexen 2 has one, and Quake 2 has three. */
+    bsp_side_numbers numbers; /* Zeros unless there are two or more. */
     /* For s and t: an axis in space or in the plane of projection, and then an offset. */
     double rows[2][4];
 
     /* What it comes to in the scene: BSP_NONE until that is first needed. */
     uint32_t material;
     uint32_t mappings[3];    /* By axis of projection. */
-    bsp_map_meaning meaning; /* Set with the material. */
+    bsp_map_meaning meaning; /* These two are set with the material. */
+    uint32_t stored_numbers;
 } bsp_map_texdef;
 
 typedef struct bsp_map_face {
@@ -78,8 +80,8 @@ typedef struct bsp_map_entity {
 } bsp_map_entity;
 
 typedef struct bsp_map_document {
-    const char *file;  /* For messages; NULL for the main input. */
-    bool uses_shaders; /* As Quake 3 does, which leaves junk in the surface flags. */
+    const char *file; /* For messages; NULL for the main input. */
+    bsp_game_id game;
     BSP_ARRAY(bsp_map_entity) entities;
     BSP_ARRAY(bsp_map_pair) pairs;
     BSP_ARRAY(bsp_map_brush) brushes;

@@ -226,6 +226,8 @@ static void prepare(map_reader *self)
 
     bsp_scene *const scene = self->scene;
     scene->up = BSP_UP_Z;
+    scene->kind = BSP_SOURCE_MAP;
+    scene->game = document->game;
     size_t faces = 0;
     for (uint32_t i = 0; i < document->brushes.count; i++)
         faces += document->brushes.items[i].face_count;

@@ -35,7 +35,9 @@ static void resolve_texdef(const placer *self, bsp_map_texdef *texdef)
 {
     if (texdef->material == BSP_NONE) {
         texdef->material = bsp_scene_material(self->scene, texdef->name, strlen(texdef->name));
-        texdef->meaning = bsp_map_meaning_of(texdef, self->document->uses_shaders);
+        texdef->meaning = bsp_map_meaning_of(texdef, self->document->game == BSP_GAME_QUAKE3);
+        if (texdef->number_count >= 2)
+            texdef->stored_numbers = bsp_scene_side_numbers(self->scene, &texdef->numbers);
     }
 }
 
@@ -58,7 +60,7 @@ static bsp_box measure_brush(const placer *self, const bsp_map_brush *brush)
     bsp_arena *const arena = bsp_arena_child(self->reading->scratch);
     bsp_scene alone;
     bsp_scene_init(&alone, arena, BSP_UP_Z);
-    BSP_PUSH(arena, alone.entities, (bsp_entity){0});
+    alone.kind = BSP_SOURCE_MAP;
     bsp_scene_add_object(&alone, 0);
     memcpy(alone.objects.items->transform, self->scene->objects.items[self->object].transform,
            sizeof alone.objects.items->transform);
@@ -116,9 +118,11 @@ static void add_brush(const placer *self, const bsp_map_brush *brush)
     BSP_PUSH(scene->arena, scene->brushes,
              (bsp_brush){.sides = {scene->surfaces.count, brush->face_count},
                          .object = self->object,
-                         .matter = kind.type,
+                         .type = kind.type,
                          .flags = class->keeps_faces ? BSP_BRUSH_KEEPS_FACES : 0,
-                         .line = brush->line});
+                         .line = brush->line,
+                         .clips = kind.type == BSP_BRUSH_TYPE_CLIP ? kind.clips : 0,
+                         .texture_contents = kind.texture_contents});
     if (kind.mixed)
         bsp_warn(self->reading->warnings, place_of(self, brush->line),
                  "%s: its textures stand for different contents; the first decides",
@@ -132,7 +136,8 @@ static void add_brush(const placer *self, const bsp_map_brush *brush)
                                .mapping = bsp_map_face_mapping(scene, face, &replaced),
                                .flags = bsp_map_side_flags(class, kind.type, face->texdef),
                                .brush = scene->brushes.count - 1,
-                               .object = self->object});
+                               .object = self->object,
+                               .numbers = face->texdef->stored_numbers});
         if (replaced)
             bsp_warn(self->reading->warnings, place_of(self, face->line),
                      "%s: resetting a texture alignment that is out of range",

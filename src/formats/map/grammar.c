@@ -38,7 +38,7 @@ static bsp_map_texdef *parse_name(parser *self)
     *texdef = (bsp_map_texdef){.name = bsp_map_name(self->cursor, self->arena),
                                .material = BSP_NONE,
                                .mappings = {BSP_NONE, BSP_NONE, BSP_NONE}};
-    self->chunk->uses_shaders |= bsp_text_starts_with(texdef->name, "common/");
+    BSP_PUSH(self->arena, self->chunk->texdefs, texdef);
     return texdef;
 }
 
@@ -51,18 +51,18 @@ static uint32_t as_bits(double number)
 /* Hexen 2 ends a face with one more number, Quake 2 with three, and Daikatana with six. */
 static void parse_game_numbers(bsp_cursor *cursor, bsp_map_texdef *texdef)
 {
-    double numbers[6];
-    size_t count = 0;
+    double numbers[6] = {0};
+    uint32_t count = 0;
     for (; count < BSP_COUNT_OF(numbers); count++) {
         const char next = bsp_cursor_skip_blanks(cursor);
         if (!bsp_is_digit(next) && next != '-')
             break;
         bsp_map_numbers(cursor, &numbers[count], 1);
     }
-    if (count >= 2) {
-        texdef->contents = as_bits(numbers[0]);
-        texdef->flags = as_bits(numbers[1]);
-    }
+    texdef->number_count = count;
+    if (count >= 2)
+        texdef->numbers = (bsp_side_numbers){as_bits(numbers[0]), as_bits(numbers[1]),
+                                             (int32_t)as_bits(numbers[2])};
 }
 
 static void parse_alignment(bsp_cursor *cursor, bsp_map_texdef *texdef)
@@ -260,7 +260,6 @@ static bsp_map_item parse_patch(parser *self, bool gives_segments, uint32_t line
     patch->points = parse_control_points(self, patch->size);
     bsp_map_expect(cursor, '}');
     bsp_map_expect(cursor, '}');
-    self->chunk->uses_shaders = true;
     return (bsp_map_item){BSP_MAP_PATCH, .patch = patch};
 }
 

@@ -29,7 +29,7 @@ typedef struct bsp_map_chunk {
     const char *stop; /* Where the next chunk starts; NULL for the last. */
     bool in_entity;
     bool in_brush;
-    bool uses_shaders;
+    BSP_ARRAY(const bsp_map_texdef *) texdefs; /* Each once. */
     BSP_ARRAY(bsp_map_item) items;
 } bsp_map_chunk;
 

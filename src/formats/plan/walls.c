@@ -45,7 +45,7 @@ static void extrude_wall(bsp_scene *scene, const bsp_segment *wall, double top)
 bsp_status bsp_raise_walls(const bsp_reading *reading, const bsp_segments *segments)
 {
     bsp_scene *const scene = reading->scene;
-    scene->is_plan = true;
+    scene->kind = BSP_SOURCE_PLAN;
     const double top = default_top(scene, segments);
     for (uint32_t i = 0; i < segments->count; i++) {
         const bsp_segment *const wall = &segments->items[i];

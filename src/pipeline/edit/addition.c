@@ -72,6 +72,9 @@ static void import_materials(bsp_scene *tables, bsp_scene *added)
         const char *const material = bsp_scene_material_name(added, surface->material);
         surface->material = bsp_scene_material(tables, material, strlen(material));
         surface->mapping = bsp_scene_mapping(tables, &added->mappings.items[surface->mapping]);
+        const bsp_side_numbers *const numbers = bsp_surface_numbers(added, surface);
+        if (numbers)
+            surface->numbers = bsp_scene_side_numbers(tables, numbers);
     }
 }
 
@@ -164,7 +167,7 @@ bsp_status bsp_add_file(bsp_edit_scene *edited, bsp_arena *scratch, const char *
         bsp_import_bytes(arena, path, contents, &options, scene, &source, &cause) != BSP_OK)
         return bsp_fail_because(err, path, &cause);
 
-    if (scene->is_plan)
+    if (bsp_scene_is_plan(scene))
         return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "%s: a plan cannot be added", path);
     decompose(scene, edited->decompose);
     bsp_source_objects added = bsp_source_objects_of(arena, scene);

@@ -95,6 +95,7 @@ static bsp_edit_scene edit_scene_of(bsp_arena *arena, const bsp_level *level, bs
     BSP_DETACH(arena, edited.sources.tables.objects);
     BSP_DETACH(arena, edited.sources.tables.materials);
     BSP_DETACH(arena, edited.sources.tables.mappings);
+    BSP_DETACH(arena, edited.sources.tables.side_numbers);
     edited.import.finish.workers = 1;
     edited.import.finish.warnings = warnings;
     return edited;
@@ -103,7 +104,7 @@ static bsp_edit_scene edit_scene_of(bsp_arena *arena, const bsp_level *level, bs
 bsp_status bsp_editor_open(bsp_arena *arena, const bsp_level *level,
                            const bsp_editor_options *options, bsp_editor **editor, bsp_error *err)
 {
-    if (level->scene.is_plan)
+    if (bsp_scene_is_plan(&level->scene))
         return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
                         "a plan or a Doom level cannot be edited; change its source instead");
     bsp_editor *const self = BSP_NEW(arena, bsp_editor, 1);

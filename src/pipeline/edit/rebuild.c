@@ -12,7 +12,7 @@ bool bsp_is_structure(const bsp_source_geometry *geometry)
         const bsp_surface *const surface = &scene->surfaces.items[geometry->surfaces[i]];
         if (surface->brush == BSP_NONE
                 ? bsp_polygon_is_structure(surface->flags)
-                : bsp_brush_type_is_structure(scene->brushes.items[surface->brush].matter))
+                : bsp_brush_type_is_structure(scene->brushes.items[surface->brush].type))
             return true;
     }
     return false;

@@ -21,7 +21,7 @@ static uint32_t material_of(const face_grouper *self, const bsp_face *face)
     const bool see_through =
         surface->brush == BSP_NONE
             ? !(surface->flags & BSP_SURFACE_OCCLUDES)
-            : !bsp_brush_type_is_opaque(scene->brushes.items[surface->brush].matter);
+            : !bsp_brush_type_is_opaque(scene->brushes.items[surface->brush].type);
     uint32_t *const material = &self->materials[2 * (size_t)surface->material + see_through];
     if (*material == BSP_NONE) {
         const char *const name = bsp_scene_material_name(scene, surface->material);

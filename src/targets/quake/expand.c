@@ -191,7 +191,7 @@ static void add_brush(brush_builder *self, uint32_t number)
 {
     const bsp_brush *const brush = &self->scene->brushes.items[number];
     const bool *const has_face =
-        brush->matter == BSP_BRUSH_TYPE_CLIP ? NULL : self->has_face + brush->sides.first;
+        brush->type == BSP_BRUSH_TYPE_CLIP ? NULL : self->has_face + brush->sides.first;
     bool is_needed = !has_face;
     for (uint32_t i = 0; !is_needed && i < brush->sides.count; i++)
         is_needed = has_face[i];
@@ -263,7 +263,7 @@ bsp_hull_brushes bsp_hull_brushes_of(bsp_arena *arena, const bsp_level *level, d
     }
     for (size_t rank = 0; rank < BSP_COUNT_OF(weakest_first); rank++)
         for (uint32_t i = 0; i < scene->brushes.count; i++)
-            if (scene->brushes.items[i].matter == weakest_first[rank])
+            if (scene->brushes.items[i].type == weakest_first[rank])
                 add_brush(&self, i);
     bsp_arena_free(scratch);
     return out;
@@ -308,7 +308,7 @@ bsp_scene bsp_hull_brushes_expanded(bsp_arena *arena, const bsp_hull_brushes *br
         BSP_PUSH(arena, expanded.brushes,
                  (bsp_brush){.sides = {first, expanded.surfaces.count - first},
                              .object = brush->model,
-                             .matter = BSP_BRUSH_TYPE_DETAIL});
+                             .type = BSP_BRUSH_TYPE_DETAIL});
     }
     return expanded;
 }

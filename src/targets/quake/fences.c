@@ -54,7 +54,7 @@ bsp_bytes bsp_quake_content_json(bsp_arena *arena, const bsp_level *level,
     bsp_arena *const scratch = bsp_arena_child(arena);
     fence_search self = {level, bsp_level_view(scratch, level), {0}};
     for (uint32_t i = 0; i < level->scene.brushes.count; i++)
-        if (level->scene.brushes.items[i].matter == BSP_BRUSH_TYPE_DETAIL_WALL)
+        if (level->scene.brushes.items[i].type == BSP_BRUSH_TYPE_DETAIL_WALL)
             BSP_PUSH(scratch, self.walls, i);
 
     bsp_buffer json = {0};

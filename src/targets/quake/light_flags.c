@@ -161,11 +161,11 @@ uint32_t bsp_quake_light_flags_of(bsp_quake_light_flag_table *table, const bsp_s
 {
     const bsp_scene *const scene = table->scene;
     const uint32_t entity = scene->objects.items[surface->object].entity;
-    const bsp_brush_type matter = surface->brush == BSP_NONE
-                                      ? BSP_BRUSH_TYPE_SOLID
-                                      : scene->brushes.items[surface->brush].matter;
+    const bsp_brush_type type = surface->brush == BSP_NONE
+                                    ? BSP_BRUSH_TYPE_SOLID
+                                    : scene->brushes.items[surface->brush].type;
     unsigned variant = unlit ? UNLIT : 0;
-    if (matter == BSP_BRUSH_TYPE_ILLUSIONARY || bsp_brush_type_is_liquid(matter))
+    if (type == BSP_BRUSH_TYPE_ILLUSIONARY || bsp_brush_type_is_liquid(type))
         variant |= SHADOWLESS;
     if (excludes_from_minlight(scene, entity, surface->material))
         variant |= NO_MINLIGHT;

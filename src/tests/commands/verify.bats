@@ -54,7 +54,7 @@ build_flooded() {
 @test "--json has a line for every file, and the status is the worst" {
     build_flooded
     head -c 100 flooded.bspz >cut.bspz
-    run -3 --separate-stderr bsp-verify --json flooded.bspz missing.bspz cut.bspz "$TESTDATA/version-1.bspz"
+    run -3 --separate-stderr bsp-verify --json flooded.bspz missing.bspz cut.bspz "$TESTDATA/versions/1-sector.bspz"
     [ "$(jq -sc 'map(.ok)' <<<"$output")" = '[false,false,false,true]' ]
     jq -e '.counts.contents > 5 and .counts.portals == 0' <<<"${lines[0]}"
     jq -e 'any(.faults[]; .source == "sample.map" and .line > 0 and (.at | length) == 3)' <<<"${lines[0]}"

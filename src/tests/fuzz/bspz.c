@@ -39,8 +39,7 @@ static bool change_chunk(bsp_arena *arena, bsp_random *random, bsp_chunk *chunk)
     if (chunk->raw_size == 0 || chunk->raw_size > LARGEST_CHANGED_CHUNK ||
         chunk->stride > WIDEST_RECORD)
         return false;
-    char layout[WIDEST_RECORD + 1] = "";
-    memset(layout, '1', chunk->stride);
+    const bsp_layout layout = {.fields8 = chunk->stride};
     const size_t room = (size_t)chunk->raw_size + chunk->stride;
     uint8_t *const records = BSP_NEW(arena, uint8_t, room);
     if (!bsp_chunk_unpack(arena, chunk, layout, records))
@@ -64,7 +63,8 @@ static bsp_buffer change_file(bsp_arena *arena, bsp_random *random, bsp_bytes fi
     if (bsp_container_open(arena, file, &chunks, &err) != BSP_OK || chunks.count == 0 ||
         !change_chunk(arena, random, &chunks.items[bsp_random_below(random, chunks.count)]))
         return changed;
-    const bsp_bytes directory = bsp_container_directory(arena, chunks.items, chunks.count);
+    const bsp_bytes directory =
+        bsp_container_directory(arena, bsp_container_version(file), chunks.items, chunks.count);
     bsp_buffer_append(arena, &changed, directory.data, directory.size);
     for (const bsp_chunk *chunk = chunks.items; chunk < chunks.items + chunks.count; chunk++)
         bsp_buffer_append(arena, &changed, chunk->stored.data, chunk->stored.size);

@@ -19,7 +19,7 @@ toucher toucher_of(bsp_arena *arena, const bsp_scene *scene)
     toucher self = {arena, scene, BSP_NEW_ZEROED(arena, const bsp_polygon *, count), {0}};
     for (uint32_t i = 0; i < scene->brushes.count; i++) {
         const bsp_brush *const brush = &scene->brushes.items[i];
-        if (brush->matter == BSP_BRUSH_TYPE_CLIP || brush->matter >= BSP_BRUSH_TYPE_FENCE)
+        if (brush->type == BSP_BRUSH_TYPE_CLIP || brush->type >= BSP_BRUSH_TYPE_FENCE)
             bsp_brush_polygons(arena, scene, i, self.polygons + brush->sides.first);
     }
     bsp_bounds *const bounds = BSP_NEW(arena, bsp_bounds, count);

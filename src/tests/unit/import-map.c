@@ -61,8 +61,8 @@ static void each_dialect_gives_its_shape_and_mapping(void **state)
     assert_brush_spans(*state, scene, 1, zero, bsp_vec3_of(32, 32, 32));
     assert_brush_spans(*state, scene, 2, zero, bsp_vec3_of(16, 16, 16));
     assert_brush_spans(*state, scene, 3, bsp_vec3_of(-8, 0, 0), bsp_vec3_of(16, 24, 24));
-    assert_int_equal(scene->brushes.items[0].matter, BSP_BRUSH_TYPE_DETAIL);
-    assert_int_equal(scene->brushes.items[1].matter, BSP_BRUSH_TYPE_SOLID);
+    assert_int_equal(scene->brushes.items[0].type, BSP_BRUSH_TYPE_DETAIL);
+    assert_int_equal(scene->brushes.items[1].type, BSP_BRUSH_TYPE_SOLID);
     assert_string_equal(material_of(scene, 7), "old brick");
     assert_int_equal(scene->surfaces.items[7].line, 15);
 
@@ -103,7 +103,7 @@ static void textures_and_classes_give_matter_and_flags(void **state)
 {
     static const struct {
         const char *class, *first, *others;
-        bsp_brush_type matter;
+        bsp_brush_type type;
         uint32_t first_flags, other_flags;
     } cases[] = {
         {"func_group", "{fence", "666", BSP_BRUSH_TYPE_SOLID, DRAWN | SEALS, DRAWN | SEALS},
@@ -151,7 +151,7 @@ static void textures_and_classes_give_matter_and_flags(void **state)
             scene_of(*state, "a.map",
                      bsp_alloc_printf(*state, WORLD "}{\"classname\" \"%s\"\n%s}", cases[i].class,
                                       brush(*state, cases[i].first, cases[i].others)));
-        if (scene->brushes.items[0].matter != cases[i].matter ||
+        if (scene->brushes.items[0].type != cases[i].type ||
             scene->surfaces.items[0].flags != cases[i].first_flags ||
             scene->surfaces.items[1].flags != cases[i].other_flags)
             fail_msg("%s with %s and %s", cases[i].class, cases[i].first, cases[i].others);
@@ -162,15 +162,13 @@ static void half_life_liquids_need_valve_axes(void **state)
 {
     const char *const plain =
         bsp_alloc_printf(*state, WORLD "%s}", brush(*state, "!lava", "!lava"));
-    assert_int_equal(scene_of(*state, "a.map", plain)->brushes.items[0].matter,
-                     BSP_BRUSH_TYPE_SOLID);
+    assert_int_equal(scene_of(*state, "a.map", plain)->brushes.items[0].type, BSP_BRUSH_TYPE_SOLID);
 #define PAINT " !lava [ 1 2 3 0 ] [ 3 1 1 0 ] 0 1 1\n"
     const char *const valve =
         WORLD "{\n( 0 0 0 ) ( 0 1 0 ) ( 0 0 1 )" PAINT "( 0 0 0 ) ( 0 0 1 ) ( 1 0 0 )" PAINT
               "( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 )" PAINT "( 64 0 0 ) ( 0 0 64 ) ( 0 64 0 )" PAINT "}\n}";
 #undef PAINT
-    assert_int_equal(scene_of(*state, "a.map", valve)->brushes.items[0].matter,
-                     BSP_BRUSH_TYPE_LAVA);
+    assert_int_equal(scene_of(*state, "a.map", valve)->brushes.items[0].type, BSP_BRUSH_TYPE_LAVA);
 }
 
 static void strings_keep_their_bytes(void **state)
@@ -276,7 +274,7 @@ static void prefabs_are_placed(void **state)
     assert_brush_spans(*state, scene, 0, bsp_vec3_of(-32, 0, 100), bsp_vec3_of(0, 32, 132));
     assert_brush_spans(*state, scene, 1, bsp_vec3_of(-16, 64, 100), bsp_vec3_of(0, 80, 116));
     assert_brush_spans(*state, scene, 2, bsp_vec3_of(0, 0, 0), bsp_vec3_of(16, 16, 32));
-    assert_int_equal(scene->brushes.items[2].matter, BSP_BRUSH_TYPE_DETAIL);
+    assert_int_equal(scene->brushes.items[2].type, BSP_BRUSH_TYPE_DETAIL);
 
     const uint32_t post = scene->brushes.items[1].object;
     const char *const path = sample_path(*state, "prefabs/post.map");

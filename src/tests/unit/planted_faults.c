@@ -258,7 +258,7 @@ static void hidden_surface_kept(void **state)
     const uint32_t block = level.scene.surfaces.items[face_of(&level, "block")->surface].brush;
     level.scene.objects.items[BSP_LAST(level.scene.brushes).object].model = 0;
     expect(&level, BSP_CHECK_SURFACE, "though it is hidden");
-    level.scene.brushes.items[block].matter = BSP_BRUSH_TYPE_FENCE;
+    level.scene.brushes.items[block].type = BSP_BRUSH_TYPE_FENCE;
     expect(&level, BSP_CHECK_FILL, "no surface or plug");
 }
 

@@ -52,7 +52,8 @@ static bsp_chunks chunks_of(bsp_arena *arena, const bsp_buffer *file)
 
 static bsp_bytes file_of(bsp_arena *arena, const bsp_chunks *chunks)
 {
-    const bsp_bytes directory = bsp_container_directory(arena, chunks->items, chunks->count);
+    const bsp_bytes directory =
+        bsp_container_directory(arena, BSP_FORMAT_VERSION, chunks->items, chunks->count);
     bsp_buffer file = {0};
     bsp_buffer_append(arena, &file, directory.data, directory.size);
     for (const bsp_chunk *chunk = chunks->items; chunk < chunks->items + chunks->count; chunk++)
@@ -73,12 +74,15 @@ static void assert_same_scene(const bsp_scene *a, const bsp_scene *b)
     assert_true(a->precision.step == b->precision.step && a->precision.weld == b->precision.weld &&
                 a->precision.crack == b->precision.crack);
     assert_true(a->up == b->up && a->outside == b->outside && a->model_count == b->model_count);
+    assert_true(a->kind == b->kind && a->game == b->game);
+    assert_memory_equal(&a->precedence, &b->precedence, sizeof a->precedence);
     ASSERT_SAME(*a, *b, text);
     ASSERT_SAME(*a, *b, pairs);
     ASSERT_SAME(*a, *b, entities);
     ASSERT_SAME(*a, *b, objects);
     ASSERT_SAME(*a, *b, materials);
     ASSERT_SAME(*a, *b, mappings);
+    ASSERT_SAME(*a, *b, side_numbers);
     ASSERT_SAME(*a, *b, brushes);
     ASSERT_SAME(*a, *b, surfaces);
     ASSERT_SAME(*a, *b, points);
@@ -123,9 +127,10 @@ static void any_records_read_back(void **state)
         uint32_t *const records = BSP_NEW(*state, uint32_t, 3 * (size_t)count);
         for (uint32_t i = 0; i < 3 * count; i++)
             records[i] = (uint32_t)bsp_random_bits(&random) >> (i % 3 * 15);
-        const bsp_chunk chunk = bsp_chunk_pack(*state, *state, "test", "444", records, count);
+        const bsp_chunk chunk =
+            bsp_chunk_pack(*state, *state, "test", (bsp_layout){.fields32 = 3}, records, count);
         uint32_t *const read = BSP_NEW(*state, uint32_t, 3 * (size_t)count);
-        assert_true(bsp_chunk_unpack(*state, &chunk, "444", read));
+        assert_true(bsp_chunk_unpack(*state, &chunk, (bsp_layout){.fields32 = 3}, read));
         assert_memory_equal(read, records, chunk.raw_size);
     }
 }
@@ -162,7 +167,8 @@ static void inflation_bombs_are_refused(void **state)
 
     /* This one understates its size, and must not be inflated past it. */
     enum { ZEROS = 1 << 22 };
-    *meta = bsp_chunk_pack(*state, *state, "META", "1", BSP_NEW_ZEROED(*state, char, ZEROS), ZEROS);
+    *meta = bsp_chunk_pack(*state, *state, "META", (bsp_layout){.fields8 = 1},
+                           BSP_NEW_ZEROED(*state, char, ZEROS), ZEROS);
     meta->raw_size = 16;
     expect_refusal(*state, file_of(*state, &chunks), "does not inflate to the size");
     meta->raw_size = ZEROS + 1;
@@ -173,7 +179,8 @@ static void unknown_chunks_are_carried_or_refused(void **state)
 {
     const bsp_buffer file = small_file(*state);
     bsp_chunks chunks = chunks_of(*state, &file);
-    BSP_PUSH(*state, chunks, bsp_chunk_pack(*state, *state, "note", "1", "hello", 5));
+    BSP_PUSH(*state, chunks,
+             bsp_chunk_pack(*state, *state, "note", (bsp_layout){.fields8 = 1}, "hello", 5));
     const bsp_bytes extended = file_of(*state, &chunks);
     const bsp_level level = sketch_decode(*state, extended);
     const bsp_buffer rewritten = sketch_encode(*state, &level);
@@ -192,54 +199,78 @@ static void a_later_version_is_named(void **state)
     const uInt directory_size = DIRECTORY_AT + ENTRY_SIZE * bsp_load32(file.items + COUNT_AT);
     bsp_store32(file.items + VERSION_AT, BSP_FORMAT_VERSION + 1);
     bsp_store32(file.items + directory_size, (uint32_t)crc32(0, file.items, directory_size));
-    expect_refusal(*state, bsp_buffer_bytes(&file), "format version 2");
+    expect_refusal(*state, bsp_buffer_bytes(&file), "format version 3");
 }
 
-static void expect_unsound(const bsp_level *level, const char *words)
+static void expect_invalid(const bsp_level *level, const char *words)
 {
     const bsp_buffer file = sketch_encode(level->scene.arena, level);
     expect_refusal(level->scene.arena, bsp_buffer_bytes(&file), words);
 }
 
-static void unsound_levels_are_refused(void **state)
+static void invalid_levels_are_refused(void **state)
 {
     bsp_level level = small_level(*state, BSP_TREE_SOLID);
     level.nodes.items[1].children[BSP_FRONT] = 0;
-    expect_unsound(&level, "do not form a tree");
+    expect_invalid(&level, "do not form a tree");
     level.faces.items[0].corners = (bsp_range){0, level.face_corners.count};
-    expect_unsound(&level, "corners overlap");
+    expect_invalid(&level, "corners overlap");
     level.vertices.items[2].at.x = (double)NAN;
-    expect_unsound(&level, "vertex 2");
+    expect_invalid(&level, "vertex 2");
     level.face_corners.items[1] = level.vertices.count;
-    expect_unsound(&level, "face corner 1");
+    expect_invalid(&level, "face corner 1");
     level.leaves.items[0].faces = (bsp_range){1, UINT32_MAX};
-    expect_unsound(&level, "leaf 0");
+    expect_invalid(&level, "leaf 0");
+    level.scene.precedence.rows[BSP_BRUSH_TYPE_SKY].contents_rank = BSP_BRUSH_TYPE_SOLID;
+    expect_invalid(&level, "PREC");
     level.scene.precision.step = 3;
-    expect_unsound(&level, "HEAD");
+    expect_invalid(&level, "HEAD");
 }
 
-/* The file stays as it is once its version is released. Its source says how it was made. */
-static void version_1_still_opens(void **state)
+static bsp_level stored_level(bsp_arena *arena, const char *name)
 {
     const char *const folder = getenv("SOURCE_DIR");
     const char *const path =
-        bsp_alloc_printf(*state, "%s/testdata/version-1.bspz", folder ? folder : ".");
+        bsp_alloc_printf(arena, "%s/testdata/versions/%s.bspz", folder ? folder : ".", name);
     bsp_level level;
     bsp_error err;
-    assert_int_equal(bsp_level_load(*state, path, 1, &level, &err), BSP_OK);
-    assert_int_equal(level.models.count, 2);
-    assert_string_equal(bsp_scene_value(&level.scene, 0, "message"), "Version 1");
-    assert_true(sketch_verifies(*state, &level));
+    assert_int_equal(bsp_level_load(arena, path, 1, &level, &err), BSP_OK);
+    return level;
+}
+
+static void version_1_is_migrated_and_keeps_its_rules(void **state)
+{
+    assert_int_equal(stored_level(*state, "1-mesh").scene.kind, BSP_SOURCE_MESH);
+    assert_int_equal(stored_level(*state, "1-plan").scene.kind, BSP_SOURCE_PLAN);
+    assert_int_equal(stored_level(*state, "1-doom").scene.kind, BSP_SOURCE_PLAN);
+
+    const bsp_level old = stored_level(*state, "1-solid");
+    assert_int_equal(old.scene.kind, BSP_SOURCE_MAP);
+    assert_string_equal(bsp_scene_value(&old.scene, 0, "message"), "Every type of brush");
+    uint32_t clips = 0;
+    for (uint32_t i = 0; i < old.scene.brushes.count; i++)
+        clips += old.scene.brushes.items[i].clips == BSP_CLIP_WALKERS;
+    assert_int_equal(clips, 1);
+
+    const bsp_buffer file = sketch_encode(*state, &old);
+    assert_int_equal(bsp_container_version(bsp_buffer_bytes(&file)), BSP_FORMAT_VERSION);
+    const bsp_level rewritten = sketch_decode(*state, bsp_buffer_bytes(&file));
+    assert_same_scene(&old.scene, &rewritten.scene);
+    assert_true(sketch_verifies(*state, &rewritten));
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        UNIT_TEST(a_level_reads_back_as_written), UNIT_TEST(any_records_read_back),
-        UNIT_TEST(every_truncation_is_refused),   UNIT_TEST(every_flipped_bit_is_refused),
-        UNIT_TEST(inflation_bombs_are_refused),   UNIT_TEST(unknown_chunks_are_carried_or_refused),
-        UNIT_TEST(a_later_version_is_named),      UNIT_TEST(unsound_levels_are_refused),
-        UNIT_TEST(version_1_still_opens),
+        UNIT_TEST(a_level_reads_back_as_written),
+        UNIT_TEST(any_records_read_back),
+        UNIT_TEST(every_truncation_is_refused),
+        UNIT_TEST(every_flipped_bit_is_refused),
+        UNIT_TEST(inflation_bombs_are_refused),
+        UNIT_TEST(unknown_chunks_are_carried_or_refused),
+        UNIT_TEST(a_later_version_is_named),
+        UNIT_TEST(invalid_levels_are_refused),
+        UNIT_TEST(version_1_is_migrated_and_keeps_its_rules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -300,7 +300,7 @@ static void a_plan_blocks_rays_at_any_height(void **state)
     const test_scene scene =
         scene_of_text(*state, "plan.obj", "v 0 0 0\nv 9 0 0\nv 9 5 0\nv 2 7 0\nl 1 2 3 4 1\n");
     const bsp_index *const index = scene_compile(*state, &scene, BSP_TREE_SOLID);
-    assert_true(index->level->scene.is_plan && !index->models[0].has_sheets);
+    assert_true(bsp_scene_is_plan(&index->level->scene) && !index->models[0].has_sheets);
     check_seams(*state, index, 0, &(bsp_random){5});
 }
 
