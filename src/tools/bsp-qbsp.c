@@ -1,9 +1,10 @@
 /* bsp-qbsp: the command line of Quake's qbsp. */
-#include "formats/bsp/file.h"
+#include "formats/bsp/decoded.h"
 #include "pipeline/compile.h"
 #include "pipeline/export.h"
 #include "pipeline/side_files.h"
 #include "targets/quake/entities.h"
+#include "targets/quake/submodels.h"
 #include "tools/cli/commit.h"
 #include "tools/quake/front.h"
 
@@ -89,23 +90,24 @@ static void declare(tool_front *front, tool_options *flags)
     declare_lacking_flags(front, flags);
 }
 
-static bsp_status replace_entities(tool_front *front, const bsp_scene *scene, bsp_error *err)
+static bsp_status replace_entities(tool_front *front, bsp_scene *scene, bsp_error *err)
 {
-    enum { MODEL_SIZE = 64 };
     const char *const path = front->bsp.path;
     bsp_quake_file file;
     bsp_transaction_rewrites(&front->transaction, path);
-    bsp_status status = bsp_quake_file_load(front->arena, path, &file, err);
+    bsp_status status = bsp_quake_load(front->arena, path, &file, err);
     if (status != BSP_OK)
         return status;
-    if (bsp_quake_is_quake2(file.dialect) ||
-        file.lumps[BSP_QUAKE_MODELS].size != (size_t)scene->model_count * MODEL_SIZE)
-        return bsp_fail(err, BSP_BAD_INPUT, (bsp_place){path, 0},
-                        "its models are not the map's %u; build it again without -onlyents",
-                        scene->model_count);
-    file.lumps[BSP_QUAKE_ENTITIES] = bsp_quake_entity_lump(front->arena, scene, &front->warnings);
+    if (bsp_quake_is_quake2(file.dialect))
+        return bsp_fail(
+            err, BSP_BAD_INPUT, (bsp_place){path, 0},
+            "-onlyents cannot update a .bsp of Quake 2, whose areas depend on its entities");
+    status = bsp_quake_match_submodels(front->arena, scene, &file, &front->warnings, err);
+    if (status != BSP_OK)
+        return status;
+    file.entity_text = bsp_quake_entity_lump(front->arena, scene, &front->warnings);
     status = bsp_transaction_add(&front->transaction, &front->bsp,
-                                 bsp_quake_file_bytes(front->arena, &file), err);
+                                 bsp_quake_encode(front->arena, &file), err);
     if (status == BSP_OK)
         tool_front_say(front, "%s: replaced the entities", path);
     return status;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "common/base/text.h"
+
 /* Parses a copy of the text, and ends each quoted token in place. */
 typedef struct parser {
     bsp_arena *arena;
@@ -129,6 +131,18 @@ void bsp_quake_set_value(bsp_arena *arena, bsp_quake_entity *entity, const char 
         pair->value = value;
     else
         BSP_PUSH(arena, entity->pairs, (bsp_quake_pair){key, value});
+}
+
+bool bsp_quake_entity_origin(const bsp_quake_entity *entity, bsp_vec3 *origin)
+{
+    const char *text = bsp_quake_value(entity, "origin");
+    for (int axis = 0; axis < 3 && text; axis++) {
+        text = bsp_text_number(text + strspn(text, " \t"), &origin->v[axis]);
+        text = text && isfinite(origin->v[axis]) ? text : NULL;
+    }
+    if (!text)
+        *origin = bsp_vec3_of(0, 0, 0);
+    return text != NULL;
 }
 
 uint32_t bsp_quake_entity_model(const bsp_quake_entity *entity)

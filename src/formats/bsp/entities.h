@@ -3,6 +3,7 @@
 #define BSP_FORMATS_BSP_ENTITIES_H
 
 #include "common/base/array.h"
+#include "common/geometry/vec3.h"
 
 /* The bytes between the quotes, with no escapes decoded. */
 typedef struct bsp_quake_pair {
@@ -28,6 +29,9 @@ const char *bsp_quake_value(const bsp_quake_entity *entity, const char *key);
 /* Replaces that value, or adds the pair. Borrows both strings. */
 void bsp_quake_set_value(bsp_arena *arena, bsp_quake_entity *entity, const char *key,
                          const char *value);
+
+/* False, with a zero origin, unless "origin" begins with three finite numbers. */
+bool bsp_quake_entity_origin(const bsp_quake_entity *entity, bsp_vec3 *origin);
 
 /* N for an entity with "model" "*N", and else BSP_NONE. The file may have no such model. */
 uint32_t bsp_quake_entity_model(const bsp_quake_entity *entity);

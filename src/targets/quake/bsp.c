@@ -1,5 +1,6 @@
 /* Exports a level as a Quake .bsp, by running the stages of this folder in order. */
 #include "common/base/file.h"
+#include "formats/bsp/textures.h"
 #include "targets/quake/clipnodes.h"
 #include "targets/quake/entities.h"
 #include "targets/quake/faces.h"
@@ -61,21 +62,18 @@ bsp_status bsp_export_bsp(bsp_arena *arena, const bsp_level *level, const char *
     bsp_quake_add_trees(&tables, &numbering, face_starts);
     bsp_quake_add_clipnodes(&tables);
 
-    bsp_quake_file file = {0};
-    status = choose_dialect(&tables, &file, err);
+    bsp_quake_file *const file = &tables.file;
+    status = choose_dialect(&tables, file, err);
     if (status != BSP_OK)
         return status;
-    bsp_quake_pack(&tables, &file);
-    file.lumps[BSP_QUAKE_ENTITIES] =
-        bsp_quake_entity_lump(arena, &level->scene, &options->warnings);
-    file.lumps[BSP_QUAKE_TEXTURES] =
-        bsp_quake_texture_lump(arena, &textures.list, !options->quake.no_pixels);
+    file->entity_text = bsp_quake_entity_lump(arena, &level->scene, &options->warnings);
+    bsp_quake_set_textures(arena, file, &textures.list, !options->quake.no_pixels);
     const bsp_quake_pvs pvs = {level->pvs.items, level->clusters.count, numbering.clusters.items,
                                numbering.clusters.count};
     if (level->pvs.count > 0)
-        bsp_quake_set_visibility(arena, &file, &pvs, 0);
+        bsp_quake_set_visibility(arena, file, &pvs, 0);
 
-    BSP_PUSH(arena, *files, (bsp_export_file){path, bsp_quake_file_bytes(arena, &file)});
+    BSP_PUSH(arena, *files, (bsp_export_file){path, bsp_quake_encode(arena, file)});
     add_file(arena, files, path, ".texinfo.json", texinfos.json);
     add_file(arena, files, path, ".content.json", bsp_quake_content_json(arena, level, &numbering));
     /* Remove any that another compiler left, since older light tools would apply it. */

@@ -17,7 +17,7 @@ bsp_box bsp_quake_hull_box(int hull)
 static int32_t add_clipnode(bsp_quake_tables *tables, bsp_hash_index *index,
                             bsp_quake_clipnode clipnode)
 {
-    return (int32_t)BSP_INTERN(tables->arena, tables->clipnodes, index, &clipnode);
+    return (int32_t)BSP_INTERN(tables->arena, tables->file.clipnodes, index, &clipnode);
 }
 
 /* A headnode must be a clipnode, even where the whole hull has one contents. */
@@ -79,42 +79,47 @@ static void add_hull(bsp_quake_tables *tables, bsp_hash_index *index,
         }
     }
     for (uint32_t i = 0; i < expanded.model_count; i++)
-        tables->models[i].headnodes[hull] =
+        tables->file.models.items[i].heads[hull] =
             headnode_for(tables, index, child_of(&hulls, numbers, hulls.roots[i]));
     bsp_arena_free(scratch);
 }
 
 static void reverse(bsp_quake_tables *tables)
 {
-    const uint32_t count = tables->clipnodes.count;
+    const uint32_t count = tables->file.clipnodes.count;
     const int32_t last = (int32_t)count - 1;
     bsp_quake_clipnode *const reversed = BSP_NEW(tables->arena, bsp_quake_clipnode, count);
     for (uint32_t i = 0; i < count; i++) {
-        reversed[i] = tables->clipnodes.items[count - 1 - i];
+        reversed[i] = tables->file.clipnodes.items[count - 1 - i];
         for (int side = 0; side < 2; side++)
             if (reversed[i].children[side] >= 0)
                 reversed[i].children[side] = last - reversed[i].children[side];
     }
-    tables->clipnodes.items = reversed;
-    tables->clipnodes.capacity = count;
+    tables->file.clipnodes.items = reversed;
+    tables->file.clipnodes.capacity = count;
     for (uint32_t i = 0; i < tables->level->models.count; i++)
         for (int hull = 1; hull < BSP_QUAKE_HULLS; hull++)
-            tables->models[i].headnodes[hull] = last - tables->models[i].headnodes[hull];
+            tables->file.models.items[i].heads[hull] =
+                last - tables->file.models.items[i].heads[hull];
 }
 
 void bsp_quake_add_clipnodes(bsp_quake_tables *tables)
 {
     bsp_arena *const scratch = bsp_arena_child(tables->arena);
     bsp_hull_brushes brushes = bsp_hull_brushes_of(scratch, tables->level, FARTHEST_REACH);
-    for (uint32_t i = 0; i < brushes.model_count; i++)
-        bsp_box_add_box(&tables->models[i].box, &brushes.model_boxes[i]);
+    for (uint32_t i = 0; i < brushes.model_count; i++) {
+        bsp_box_add_box(&tables->model_boxes[i], &brushes.model_boxes[i]);
+        const bsp_box shrunk = bsp_box_grown(tables->model_boxes[i], -1); /* Engines grow it. */
+        tables->file.models.items[i].bounds = bsp_bounds_around(&shrunk);
+    }
 
     bsp_hash_index index = {0};
     for (int hull = BSP_QUAKE_HULLS - 1; hull > 0; hull--) {
         if (!tables->options->quake.no_hulls)
             add_hull(tables, &index, &brushes, hull);
         for (uint32_t i = 0; tables->options->quake.no_hulls && i < brushes.model_count; i++)
-            tables->models[i].headnodes[hull] = headnode_for(tables, &index, BSP_QUAKE_EMPTY);
+            tables->file.models.items[i].heads[hull] =
+                headnode_for(tables, &index, BSP_QUAKE_EMPTY);
     }
     reverse(tables);
     bsp_arena_free(scratch);

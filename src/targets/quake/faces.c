@@ -18,40 +18,45 @@ static int32_t surfedge_for(face_builder *self, uint32_t from, uint32_t to)
     bsp_hash_probe probe =
         bsp_hash_find(&self->edge_index, bsp_hash_mix(bsp_hash_mix(0, to), from));
     for (uint32_t i; (i = bsp_hash_next(&probe)) != BSP_NONE;) {
-        const uint32_t *const ends = tables->edges.items[i].vertices;
+        const uint32_t *const ends = tables->file.edges.items[i].vertices;
         if (ends[0] == to && ends[1] == from && !self->shared.items[i]) {
             self->shared.items[i] = true;
             return -(int32_t)i;
         }
     }
     bsp_hash_add(self->scratch, &self->edge_index, bsp_hash_mix(bsp_hash_mix(0, from), to),
-                 tables->edges.count);
+                 tables->file.edges.count);
     BSP_PUSH(self->scratch, self->shared, false);
-    BSP_PUSH(tables->arena, tables->edges, (bsp_quake_edge){{from, to}});
-    return (int32_t)tables->edges.count - 1;
+    BSP_PUSH(tables->arena, tables->file.edges, (bsp_quake_edge){{from, to}});
+    return (int32_t)tables->file.edges.count - 1;
 }
 
 static bsp_vec3 corner_of(const face_builder *self, bsp_quake_ring ring, uint32_t corner)
 {
-    return bsp_quake_point(self->tables->vertices.items[ring.vertices[corner % ring.count]].at);
+    return bsp_quake_point(
+        self->tables->file.vertices.items[ring.vertices[corner % ring.count]].at);
 }
 
 static void add_face(face_builder *self, bsp_quake_ring ring, uint32_t first, uint32_t texinfo)
 {
     bsp_quake_tables *const tables = self->tables;
     const bsp_plane_ref plane = tables->level->faces.items[ring.face].plane;
-    bsp_quake_face face = {.plane = bsp_quake_plane_of(tables, &tables->level->scene, plane),
-                           .side = bsp_plane_is_flipped(plane),
-                           .surfedges = {tables->surfedges.count, ring.count},
-                           .texinfo = texinfo,
-                           .box = bsp_box_empty()};
+    const bsp_quake_face face = {
+        .plane = bsp_quake_plane_of(tables, &tables->level->scene, plane),
+        .side = bsp_plane_is_flipped(plane),
+        .surfedges = {tables->file.surfedges.count, ring.count},
+        .texinfo = texinfo,
+        .styles = {BSP_QUAKE_NO_STYLE, BSP_QUAKE_NO_STYLE, BSP_QUAKE_NO_STYLE, BSP_QUAKE_NO_STYLE},
+        .lightmap = BSP_NONE};
+    bsp_box box = bsp_box_empty();
     for (uint32_t i = first; i < first + ring.count; i++) {
         const int32_t surfedge =
             surfedge_for(self, ring.vertices[i % ring.count], ring.vertices[(i + 1) % ring.count]);
-        BSP_PUSH(tables->arena, tables->surfedges, surfedge);
-        bsp_box_add(&face.box, corner_of(self, ring, i));
+        BSP_PUSH(tables->arena, tables->file.surfedges, surfedge);
+        bsp_box_add(&box, corner_of(self, ring, i));
     }
-    BSP_PUSH(tables->arena, tables->faces, face);
+    BSP_PUSH(tables->arena, tables->file.faces, face);
+    BSP_PUSH(tables->arena, tables->face_boxes, box);
 }
 
 static double doubled_area(const face_builder *self, bsp_quake_ring ring, uint32_t first,
@@ -152,7 +157,7 @@ bsp_status bsp_quake_add_faces(bsp_quake_tables *tables, const uint32_t *texinfo
         return status;
 
     /* Edge 0 could not be reversed, so it is not used. */
-    BSP_PUSH(tables->arena, tables->edges, (bsp_quake_edge){{0, 0}});
+    BSP_PUSH(tables->arena, tables->file.edges, (bsp_quake_edge){{0, 0}});
     BSP_PUSH(self.scratch, self.shared, true);
     uint32_t *const firsts = BSP_NEW(tables->arena, uint32_t, (size_t)level->faces.count + 1);
     uint32_t next = 0;
@@ -160,12 +165,12 @@ bsp_status bsp_quake_add_faces(bsp_quake_tables *tables, const uint32_t *texinfo
         const bsp_range faces = level->models.items[model].faces;
         self.edge_index = (bsp_hash_index){0};
         for (uint32_t face = faces.first; face < bsp_range_end(faces); face++) {
-            firsts[face] = tables->faces.count;
+            firsts[face] = tables->file.faces.count;
             for (; next < rings.count && rings.items[next].face == face; next++)
                 add_ring(&self, rings.items[next], texinfos[face]);
         }
     }
-    firsts[level->faces.count] = tables->faces.count;
+    firsts[level->faces.count] = tables->file.faces.count;
     *starts = firsts;
     bsp_arena_free(self.scratch);
     return BSP_OK;

@@ -22,12 +22,13 @@ static uint32_t vertex_at(subdivider *self, bsp_vec3 point)
     /* Adding zero turns -0 into 0. */
     const bsp_quake_vertex vertex = {
         {(float)point.x + 0.0F, (float)point.y + 0.0F, (float)point.z + 0.0F}};
-    return BSP_INTERN(self->tables->arena, self->tables->vertices, &self->vertex_index, &vertex);
+    return BSP_INTERN(self->tables->arena, self->tables->file.vertices, &self->vertex_index,
+                      &vertex);
 }
 
 static bsp_vec3 point_of(const subdivider *self, uint32_t vertex)
 {
-    return bsp_quake_point(self->tables->vertices.items[vertex].at);
+    return bsp_quake_point(self->tables->file.vertices.items[vertex].at);
 }
 
 static double texel_of(const subdivider *self, const float row[4], uint32_t vertex)
@@ -176,7 +177,7 @@ static bool cut_ring(subdivider *self, bsp_quake_ring ring, const float row[4], 
 static bool cut_if_too_large(subdivider *self, bsp_quake_ring ring,
                              const bsp_quake_texinfo *texinfo, bsp_quake_ring parts[2])
 {
-    for (int axis = 0; axis < 2 && !texinfo->unlit; axis++) {
+    for (int axis = 0; axis < 2 && !(texinfo->flags & BSP_QUAKE_TEXINFO_SPECIAL); axis++) {
         const float *const row = texinfo->rows[axis];
         const extent span = extent_of(self, ring, row);
         if (span.most - span.least > self->most_texels - MARGIN) {
@@ -194,7 +195,7 @@ static double fewest_parts(const subdivider *self, bsp_quake_ring ring,
     const float *const s = texinfo->rows[0];
     const float *const t = texinfo->rows[1];
     double doubled = 0;
-    for (uint32_t i = 0; i < ring.count && !texinfo->unlit; i++) {
+    for (uint32_t i = 0; i < ring.count && !(texinfo->flags & BSP_QUAKE_TEXINFO_SPECIAL); i++) {
         const uint32_t a = ring.vertices[i];
         const uint32_t b = ring.vertices[bsp_ring_next(i, ring.count)];
         doubled += (texel_of(self, s, a) + texel_of(self, s, b)) *
@@ -225,7 +226,7 @@ bsp_status bsp_quake_subdivide(bsp_quake_tables *tables, bsp_arena *arena, const
     for (uint32_t face = 0; face < level->faces.count; face++) {
         if (texinfos[face] == BSP_NONE)
             continue;
-        const bsp_quake_texinfo *const texinfo = &tables->texinfos.items[texinfos[face]];
+        const bsp_quake_texinfo *const texinfo = &tables->file.texinfos.items[texinfos[face]];
         BSP_PUSH(arena, pending, ring_of_face(&self, face));
         if (rings->count + fewest_parts(&self, BSP_LAST(pending), texinfo) >= MOST_RINGS)
             return refuse_face(level, face, err);

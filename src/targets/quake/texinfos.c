@@ -5,6 +5,14 @@
 #include "common/base/text.h"
 #include "targets/quake/light_flags.h"
 
+/* Texinfos that differ only in what the light tool is told about them are still kept apart. */
+typedef struct flagged_texinfo {
+    bsp_quake_texinfo texinfo;
+    uint32_t light_flags;
+} flagged_texinfo;
+
+typedef BSP_ARRAY(flagged_texinfo) flagged_texinfos;
+
 static bsp_vec3 direction_of(const double row[4])
 {
     return bsp_vec3_of(row[0], row[1], row[2]);
@@ -71,26 +79,26 @@ static bool is_unlit(const bsp_quake_tables *tables, const bsp_surface *surface,
     return bsp_quake_key_number(scene, entity, "_litwater", split) <= 0;
 }
 
-static bsp_quake_texinfo texinfo_of(const bsp_quake_tables *tables,
-                                    const bsp_quake_textures *textures,
-                                    bsp_quake_light_flag_table *flags, const bsp_surface *surface)
+static flagged_texinfo texinfo_of(const bsp_quake_tables *tables,
+                                  const bsp_quake_textures *textures,
+                                  bsp_quake_light_flag_table *flags, const bsp_surface *surface)
 {
     bsp_quake_texinfo texinfo = {.texture = textures->by_material[surface->material]};
     const bsp_miptex *const texture = &textures->list.items[texinfo.texture];
     set_rows(tables, surface, texture, &texinfo);
-    texinfo.unlit = is_unlit(tables, surface, texture->name);
-    texinfo.light_flags = bsp_quake_light_flags_of(flags, surface, texinfo.unlit);
-    return texinfo;
+    const bool unlit = is_unlit(tables, surface, texture->name);
+    texinfo.flags = unlit ? BSP_QUAKE_TEXINFO_SPECIAL : 0;
+    return (flagged_texinfo){texinfo, bsp_quake_light_flags_of(flags, surface, unlit)};
 }
 
-static bsp_bytes texinfo_json(const bsp_quake_tables *tables,
+static bsp_bytes texinfo_json(const bsp_quake_tables *tables, const flagged_texinfos *texinfos,
                               const bsp_quake_light_flag_table *flags)
 {
     bsp_buffer json = {0};
     BSP_PUSH(tables->arena, json, '{');
-    for (uint32_t i = 0; i < tables->texinfos.count; i++)
+    for (uint32_t i = 0; i < texinfos->count; i++)
         bsp_buffer_printf(tables->arena, &json, "%s\n\"%u\": %s", i > 0 ? "," : "", i,
-                          bsp_quake_light_flags_text(flags, tables->texinfos.items[i].light_flags));
+                          bsp_quake_light_flags_text(flags, texinfos->items[i].light_flags));
     bsp_buffer_printf(tables->arena, &json, "\n}\n");
     return bsp_buffer_bytes(&json);
 }
@@ -101,6 +109,7 @@ bsp_quake_face_texinfos bsp_quake_add_texinfos(bsp_quake_tables *tables,
     const bsp_level *const level = tables->level;
     bsp_arena *const scratch = bsp_arena_child(tables->arena);
     bsp_quake_light_flag_table flags = bsp_quake_light_flag_table_start(scratch, &level->scene);
+    flagged_texinfos texinfos = {0};
     bsp_hash_index index = {0};
     uint32_t *const by_surface = bsp_alloc_nones(scratch, level->scene.surfaces.count);
     uint32_t *const by_face = bsp_alloc_nones(tables->arena, level->faces.count);
@@ -109,13 +118,15 @@ bsp_quake_face_texinfos bsp_quake_add_texinfos(bsp_quake_tables *tables,
             continue;
         const uint32_t surface = level->faces.items[i].surface;
         if (by_surface[surface] == BSP_NONE) {
-            const bsp_quake_texinfo texinfo =
+            const flagged_texinfo texinfo =
                 texinfo_of(tables, textures, &flags, &level->scene.surfaces.items[surface]);
-            by_surface[surface] = BSP_INTERN(tables->arena, tables->texinfos, &index, &texinfo);
+            by_surface[surface] = BSP_INTERN(tables->arena, texinfos, &index, &texinfo);
         }
         by_face[i] = by_surface[surface];
     }
-    const bsp_quake_face_texinfos result = {by_face, texinfo_json(tables, &flags)};
+    for (uint32_t i = 0; i < texinfos.count; i++)
+        BSP_PUSH(tables->arena, tables->file.texinfos, texinfos.items[i].texinfo);
+    const bsp_quake_face_texinfos result = {by_face, texinfo_json(tables, &texinfos, &flags)};
     bsp_arena_free(scratch);
     return result;
 }

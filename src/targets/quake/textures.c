@@ -3,7 +3,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "common/base/bytes.h"
 #include "common/base/file.h"
 #include "common/base/string_map.h"
 #include "common/base/text.h"
@@ -191,30 +190,4 @@ bsp_status bsp_quake_find_textures(bsp_arena *arena, const bsp_level *level,
             textures->by_material[material] = add_for_material(&self, material);
     }
     return status;
-}
-
-bsp_bytes bsp_quake_texture_lump(bsp_arena *arena, const bsp_miptexes *list, bool with_pixels)
-{
-    bsp_buffer lump = {0};
-    bsp_buffer_put32(arena, &lump, list->count);
-    for (uint32_t i = 0; i < list->count; i++)
-        bsp_buffer_put32(arena, &lump, 0);
-    for (uint32_t i = 0; i < list->count; i++) {
-        const bsp_miptex *const miptex = &list->items[i];
-        bsp_store32(lump.items + 4 * ((size_t)i + 1), lump.count);
-        bsp_buffer_append(arena, &lump, miptex->name, sizeof miptex->name);
-        bsp_buffer_put32(arena, &lump, miptex->width);
-        bsp_buffer_put32(arena, &lump, miptex->height);
-        size_t start = BSP_MIPTEX_HEADER_SIZE;
-        for (int level = 0; level < BSP_MIPTEX_LEVELS; level++) {
-            bsp_buffer_put32(arena, &lump, with_pixels ? (uint32_t)start : 0);
-            start += bsp_miptex_level_size(miptex, level);
-        }
-        for (int level = 0; with_pixels && level < BSP_MIPTEX_LEVELS; level++)
-            bsp_buffer_append(arena, &lump, miptex->levels[level],
-                              bsp_miptex_level_size(miptex, level));
-        while (lump.count % 4 != 0)
-            BSP_PUSH(arena, lump, 0);
-    }
-    return bsp_buffer_bytes(&lump);
 }

@@ -16,6 +16,4 @@ bsp_status bsp_quake_find_textures(bsp_arena *arena, const bsp_level *level,
                                    const bsp_export_options *options, bsp_quake_textures *textures,
                                    bsp_error *err);
 
-bsp_bytes bsp_quake_texture_lump(bsp_arena *arena, const bsp_miptexes *list, bool with_pixels);
-
 #endif

@@ -12,6 +12,7 @@ typedef struct tree_builder {
     const uint32_t *face_starts;
     bsp_arena *scratch;
     bsp_box *cells;                    /* By leaf of the level: a box around it. */
+    bsp_box *leaf_boxes, *node_boxes;  /* Of the .bsp, before rounding. */
     BSP_ARRAY(bsp_keyed) marksurfaces; /* A leaf of the .bsp, and a face. */
 } tree_builder;
 
@@ -75,12 +76,12 @@ static void mark_faces(tree_builder *self, uint32_t leaf, uint32_t marking_leaf)
     for (uint32_t i = faces.first; i < bsp_range_end(faces); i++) {
         const uint32_t *const parts = &self->face_starts[self->level->leaf_faces.items[i]];
         for (uint32_t face = parts[0]; face < parts[1]; face++) {
-            const bsp_box *const box = &self->tables->faces.items[face].box;
+            const bsp_box *const box = &self->tables->face_boxes.items[face];
             if (!bsp_box_overlaps(box, &cell))
                 continue;
             BSP_PUSH(self->scratch, self->marksurfaces, (bsp_keyed){number, face});
             if (marking_leaf != leaf)
-                bsp_box_add_box(&self->tables->leaves.items[number].box, box);
+                bsp_box_add_box(&self->leaf_boxes[number], box);
         }
     }
 }
@@ -140,18 +141,37 @@ static void mark_from_neighbours(tree_builder *self, uint32_t leaf, uint32_t *re
 static void add_marksurfaces(tree_builder *self)
 {
     bsp_quake_tables *const tables = self->tables;
-    uint32_t *const last_marker = bsp_alloc_nones(self->scratch, tables->faces.count);
+    uint32_t *const last_marker = bsp_alloc_nones(self->scratch, tables->file.faces.count);
     bsp_sort(self->scratch, self->marksurfaces.items, self->marksurfaces.count);
     for (uint32_t i = 0; i < self->marksurfaces.count; i++) {
         const bsp_keyed mark = self->marksurfaces.items[i];
         if (last_marker[mark.item] == mark.key)
             continue;
         last_marker[mark.item] = mark.key;
-        bsp_range *const marksurfaces = &tables->leaves.items[mark.key].marksurfaces;
+        bsp_range *const marksurfaces = &tables->file.leaves.items[mark.key].marksurfaces;
         if (marksurfaces->count++ == 0)
-            marksurfaces->first = tables->marksurfaces.count;
-        BSP_PUSH(tables->arena, tables->marksurfaces, mark.item);
+            marksurfaces->first = tables->file.marksurfaces.count;
+        BSP_PUSH(tables->arena, tables->file.marksurfaces, mark.item);
     }
+}
+
+/* Rounded outward to whole units. */
+static bsp_bounds whole_bounds(const bsp_box *box)
+{
+    bsp_bounds bounds = {0};
+    for (int axis = 0; axis < 3 && !bsp_box_is_empty(box); axis++) {
+        bounds.min[axis] = (float)floor(box->min.v[axis]);
+        bounds.max[axis] = (float)ceil(box->max.v[axis]);
+    }
+    return bounds;
+}
+
+static void add_leaf(tree_builder *self, int32_t contents, bsp_box box)
+{
+    bsp_quake_file *const file = &self->tables->file;
+    self->leaf_boxes[file->leaves.count] = box;
+    BSP_PUSH(self->tables->arena, file->leaves,
+             (bsp_quake_leaf){.contents = contents, .visibility = BSP_NONE});
 }
 
 static void add_leaves(tree_builder *self)
@@ -162,13 +182,10 @@ static void add_leaves(tree_builder *self)
         [BSP_CONTENTS_SLIME] = BSP_QUAKE_SLIME, [BSP_CONTENTS_LAVA] = BSP_QUAKE_LAVA};
     bsp_quake_tables *const tables = self->tables;
     const bsp_leaf *const leaves = self->level->leaves.items;
-    BSP_PUSH(tables->arena, tables->leaves,
-             (bsp_quake_leaf){.contents = BSP_QUAKE_SOLID, .box = bsp_box_empty()});
+    add_leaf(self, BSP_QUAKE_SOLID, bsp_box_empty());
     for (uint32_t i = 0; i < self->level->leaves.count; i++)
         if (self->numbering->leaves[i] > 0)
-            BSP_PUSH(
-                tables->arena, tables->leaves,
-                (bsp_quake_leaf){.contents = contents[leaves[i].contents], .box = self->cells[i]});
+            add_leaf(self, contents[leaves[i].contents], self->cells[i]);
 
     uint32_t *const reached_from = bsp_alloc_nones(self->scratch, self->level->clusters.count);
     for (uint32_t i = 0; i < self->level->leaves.count; i++) {
@@ -178,6 +195,8 @@ static void add_leaves(tree_builder *self)
             mark_from_neighbours(self, i, reached_from);
     }
     add_marksurfaces(self);
+    for (uint32_t i = 0; i < tables->file.leaves.count; i++)
+        tables->file.leaves.items[i].bounds = whole_bounds(&self->leaf_boxes[i]);
 }
 
 static bsp_range faces_from(const tree_builder *self, uint32_t first, uint32_t count)
@@ -190,22 +209,24 @@ static bsp_range faces_from(const tree_builder *self, uint32_t first, uint32_t c
 static void set_node(const tree_builder *self, int32_t number, bsp_quake_node node)
 {
     const bsp_quake_tables *const tables = self->tables;
-    node.box = bsp_box_empty();
+    bsp_box box = bsp_box_empty();
     for (int side = 0; side < 2; side++) {
         const int32_t child = node.children[side];
-        bsp_box_add_box(&node.box, child >= 0 ? &tables->nodes.items[child].box
-                                              : &tables->leaves.items[-1 - child].box);
+        bsp_box_add_box(&box,
+                        child >= 0 ? &self->node_boxes[child] : &self->leaf_boxes[-1 - child]);
     }
     for (uint32_t i = node.faces.first; i < bsp_range_end(node.faces); i++)
-        bsp_box_add_box(&node.box, &tables->faces.items[i].box);
-    tables->nodes.items[number] = node;
+        bsp_box_add_box(&box, &tables->face_boxes.items[i]);
+    self->node_boxes[number] = box;
+    node.bounds = whole_bounds(&box);
+    tables->file.nodes.items[number] = node;
 }
 
 static void add_nodes(const tree_builder *self)
 {
     bsp_quake_tables *const tables = self->tables;
     const bsp_quake_numbering *const numbering = self->numbering;
-    (void)BSP_EXTEND(tables->arena, tables->nodes, numbering->node_count);
+    (void)BSP_EXTEND(tables->arena, tables->file.nodes, numbering->node_count);
     for (uint32_t i = self->level->nodes.count; i-- > 0;) {
         const bsp_node *const node = &self->level->nodes.items[i];
         if (numbering->nodes[i] < 0)
@@ -232,12 +253,12 @@ static void add_model(const tree_builder *self, uint32_t number)
                      .plane = bsp_quake_plane_at(self->tables, bsp_vec3_of(0, 0, 1), far_below),
                      .children = {bsp_quake_number_of(self->numbering, model->root), -1}});
 
-    bsp_quake_model *const out = &self->tables->models[number];
-    *out = (bsp_quake_model){.box = bsp_box_of_bounds(&model->bounds),
-                             .headnodes = {headnode},
-                             .faces = faces_from(self, model->faces.first, model->faces.count)};
+    bsp_quake_model out = {.heads = {headnode},
+                           .faces = faces_from(self, model->faces.first, model->faces.count)};
     for (uint32_t i = model->leaves.first; i < bsp_range_end(model->leaves); i++)
-        out->leaf_count += self->numbering->leaves[i] > 0;
+        out.visleafs += self->numbering->leaves[i] > 0;
+    BSP_PUSH(self->tables->arena, self->tables->file.models, out);
+    self->tables->model_boxes[number] = bsp_box_of_bounds(&model->bounds);
 }
 
 void bsp_quake_add_trees(bsp_quake_tables *tables, const bsp_quake_numbering *numbering,
@@ -245,10 +266,12 @@ void bsp_quake_add_trees(bsp_quake_tables *tables, const bsp_quake_numbering *nu
 {
     tree_builder self = {tables, tables->level, numbering, face_starts,
                          .scratch = bsp_arena_child(tables->arena)};
+    self.leaf_boxes = BSP_NEW(self.scratch, bsp_box, numbering->leaf_count);
+    self.node_boxes = BSP_NEW(self.scratch, bsp_box, numbering->node_count);
     find_cells(&self);
     add_leaves(&self);
     add_nodes(&self);
-    tables->models = BSP_NEW(tables->arena, bsp_quake_model, tables->level->models.count);
+    tables->model_boxes = BSP_NEW(tables->arena, bsp_box, tables->level->models.count);
     for (uint32_t i = 0; i < tables->level->models.count; i++)
         add_model(&self, i);
     bsp_arena_free(self.scratch);

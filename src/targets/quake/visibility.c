@@ -4,24 +4,8 @@
 
 #include "common/base/bytes.h"
 #include "common/base/text.h"
-#include "formats/textures/wad.h"
-
-enum { AMBIENT_CHANNELS = 4, LEAF_VISIBILITY_AT = 4, TEXINFO_TEXTURE_AT = 32 };
-
-/* A zero byte is followed by the length of its run. */
-static void append_row(bsp_arena *arena, bsp_buffer *lump, const uint8_t *row, size_t size)
-{
-    BSP_RESERVE(arena, *lump, 2 * size);
-    for (size_t i = 0; i < size;) {
-        lump->items[lump->count++] = row[i];
-        if (row[i++] != 0)
-            continue;
-        uint8_t run = 1;
-        for (; i < size && row[i] == 0 && run < UINT8_MAX; i++)
-            run++;
-        lump->items[lump->count++] = run;
-    }
-}
+#include "formats/bsp/pvs.h"
+#include "formats/bsp/textures.h"
 
 static const uint8_t *row_of(const bsp_quake_pvs *pvs, uint32_t cluster)
 {
@@ -51,7 +35,7 @@ static bsp_bytes quake2_lump(bsp_arena *arena, const bsp_quake_pvs *pvs)
     (void)BSP_EXTEND(arena, lump, 8 * (size_t)pvs->cluster_count);
     for (uint32_t i = 0; i < pvs->cluster_count; i++) {
         bsp_store32(lump.items + 4 + 8 * (size_t)i, lump.count);
-        append_row(arena, &lump, row_of(pvs, i), row_size);
+        bsp_quake_compress_row(arena, &lump, row_of(pvs, i), row_size);
 
         memset(heard, 0, row_size);
         list_visible(arena, pvs, i, &visible);
@@ -61,7 +45,7 @@ static bsp_bytes quake2_lump(bsp_arena *arena, const bsp_quake_pvs *pvs)
                 heard[k] |= row[k];
         }
         bsp_store32(lump.items + 8 + 8 * (size_t)i, lump.count);
-        append_row(arena, &lump, heard, row_size);
+        bsp_quake_compress_row(arena, &lump, heard, row_size);
     }
     return bsp_buffer_bytes(&lump);
 }
@@ -77,35 +61,28 @@ static unsigned ambient_of_texinfo(const bsp_quake_file *file, uint32_t texinfo)
                    {"sky", BSP_QUAKE_AMBIENT_SKY},
                    {"*slime", BSP_QUAKE_AMBIENT_SLIME},
                    {"*lava", BSP_QUAKE_AMBIENT_LAVA}};
-    const bsp_bytes lump = file->lumps[BSP_QUAKE_TEXTURES];
-    const size_t texture =
-        bsp_load32(bsp_quake_record(file, BSP_QUAKE_TEXINFOS, texinfo) + TEXINFO_TEXTURE_AT);
-    if (lump.size < BSP_MIPTEX_HEADER_SIZE || texture >= lump.size / 4 - 1)
-        return 0;
-    const size_t offset = bsp_load32(lump.data + 4 * (texture + 1));
-    for (size_t i = 0; offset <= lump.size - BSP_MIPTEX_HEADER_SIZE && i < BSP_COUNT_OF(sources);
-         i++)
-        if (bsp_text_starts_with((const char *)lump.data + offset, sources[i].prefix))
+    for (size_t i = 0; i < BSP_COUNT_OF(sources); i++)
+        if (bsp_text_starts_with(bsp_quake_texture_name(file, texinfo), sources[i].prefix))
             return sources[i].ambient;
     return 0;
 }
 
 static unsigned ambients_in_leaf(const bsp_quake_file *file, uint32_t leaf)
 {
-    const bsp_range marks = bsp_quake_leaf_marks(file, leaf);
+    const bsp_range marks = file->leaves.items[leaf].marksurfaces;
     unsigned ambients = 0;
     for (uint32_t i = marks.first; i < bsp_range_end(marks); i++)
         ambients |=
-            ambient_of_texinfo(file, bsp_quake_face_texinfo(file, bsp_quake_marked_face(file, i)));
+            ambient_of_texinfo(file, file->faces.items[file->marksurfaces.items[i]].texinfo);
     return ambients;
 }
 
-static void store_ambients(uint8_t levels[AMBIENT_CHANNELS], unsigned ambients)
+static void store_ambients(uint8_t levels[BSP_QUAKE_AMBIENT_CHANNELS], unsigned ambients)
 {
     /* The game has no sound for slime, so it borrows water's. */
     if (ambients & BSP_QUAKE_AMBIENT_SLIME)
         ambients = (ambients ^ BSP_QUAKE_AMBIENT_SLIME) | BSP_QUAKE_AMBIENT_WATER;
-    for (unsigned channel = 0; channel < AMBIENT_CHANNELS; channel++)
+    for (unsigned channel = 0; channel < BSP_QUAKE_AMBIENT_CHANNELS; channel++)
         levels[channel] = ambients >> channel & 1 ? UINT8_MAX : 0;
 }
 
@@ -136,15 +113,11 @@ void bsp_quake_set_visibility(bsp_arena *arena, bsp_quake_file *file, const bsp_
                               unsigned muted)
 {
     if (bsp_quake_is_quake2(file->dialect)) {
-        file->lumps[BSP_QUAKE_VISIBILITY] = quake2_lump(arena, pvs);
+        file->visibility = quake2_lump(arena, pvs);
         return;
     }
-    bsp_bytes *const old = &file->lumps[BSP_QUAKE_LEAVES];
-    const size_t leaf_size = old->size / bsp_quake_count(file, BSP_QUAKE_LEAVES);
-    uint8_t *const leaves = bsp_alloc_copy(arena, old->data, old->size, 1);
-    old->data = leaves;
-    for (size_t leaf = 1; leaf <= pvs->leaf_count; leaf++)
-        bsp_store32(leaves + leaf * leaf_size + LEAF_VISIBILITY_AT, UINT32_MAX);
+    for (uint32_t leaf = 1; leaf <= pvs->leaf_count; leaf++)
+        file->leaves.items[leaf].visibility = BSP_NONE;
 
     const membership members = membership_of(arena, file, pvs);
     const size_t row_size = bsp_pvs_row_size(pvs->leaf_count);
@@ -161,12 +134,12 @@ void bsp_quake_set_visibility(bsp_arena *arena, bsp_quake_file *file, const bsp_
                 row[j / 8] |= (uint8_t)(1U << j % 8);
         }
         for (uint32_t j = members.firsts[cluster]; j != BSP_NONE; j = members.nexts[j]) {
-            uint8_t *const leaf = leaves + ((size_t)j + 1) * leaf_size;
-            bsp_store32(leaf + LEAF_VISIBILITY_AT, lump.count);
+            bsp_quake_leaf *const leaf = &file->leaves.items[j + 1];
+            leaf->visibility = lump.count;
             if (file->dialect != BSP_QUAKE_HALF_LIFE)
-                store_ambients(leaf + leaf_size - AMBIENT_CHANNELS, heard & ~muted);
+                store_ambients(leaf->ambients, heard & ~muted);
         }
-        append_row(arena, &lump, row, row_size);
+        bsp_quake_compress_row(arena, &lump, row, row_size);
     }
-    file->lumps[BSP_QUAKE_VISIBILITY] = bsp_buffer_bytes(&lump);
+    file->visibility = bsp_buffer_bytes(&lump);
 }

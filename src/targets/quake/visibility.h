@@ -2,7 +2,7 @@
 #ifndef BSP_TARGETS_QUAKE_VISIBILITY_H
 #define BSP_TARGETS_QUAKE_VISIBILITY_H
 
-#include "formats/bsp/file.h"
+#include "formats/bsp/decoded.h"
 #include "formats/prt.h"
 
 /* What makes a sound in every leaf that sees it. */
@@ -23,7 +23,7 @@ typedef struct bsp_quake_pvs {
     uint32_t leaf_count;
 } bsp_quake_pvs;
 
-/* Fails unless the portals lie where the file's leaves meet. */
+/* Fails unless the portals lie where the file's leaves meet, and cover all its openings. */
 bsp_status bsp_quake_check_portals(bsp_arena *scratch, const bsp_quake_file *file,
                                    const bsp_prt *prt, bsp_error *err);
 

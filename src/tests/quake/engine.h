@@ -1,14 +1,8 @@
-/* A .bsp as an engine sees it: decoded afresh, and walked in floats with the engine's epsilon. */
+/* A .bsp as an engine sees it: walked in floats with the engine's epsilon. */
 #ifndef BSP_TESTS_QUAKE_ENGINE_H
 #define BSP_TESTS_QUAKE_ENGINE_H
 
 #include "targets/quake/tables.h"
-
-typedef struct engine_leaf {
-    int32_t contents, visibility;
-    bsp_box box;
-    bsp_range marks;
-} engine_leaf;
 
 typedef struct engine {
     bsp_arena *arena;
@@ -23,12 +17,6 @@ typedef struct engine_trace {
     double distance;
 } engine_trace;
 
-/* Field i of a record that has only 32-bit fields. */
-int32_t engine_int(const engine *self, bsp_quake_lump lump, uint32_t record, size_t i);
-bsp_vec3 engine_vector(const engine *self, bsp_quake_lump lump, uint32_t record, size_t i);
-
-engine_leaf engine_leaf_of(const engine *self, uint32_t leaf);
-bsp_quake_face engine_face(const engine *self, uint32_t face); /* Without its box. */
 bsp_quake_edge engine_surfedge(const engine *self, uint32_t surfedge);
 int32_t engine_head(const engine *self, uint32_t model, int hull);
 

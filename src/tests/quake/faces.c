@@ -59,16 +59,17 @@ static surface surface_of_level(bsp_arena *arena, const bsp_level *level)
 
 static bsp_vec3 corner_at(const engine *game, uint32_t surfedge, int end)
 {
-    return engine_vector(game, BSP_QUAKE_VERTICES, engine_surfedge(game, surfedge).vertices[end],
-                         0);
+    return bsp_quake_point(
+        game->file.vertices.items[engine_surfedge(game, surfedge).vertices[end]].at);
 }
 
 static bool fits_lightmap(const engine *game, const bsp_quake_face *face)
 {
-    enum { FLAGS_FIELD = 9, MOST_TEXELS = 240 };
+    enum { MOST_TEXELS = 240 };
+    const bsp_quake_texinfo *const texinfo = &game->file.texinfos.items[face->texinfo];
     bool fits = true;
     for (size_t row = 0; row < 2; row++) {
-        const bsp_vec3 axis = engine_vector(game, BSP_QUAKE_TEXINFOS, face->texinfo, 4 * row);
+        const bsp_vec3 axis = bsp_quake_point(texinfo->rows[row]);
         double least = HUGE_VAL;
         double most = -HUGE_VAL;
         for (uint32_t i = face->surfedges.first; i < bsp_range_end(face->surfedges); i++) {
@@ -77,7 +78,7 @@ static bool fits_lightmap(const engine *game, const bsp_quake_face *face)
         }
         fits &= most - least <= MOST_TEXELS;
     }
-    return fits || engine_int(game, BSP_QUAKE_TEXINFOS, face->texinfo, FLAGS_FIELD) == 1;
+    return fits || texinfo->flags == BSP_QUAKE_TEXINFO_SPECIAL;
 }
 
 /* Whether a face that is no sliver has a triangle with no area, when drawn as a fan. */
@@ -100,9 +101,9 @@ static void check_face(trial *self, uint32_t number, surface *all, bool *used)
 {
     enum { MOST_CORNERS = 60 };
     const engine *const game = &self->game;
-    const bsp_quake_face face = engine_face(game, number);
+    const bsp_quake_face face = game->file.faces.items[number];
     const bsp_vec3 apex = corner_at(game, face.surfedges.first, 0);
-    const bsp_vec3 normal = engine_vector(game, BSP_QUAKE_PLANES, face.plane, 0);
+    const bsp_vec3 normal = bsp_quake_point(game->file.planes.items[face.plane].normal);
     if (face.surfedges.count < 3 || face.surfedges.count > MOST_CORNERS)
         trial_fault(self, "a face has too few or too many edges", apex);
     if (sparkles(game, &face))
@@ -110,7 +111,7 @@ static void check_face(trial *self, uint32_t number, surface *all, bool *used)
     if (!fits_lightmap(game, &face))
         trial_fault(self, "a face is too large for a lightmap", apex);
     for (uint32_t i = face.surfedges.first; i < bsp_range_end(face.surfedges); i++) {
-        const int32_t edge = engine_int(game, BSP_QUAKE_SURFEDGES, i, 0);
+        const int32_t edge = game->file.surfedges.items[i];
         bool *const use = &used[edge < 0 ? -2 * edge + 1 : 2 * edge];
         if (edge == 0 || *use)
             trial_fault(self, "an edge is used twice the same way", apex);
@@ -125,19 +126,18 @@ static void check_face(trial *self, uint32_t number, surface *all, bool *used)
 /* An engine draws a face of the world only for an open leaf that marks it and is in view. */
 static void check_marks(trial *self)
 {
-    enum { FACE_COUNT_FIELD = 15 };
     const engine *const game = &self->game;
-    bool *const drawn =
-        BSP_NEW_ZEROED(self->arena, bool, bsp_quake_count(&game->file, BSP_QUAKE_FACES));
-    for (uint32_t i = 1; i < bsp_quake_count(&game->file, BSP_QUAKE_LEAVES); i++) {
-        const engine_leaf leaf = engine_leaf_of(game, i);
-        for (uint32_t mark = leaf.marks.first; mark < bsp_range_end(leaf.marks); mark++)
-            drawn[bsp_quake_marked_face(&game->file, mark)] |= leaf.contents != BSP_QUAKE_SOLID;
+    bool *const drawn = BSP_NEW_ZEROED(self->arena, bool, game->file.faces.count);
+    for (uint32_t i = 1; i < game->file.leaves.count; i++) {
+        const bsp_quake_leaf leaf = game->file.leaves.items[i];
+        for (uint32_t mark = leaf.marksurfaces.first; mark < bsp_range_end(leaf.marksurfaces);
+             mark++)
+            drawn[game->file.marksurfaces.items[mark]] |= leaf.contents != BSP_QUAKE_SOLID;
     }
-    for (int32_t i = 0; i < engine_int(game, BSP_QUAKE_MODELS, 0, FACE_COUNT_FIELD); i++)
+    for (uint32_t i = 0; i < game->file.models.items[0].faces.count; i++)
         if (!drawn[i])
             trial_fault(self, "no open leaf marks a face",
-                        corner_at(game, engine_face(game, (uint32_t)i).surfedges.first, 0));
+                        corner_at(game, game->file.faces.items[i].surfedges.first, 0));
 }
 
 void trial_check_faces(trial *self)
@@ -146,15 +146,13 @@ void trial_check_faces(trial *self)
     const bsp_quake_file *const file = &self->game.file;
     const surface wanted = surface_of_level(self->arena, self->level);
     surface found = {0};
-    bool *const used =
-        BSP_NEW_ZEROED(self->arena, bool, 2 * (size_t)bsp_quake_count(file, BSP_QUAKE_EDGES));
-    for (uint32_t i = 0; i < bsp_quake_count(file, BSP_QUAKE_FACES); i++)
+    bool *const used = BSP_NEW_ZEROED(self->arena, bool, 2 * (size_t)file->edges.count);
+    for (uint32_t i = 0; i < file->faces.count; i++)
         check_face(self, i, &found, used);
     if (fabs(found.area - wanted.area) > tolerance * wanted.area)
         trial_fault(self, "the faces do not have the level's area", bsp_vec3_of(0, 0, 0));
     if (rim_of(&found) > (1 + tolerance) * rim_of(&wanted))
         trial_fault(self, "there are cracks between the faces", bsp_vec3_of(0, 0, 0));
     check_marks(self);
-    printf("faces: %u, with a rim of %.0f\n", bsp_quake_count(file, BSP_QUAKE_FACES),
-           rim_of(&found));
+    printf("faces: %u, with a rim of %.0f\n", file->faces.count, rim_of(&found));
 }

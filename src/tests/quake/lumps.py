@@ -73,7 +73,7 @@ def as_quake2(lumps: dict[str, bytes]) -> dict[str, bytes]:
     return {
         "entities": lumps["entities"],
         "planes": lumps["planes"],
-        "nodes": b"".join(struct.pack("<3i16s", *node) for node in nodes),
+        "nodes": b"".join(struct.pack("<3i12s4x", *node) for node in nodes),
         "leaves": b"".join(struct.pack("<ihh12s8x", i == 0, i - 1, 0, old[2]) for i, old in leaves),
         "models": bytes(48),
     }

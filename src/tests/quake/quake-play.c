@@ -32,7 +32,7 @@ static bsp_status play(void *samples, bsp_arena *arena, const char *input, bsp_e
 {
     bsp_level level;
     trial self = {arena, &level, {.arena = arena}, .samples = *(const uint32_t *)samples};
-    bsp_status status = bsp_quake_file_load(arena, input, &self.game.file, err);
+    bsp_status status = bsp_quake_load(arena, input, &self.game.file, err);
     if (status == BSP_OK)
         status =
             bsp_level_load(arena, bsp_path_with_extension(arena, input, ".bspz"), 1, &level, err);

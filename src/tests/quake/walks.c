@@ -37,10 +37,9 @@ static bsp_vec3 any_direction(trial *self)
 /* Small leaves get as many points as large ones. */
 static bsp_vec3 point_in_world(trial *self)
 {
-    enum { LEAF_COUNT_FIELD = 13 };
-    const int32_t leaves = engine_int(&self->game, BSP_QUAKE_MODELS, 0, LEAF_COUNT_FIELD);
-    const uint32_t leaf = 1 + bsp_random_below(&self->random, (uint32_t)leaves);
-    return point_in(self, engine_leaf_of(&self->game, leaf).box);
+    const uint32_t leaves = self->game.file.models.items[0].visleafs;
+    const uint32_t leaf = 1 + bsp_random_below(&self->random, leaves);
+    return point_in(self, bsp_box_of_bounds(&self->game.file.leaves.items[leaf].bounds));
 }
 
 static bool box_is_blocked(const walker *self, bsp_vec3 origin, double margin)
@@ -159,7 +158,8 @@ void trial_check_sight(trial *self)
         const uint32_t viewer = (uint32_t)(-1 - engine_descend(game, 0, 0, eye));
         if (!engine_leaf_sees(game, viewer, (uint32_t)(-1 - engine_descend(game, 0, 0, sight.end))))
             trial_fault(self, "the PVS hides what can be seen from", eye);
-        const bsp_box bounds = bsp_box_grown(engine_leaf_of(game, viewer).box, TOLERANCE);
+        const bsp_box bounds =
+            bsp_box_grown(bsp_box_of_bounds(&game->file.leaves.items[viewer].bounds), TOLERANCE);
         if (!bsp_box_overlaps(&(bsp_box){eye, eye}, &bounds))
             trial_fault(self, "a leaf reaches beyond its bounds", eye);
         const uint32_t other = (uint32_t)(-1 - engine_descend(game, 0, 0, target));

@@ -32,7 +32,7 @@ bsp_status tool_revis(bsp_transaction *transaction, const char *input, const bsp
     bsp_transaction_reads(transaction, portals);
     bsp_quake_file file;
     bsp_prt prt = {0};
-    bsp_status status = bsp_quake_file_load(arena, input, &file, err);
+    bsp_status status = bsp_quake_load(arena, input, &file, err);
     if (status == BSP_OK)
         status = bsp_transaction_check(transaction, output, err);
     if (status == BSP_OK)
@@ -46,7 +46,7 @@ bsp_status tool_revis(bsp_transaction *transaction, const char *input, const bsp
     const bsp_quake_pvs pvs = {result->rows.items, prt.graph.cluster_count, prt.leaf_clusters,
                                prt.leaf_count};
     bsp_quake_set_visibility(arena, &file, &pvs, muted);
-    status = bsp_transaction_add(transaction, output, bsp_quake_file_bytes(arena, &file), err);
+    status = bsp_transaction_add(transaction, output, bsp_quake_encode(arena, &file), err);
     bsp_remove_unshared_side_files(transaction, output->path, input);
     return status;
 }
