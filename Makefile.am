@@ -19,7 +19,7 @@ CLEANFILES =
 # Each library comes before those that it uses. A program takes only the objects that it needs.
 INTERNAL_LIBS = libpipeline.la librender.la libinspect.la libverify.la libtargets.la libquery.la \
 	libvis.la libdynamic.la libtree.la libpngdecode.la libformats.la libcommon.la
-LDADD = libtools.la $(INTERNAL_LIBS)
+LDADD = libtools.la libexplorer.la $(INTERNAL_LIBS)
 
 include src/common/module.am
 include src/formats/module.am

@@ -65,18 +65,36 @@ static bsp_source_cost describe_source(bsp_arena *arena, const bsp_scene *scene,
                              bsp_scene_place(scene, surface->object, surface->line)};
 }
 
+/* Numbers the brushes, and then the objects. */
+static uint32_t source_of(const bsp_scene *scene, uint32_t index)
+{
+    const bsp_surface *const surface = &scene->surfaces.items[index];
+    return surface->brush != BSP_NONE ? surface->brush : scene->brushes.count + surface->object;
+}
+
+const uint32_t *bsp_nodes_charged(bsp_arena *arena, const bsp_level *level)
+{
+    const bsp_scene *const scene = &level->scene;
+    const face_list charges = charge_nodes(arena, level);
+    uint32_t *const tallies =
+        BSP_NEW_ZEROED(arena, uint32_t, scene->brushes.count + scene->objects.count);
+    for (uint32_t i = 0; i < charges.count; i++)
+        tallies[source_of(scene, charges.items[i]->surface)]++;
+    uint32_t *const charged = BSP_NEW(arena, uint32_t, scene->surfaces.count);
+    for (uint32_t i = 0; i < scene->surfaces.count; i++)
+        charged[i] = tallies[source_of(scene, i)];
+    return charged;
+}
+
 static void rank_sources(bsp_arena *arena, const bsp_scene *scene, const face_list *charges,
                          uint32_t most, bsp_costs *costs)
 {
-    /* The brushes, then the objects. */
     const uint32_t count = scene->brushes.count + scene->objects.count;
     uint32_t *const tallies = BSP_NEW_ZEROED(arena, uint32_t, count);
     uint32_t *const first_surfaces = bsp_alloc_nones(arena, count);
     for (uint32_t i = 0; i < charges->count; i++) {
         const uint32_t index = charges->items[i]->surface;
-        const bsp_surface *const surface = &scene->surfaces.items[index];
-        const uint32_t source =
-            surface->brush != BSP_NONE ? surface->brush : scene->brushes.count + surface->object;
+        const uint32_t source = source_of(scene, index);
         tallies[source]++;
         first_surfaces[source] = BSP_MIN(first_surfaces[source], index);
     }

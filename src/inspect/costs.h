@@ -27,4 +27,7 @@ typedef struct bsp_costs {
 /* Lists up to `most` of each. */
 bsp_costs bsp_costs_find(bsp_arena *arena, const bsp_level *level, uint32_t most);
 
+/* By surface: the nodes that its brush, or its object if it is a polygon, is charged with. */
+const uint32_t *bsp_nodes_charged(bsp_arena *arena, const bsp_level *level);
+
 #endif

@@ -76,24 +76,29 @@ bsp_status bsp_compile(bsp_arena *arena, const char *path, const bsp_compile_opt
     return status == BSP_OK ? bsp_compile_scene(&scene, source, options, level, err) : status;
 }
 
-const bsp_level *bsp_solid_level(bsp_arena *arena, const bsp_level *level, uint32_t workers,
-                                 bsp_error *err)
+bsp_status bsp_build_again(bsp_arena *arena, const bsp_level *level,
+                           const bsp_build_options *options, bsp_level *again, bsp_error *err)
 {
-    if (level->tree == BSP_TREE_SOLID)
-        return level;
-
     /* A build changes nothing in its scene but the planes. */
     bsp_scene scene = level->scene;
     scene.arena = arena;
     scene.planes = (bsp_plane_table){0};
     for (uint32_t i = 0; i < level->scene.planes.list.count; i++)
         BSP_PUSH(arena, scene.planes.list, bsp_level_planes(level)[i]);
+    return bsp_build(&scene, options, again, err);
+}
+
+const bsp_level *bsp_solid_level(bsp_arena *arena, const bsp_level *level, uint32_t workers,
+                                 bsp_error *err)
+{
+    if (level->tree == BSP_TREE_SOLID)
+        return level;
 
     bsp_compile_options options = bsp_restore_options(arena, level);
     options.build.tree = BSP_TREE_SOLID;
     options.build.workers = workers;
     bsp_level *const solid = BSP_NEW(arena, bsp_level, 1);
-    return bsp_build(&scene, &options.build, solid, err) == BSP_OK &&
+    return bsp_build_again(arena, level, &options.build, solid, err) == BSP_OK &&
                    add_wanted_pvs(arena, &options, solid, err) == BSP_OK
                ? solid
                : NULL;

@@ -21,6 +21,10 @@ bsp_status bsp_compile_scene(bsp_scene *scene, const bsp_source *source,
 bsp_status bsp_add_pvs(bsp_arena *scratch, const bsp_pvs_options *options, bsp_level *level,
                        bsp_error *err);
 
+/* Builds the scene of a level once more, into the arena. The level is not changed. */
+bsp_status bsp_build_again(bsp_arena *arena, const bsp_level *level,
+                           const bsp_build_options *options, bsp_level *again, bsp_error *err);
+
 /* The level itself if its tree is solid. Else a solid one from its scene, built with the options
  * that it records. NULL after a failure. */
 const bsp_level *bsp_solid_level(bsp_arena *arena, const bsp_level *level, uint32_t workers,

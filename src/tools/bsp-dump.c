@@ -1,25 +1,27 @@
-/* bsp-dump: a compiled level as text, JSON, a graph or a floor plan. */
+/* bsp-dump: a compiled level as text, JSON, a graph, a floor plan or a page to explore. */
 #include <float.h>
 
 #include "inspect/dump.h"
+#include "pipeline/explorer.h"
 #include "query/locate.h"
 #include "tools/cli/commit.h"
 #include "tools/cli/tool.h"
 
-static const char *const formats[] = {[BSP_DUMP_TEXT] = "text",
-                                      [BSP_DUMP_JSON] = "json",
-                                      [BSP_DUMP_DOT] = "dot",
-                                      [BSP_DUMP_SVG] = "svg",
-                                      [BSP_DUMP_META] = "meta"};
+/* The explorer is no plain dump: its page needs parts of the compiler. */
+enum { FORMAT_HTML = BSP_DUMP_META + 1 };
 
-static const bsp_file_kind kinds[] = {[BSP_DUMP_TEXT] = BSP_FILE_TEXT,
-                                      [BSP_DUMP_JSON] = BSP_FILE_JSON,
-                                      [BSP_DUMP_DOT] = BSP_FILE_DOT,
-                                      [BSP_DUMP_SVG] = BSP_FILE_SVG,
-                                      [BSP_DUMP_META] = BSP_FILE_JSON};
+static const char *const formats[] = {
+    [BSP_DUMP_TEXT] = "text", [BSP_DUMP_JSON] = "json", [BSP_DUMP_DOT] = "dot",
+    [BSP_DUMP_SVG] = "svg",   [BSP_DUMP_META] = "meta", [FORMAT_HTML] = "html"};
+
+static const bsp_file_kind kinds[] = {
+    [BSP_DUMP_TEXT] = BSP_FILE_TEXT, [BSP_DUMP_JSON] = BSP_FILE_JSON,
+    [BSP_DUMP_DOT] = BSP_FILE_DOT,   [BSP_DUMP_SVG] = BSP_FILE_SVG,
+    [BSP_DUMP_META] = BSP_FILE_JSON, [FORMAT_HTML] = BSP_FILE_HTML};
 
 typedef struct settings {
     tool_call call;
+    uint32_t format;
     bsp_dump_options options;
     bsp_output output;
     bsp_vec3 eye;
@@ -29,9 +31,9 @@ static void declare(tool_options *options, void *context)
 {
     settings *const self = context;
     bsp_dump_options *const dump = &self->options;
-    tool_add(options, "format=FORMAT", TOOL_CHOICE(&dump->format, formats),
-             "text, json, dot, svg or meta\n(default: the output's extension, else text)");
-    tool_add(options, "meta", tool_constant(&dump->format, BSP_DUMP_META),
+    tool_add(options, "format=FORMAT", TOOL_CHOICE(&self->format, formats),
+             "text, json, dot, svg, html or meta\n(default: the output's extension, else text)");
+    tool_add(options, "meta", tool_constant(&self->format, BSP_DUMP_META),
              "show only the metadata, as --format=meta does");
     tool_add(options, "node=N", tool_whole_number(&dump->node, 0, BSP_LEAF_BIT - 1),
              "show only the subtree of node N");
@@ -46,14 +48,16 @@ static void declare(tool_options *options, void *context)
 static const tool_spec spec = {
     .name = "bsp-dump",
     .usage = "FILE",
-    .help = "Write out a compiled level as a tree, as data, as a graph or as a floor plan.",
-    .example = "  bsp-dump --depth=3 e1m1.bspz\n  bsp-dump --height=64 -o plan.svg e1m1.bspz\n",
+    .help = "Write out a compiled level as a tree, as data, as a graph or as a floor plan,\n"
+            "or as one HTML page on which to explore it in 3D.",
+    .example = "  bsp-dump e1m1.bspz -o e1m1.html\n"
+               "  bsp-dump --depth=3 e1m1.bspz\n  bsp-dump --height=64 -o plan.svg e1m1.bspz\n",
     .common = TOOL_JSON,
     .output_help = "write to FILE, not to the standard output",
     .declare = declare,
 };
 
-static bsp_dump_format implied_format(const tool_call *call)
+static uint32_t implied_format(const tool_call *call)
 {
     if (call->json)
         return BSP_DUMP_JSON;
@@ -92,7 +96,9 @@ static bsp_status dump(void *context, bsp_arena *arena, const char *input, bsp_e
         status = bsp_transaction_check(&transaction, &self->output, err);
     if (status == BSP_OK && self->options.eye)
         status = look_from_eye(arena, &level, &self->options, err);
-    if (status == BSP_OK)
+    if (status == BSP_OK && self->format == FORMAT_HTML)
+        text = bsp_explore(arena, &(bsp_explorer_request){input, &level, NULL, self->call.workers});
+    else if (status == BSP_OK)
         status = bsp_dump(arena, &level, &self->options, &text, err);
     if (status != BSP_OK)
         return status;
@@ -107,7 +113,7 @@ static bsp_status dump(void *context, bsp_arena *arena, const char *input, bsp_e
 static bsp_output output_of(const settings *self, bool has_format)
 {
     const char *const path = self->call.output;
-    bsp_output output = {path, kinds[self->options.format], BSP_OUTPUT_NAMED};
+    bsp_output output = {path, kinds[self->format], BSP_OUTPUT_NAMED};
     for (size_t i = 0; path && has_format && i < BSP_COUNT_OF(kinds); i++)
         if (bsp_name_suits_kind(path, kinds[i]))
             output.role = BSP_OUTPUT_RENAMED;
@@ -121,19 +127,21 @@ int main(int argc, char **argv)
     const tool_options *const given = self.call.options;
     const bool has_format = tool_is_given(given, "format") || tool_is_given(given, "meta");
     if (!has_format)
-        self.options.format = implied_format(&self.call);
+        self.format = implied_format(&self.call);
+    if (self.format != FORMAT_HTML)
+        self.options.format = self.format;
     self.output = output_of(&self, has_format);
     if (tool_is_given(given, "eye"))
         self.options.eye = &self.eye;
-    if (!isnan(self.options.height) && self.options.format != BSP_DUMP_SVG)
+    if (!isnan(self.options.height) && self.format != BSP_DUMP_SVG)
         tool_wrong_call("--height is for --format=svg");
-    if (self.options.eye && self.options.format != BSP_DUMP_SVG)
+    if (self.options.eye && self.format != BSP_DUMP_SVG)
         tool_wrong_call("--eye is for --format=svg");
-    if (self.options.format == BSP_DUMP_META) {
+    if (self.format == BSP_DUMP_META || self.format == FORMAT_HTML) {
         tool_rule_out(given, "node", "a dump of the tree");
         tool_rule_out(given, "depth", "a dump of the tree");
     }
-    if (kinds[self.options.format] != BSP_FILE_JSON)
+    if (kinds[self.format] != BSP_FILE_JSON)
         tool_rule_out(given, "json", "a run without --format");
     tool_report_unused(&self.call);
     return tool_finish(tool_run_each(&self.call, dump, &self));

@@ -3,6 +3,7 @@
 #define BSP_TREE_BUILD_H
 
 #include "common/level/level.h"
+#include "tree/split_log.h"
 
 typedef enum bsp_splitter_rule {
     BSP_SPLITTER_AUTO,
@@ -18,6 +19,7 @@ typedef struct bsp_build_options {
     bool no_fill;     /* Keep the outside of a map, and look for no leak. */
     uint32_t workers; /* 0 uses every core. Never changes the result. */
     bsp_warnings warnings;
+    bsp_split_log *log; /* Usually NULL. */
 
     /* Where a viewer can be in a mesh, in its units. If there are any, all that none of them
      * reaches is filled. */

@@ -114,11 +114,23 @@ static void deal(const divider *self, bsp_plane_group facet, bsp_branch *node, r
     }
 }
 
+static void log_step(const divider *self, const bsp_branch *node, uint32_t first_candidate)
+{
+    bsp_split_log *const log = self->policy->log;
+    BSP_PUSH(log->arena, log->steps,
+             (bsp_split_step){(uintptr_t)node,
+                              {(uintptr_t)&node->children[0], (uintptr_t)&node->children[1]},
+                              self->planes[bsp_plane_index(node->plane)],
+                              {first_candidate, log->candidates.count - first_candidate}});
+}
+
 /* Returns false, and leaves the halves alone, if the region is a finished leaf. */
 static bool divide(const divider *self, region area, region halves[2])
 {
     bsp_branch *const branch = area.branch;
     bsp_arena *const scratch = self->worker->scratch;
+    const bsp_split_log *const log = self->policy->log;
+    const uint32_t first_candidate = log ? log->candidates.count : 0;
     const bsp_plane_ref chosen =
         bsp_choose_splitter(self->planes, scratch, self->policy, area.facets, area.count);
     if (chosen == BSP_NONE) {
@@ -128,6 +140,8 @@ static bool divide(const divider *self, region area, region halves[2])
     }
     branch->plane = chosen & ~1U;
     branch->children = BSP_NEW(self->worker->keep, bsp_branch, 2);
+    if (log)
+        log_step(self, branch, first_candidate);
 
     /* The larger half takes over the array, or a chain of nodes would need quadratic memory. */
     uint32_t most[2];

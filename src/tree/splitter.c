@@ -9,7 +9,20 @@ bsp_policy bsp_policy_for_temp_tree(void)
 
 bsp_policy bsp_policy_for_output(const bsp_build_options *options)
 {
-    return (bsp_policy){options->tree, options->splitter, options->balance, .most_candidates = 20};
+    return (bsp_policy){options->tree, options->splitter, options->balance, .most_candidates = 20,
+                        .log = options->log};
+}
+
+void bsp_note_candidate(const bsp_policy *policy, const bsp_plane *planes, bsp_plane_ref plane,
+                        bsp_split_candidate candidate)
+{
+    bsp_split_candidate noted = candidate;
+    noted.plane = planes[bsp_plane_index(plane)];
+    if (bsp_plane_is_flipped(plane)) {
+        noted.front = candidate.back;
+        noted.back = candidate.front;
+    }
+    BSP_PUSH(policy->log->arena, policy->log->candidates, noted);
 }
 
 /* How the pieces of a set fall about a plane, exactly. */
@@ -66,19 +79,25 @@ static weight weigh(const bsp_plane_group_set *set, bsp_plane_group *facet, uint
 {
     const uint32_t own_pieces = bsp_pieces_count(facet->pieces, ~0U);
     const uint32_t surface = facet->pieces.first->surface;
+    tally counts = {{0}};
     /* Without this a convex mesh would take time in the cube of its size. */
     if (facet->others_side)
-        return (weight){all_pieces - own_pieces, 0, surface};
-
-    tally counts = {{0}};
-    for (uint32_t i = 0; i < set->count; i++)
+        counts.by_side[facet->others_side] = all_pieces - own_pieces;
+    for (uint32_t i = 0; !facet->others_side && i < set->count; i++)
         tally_facet(set->planes, &set->facets[i], facet->plane, &counts);
+
     const uint32_t front = counts.by_side[BSP_SIDE_FRONT];
     const uint32_t back = counts.by_side[BSP_SIDE_BACK];
-    if (BSP_MAX(front, back) + own_pieces == all_pieces)
+    const weight own = {BSP_MAX(front, back) - BSP_MIN(front, back),
+                        counts.by_side[BSP_SIDE_ACROSS], surface};
+    if (!facet->others_side && BSP_MAX(front, back) + own_pieces == all_pieces)
         facet->others_side = back ? BSP_SIDE_BACK : BSP_SIDE_FRONT;
-    return (weight){BSP_MAX(front, back) - BSP_MIN(front, back), counts.by_side[BSP_SIDE_ACROSS],
-                    surface};
+    if (set->policy->log)
+        bsp_note_candidate(
+            set->policy, set->planes, facet->plane,
+            (bsp_split_candidate){
+                .front = front, .back = back, .across = own.splits, .score = own.imbalance});
+    return own;
 }
 
 static bsp_plane_ref choose_by_weights(const bsp_plane_group_set *set)

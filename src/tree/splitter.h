@@ -26,7 +26,12 @@ typedef struct bsp_policy {
     bsp_splitter_rule rule;
     double balance;
     uint32_t most_candidates; /* How many planes the auto rule weighs at a node. */
+    bsp_split_log *log;       /* May be NULL. */
 } bsp_policy;
+
+/* Only for a policy with a log. The counts are about the plane as the reference faces. */
+void bsp_note_candidate(const bsp_policy *policy, const bsp_plane *planes, bsp_plane_ref plane,
+                        bsp_split_candidate candidate);
 
 /* For a tree that is only walked a few times and then thrown away. */
 bsp_policy bsp_policy_for_temp_tree(void);

@@ -189,6 +189,12 @@ bsp_plane_ref bsp_choose_by_cost(const bsp_plane_group_set *set, bsp_arena *scra
         const estimate split = estimate_split(set, &table, facet->plane);
         const double cost = cost_of(set, split, (double)(facet->area / largest));
         most_parted = BSP_MAX(most_parted, BSP_MIN(split.front, split.back));
+        if (set->policy->log && bsp_plane_group_may_split(set, facet))
+            bsp_note_candidate(set->policy, set->planes, facet->plane & ~1U,
+                               (bsp_split_candidate){.front = split.front - split.across,
+                                                     .back = split.back - split.across,
+                                                     .across = split.across,
+                                                     .score = cost});
         if (cost < least && bsp_plane_group_may_split(set, facet)) {
             least = cost;
             chosen = facet->plane;

@@ -179,3 +179,20 @@ void bsp_text_spell(char *copy, size_t size, const char *name)
 {
     transcribe(copy, size, name, true);
 }
+
+const char *bsp_text_base64(bsp_arena *arena, bsp_bytes bytes)
+{
+    static const char alphabet[] = BSP_BASE64_ALPHABET;
+    const size_t length = (bytes.size + 2) / 3 * 4;
+    char *const text = BSP_NEW(arena, char, length + 1);
+    for (size_t at = 0; at < bytes.size; at += 3) {
+        uint32_t bits = 0;
+        for (size_t i = 0; i < 3; i++)
+            bits = bits << 8 | (at + i < bytes.size ? bytes.data[at + i] : 0U);
+        for (size_t i = 0; i < 4; i++)
+            text[at / 3 * 4 + i] =
+                (char)(at + i <= bytes.size ? alphabet[bits >> 6 * (3 - i) & 63] : '=');
+    }
+    text[length] = '\0';
+    return text;
+}

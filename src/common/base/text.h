@@ -6,6 +6,8 @@
 
 #define BSP_BASE64_ALPHABET "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
+const char *bsp_text_base64(bsp_arena *arena, bsp_bytes bytes);
+
 /* These two ignore the case of ASCII letters. */
 bool bsp_text_equal(const char *a, const char *b);
 bool bsp_text_starts_with(const char *text, const char *prefix);

@@ -69,22 +69,6 @@ static void add_frame(bsp_arena *arena, const bsp_level *level, json_t *culling)
     bsp_json_set(arena, culling, "max", glb_numbers(arena, box.max.v, 3));
 }
 
-static json_t *base64(bsp_arena *arena, bsp_bytes bytes)
-{
-    static const char alphabet[] = BSP_BASE64_ALPHABET;
-    const size_t length = (bytes.size + 2) / 3 * 4;
-    char *const text = BSP_NEW(arena, char, length);
-    for (size_t at = 0; at < bytes.size; at += 3) {
-        uint32_t bits = 0;
-        for (size_t i = 0; i < 3; i++)
-            bits = bits << 8 | (at + i < bytes.size ? bytes.data[at + i] : 0U);
-        for (size_t i = 0; i < 4; i++)
-            text[at / 3 * 4 + i] =
-                (char)(at + i <= bytes.size ? alphabet[bits >> 6 * (3 - i) & 63] : '=');
-    }
-    return json_stringn(text, length);
-}
-
 json_t *glb_culling(bsp_arena *arena, const bsp_level *level)
 {
     json_t *const culling =
@@ -94,6 +78,8 @@ json_t *glb_culling(bsp_arena *arena, const bsp_level *level)
     add_frame(arena, level, culling);
     add_tree(arena, level, culling);
     bsp_json_set(arena, culling, "pvs",
-                 level->pvs.count > 0 ? base64(arena, bsp_buffer_bytes(&level->pvs)) : json_null());
+                 level->pvs.count > 0
+                     ? json_string(bsp_text_base64(arena, bsp_buffer_bytes(&level->pvs)))
+                     : json_null());
     return json_incref(culling);
 }

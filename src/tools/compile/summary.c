@@ -40,8 +40,11 @@ static void print_line(bsp_arena *arena, const tool_job *job)
                 job->sealed ? "sealed" : "not sealed", job->nodes, job->faces, job->clusters,
                 job->portals);
     else if (job->has_pointfile)
-        fprintf(out, "%s: leaks; the way out is in %s\n", input,
-                bsp_path_with_extension(arena, output, ".pts"));
+        fprintf(out,
+                "%s: leaks; the way out is in %s\n"
+                "  to see it in 3D, build a .bspz with --allow-leak, then: bsp-dump FILE.bspz -o "
+                "FILE.html\n",
+                input, bsp_path_with_extension(arena, output, ".pts"));
     else if (job->batch->call.input_count > 1)
         fprintf(out, "%s: failed\n", input);
 }
