@@ -2,7 +2,7 @@
 
 #include "dynamic/source_objects.h"
 #include "tree/csg.h"
-#include "tree/mesh/shells.h"
+#include "tree/mesh_shells.h"
 #include "tree/partition.h"
 
 /* Copies from an isolated scene into the world's. */

@@ -2,7 +2,7 @@
 
 #include "common/base/sort.h"
 #include "common/scene/outlines.h"
-#include "tree/mesh/regions.h"
+#include "tree/occluders/regions.h"
 
 static bsp_grid_point snapped_corner(const bsp_scene *scene, const bsp_surface *polygon,
                                      uint32_t corner)

@@ -4,7 +4,7 @@
 #include "common/base/text.h"
 #include "common/level/meta.h"
 #include "dynamic/build.h"
-#include "tree/mesh/join.h"
+#include "tree/mesh_join.h"
 #include "vis/level.h"
 
 bsp_status bsp_compile_import(bsp_arena *arena, const char *path,

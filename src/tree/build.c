@@ -3,8 +3,8 @@
 #include "common/level/meta.h"
 #include "tree/csg.h"
 #include "tree/fill.h"
-#include "tree/mesh/reach.h"
-#include "tree/mesh/shells.h"
+#include "tree/mesh_fill.h"
+#include "tree/mesh_shells.h"
 #include "tree/output.h"
 #include "tree/partition.h"
 #include "tree/portals.h"
@@ -17,24 +17,24 @@ bsp_build_options bsp_build_defaults(void)
         .tree = BSP_TREE_SOLID, .splitter = BSP_SPLITTER_AUTO, .balance = 0.2};
 }
 
-static void add_models(const bsp_scene_polygons *shapes, bsp_level *level)
+static void add_models(const bsp_scene_polygons *source, bsp_level *level)
 {
     bsp_scene *const scene = &level->scene;
     for (uint32_t i = 0; i < scene->model_count; i++) {
         const bsp_box box =
-            bsp_box_is_empty(&shapes->model_boxes[i]) ? (bsp_box){0} : shapes->model_boxes[i];
+            bsp_box_is_empty(&source->model_boxes[i]) ? (bsp_box){0} : source->model_boxes[i];
         /* A mesh may be open to the sky, so it leaves room for a viewer above it. */
         const bsp_vec3 size = bsp_vec3_sub(box.max, box.min);
         const double margin = bsp_scene_is_map(scene) ? 64 / scene->precision.step
                                                       : 1 + size.v[bsp_vec3_major_axis(size)] / 4;
-        bsp_box roomy = bsp_box_grown(box, margin);
+        bsp_box padded = bsp_box_grown(box, margin);
         if (bsp_scene_is_plan(scene) && size.v[scene->up] > 0) {
             /* No portal may lead over a plan's walls, or under them. */
-            roomy.min.v[scene->up] = round(box.min.v[scene->up]);
-            roomy.max.v[scene->up] = round(box.max.v[scene->up]);
+            padded.min.v[scene->up] = round(box.min.v[scene->up]);
+            padded.max.v[scene->up] = round(box.max.v[scene->up]);
         }
         BSP_PUSH(scene->arena, level->models,
-                 (bsp_model){.frame = bsp_frame_around(scene->arena, &scene->planes, &roomy)});
+                 (bsp_model){.frame = bsp_frame_around(scene->arena, &scene->planes, &padded)});
     }
 }
 
@@ -48,14 +48,14 @@ static bool is_closed_mesh(const bsp_scene *scene)
 
 /* Returns the pieces of each model that its tree needs, or NULL after a leak. */
 static bsp_pieces *find_surface(const bsp_job *job, bsp_arena *arena,
-                                const bsp_scene_polygons *shapes, const bsp_build_options *options,
+                                const bsp_scene_polygons *source, const bsp_build_options *options,
                                 bsp_level *level, bsp_error *err)
 {
     const bsp_scene *const scene = job->scene;
     bsp_model *const world = &level->models.items[0];
-    bsp_pieces *const pieces = bsp_csg_scene(job, arena, shapes);
+    bsp_pieces *const pieces = bsp_csg_scene(job, arena, source);
     if (bsp_scene_is_map(scene))
-        return bsp_fill(job, arena, options, shapes, &pieces[0], level, err) == BSP_OK ? pieces
+        return bsp_fill(job, arena, options, source, &pieces[0], level, err) == BSP_OK ? pieces
                                                                                        : NULL;
     pieces[0] = bsp_resolve_shells(job, arena, pieces[0], &world->frame, scene->outside);
     world->flags = is_closed_mesh(scene) ? BSP_MODEL_SEALED : 0;
@@ -106,8 +106,8 @@ static void build_trees(const bsp_job *job, bsp_arena *arena, const bsp_build_op
     build_structure(job, arena, &policy, &roots[0], level);
 
     bsp_arena *scratch = bsp_arena_child(arena);
-    const bsp_work_tree stumps = bsp_work_tree_of(job, scratch, roots, model_count);
-    bsp_partition(job, arena, &policy, stumps.leaves.items, stumps.leaves.count);
+    const bsp_work_tree undivided = bsp_work_tree_of(job, scratch, roots, model_count);
+    bsp_partition(job, arena, &policy, undivided.leaves.items, undivided.leaves.count);
     bsp_arena_free(scratch);
 
     scratch = bsp_arena_child(arena);
@@ -146,14 +146,14 @@ bsp_status bsp_build_static(const bsp_scene *scene, const bsp_build_options *opt
     *level = (bsp_level){.scene = *scene, .tree = options->tree};
     const uint32_t workers = bsp_worker_count(options->workers);
     bsp_arena *const arena = bsp_arena_child(scene->arena);
-    bsp_arena *const shape_arena = bsp_arena_child(arena);
-    const bsp_scene_polygons shapes =
-        bsp_scene_polygons_of(shape_arena, &level->scene, workers, &options->warnings);
-    add_models(&shapes, level);
+    bsp_arena *const polygon_arena = bsp_arena_child(arena);
+    const bsp_scene_polygons source =
+        bsp_scene_polygons_of(polygon_arena, &level->scene, workers, &options->warnings);
+    add_models(&source, level);
 
     const bsp_job job = {&level->scene, bsp_level_planes(level), workers};
-    const bsp_pieces *const pieces = find_surface(&job, arena, &shapes, options, level, err);
-    bsp_arena_free(shape_arena);
+    const bsp_pieces *const pieces = find_surface(&job, arena, &source, options, level, err);
+    bsp_arena_free(polygon_arena);
     if (pieces) {
         build_trees(&job, arena, options, pieces, level);
         describe(arena, level);

@@ -1,4 +1,4 @@
-/* Telling a piece what lies on each side of it, from the leaves of a scaffold. */
+/* Splits a polygon by what the leaves of a tree hold on each side of it. */
 #ifndef BSP_TREE_CLASSIFY_SIDES_H
 #define BSP_TREE_CLASSIFY_SIDES_H
 
@@ -14,7 +14,7 @@ typedef BSP_ARRAY(bsp_classified) bsp_classified_parts;
 
 /* Cuts the polygon only if the values differ from place to place. Unless it `looks_behind`, the
  * front's value stands for both sides. */
-bsp_classified_parts bsp_classify_sides(bsp_arena *scratch, const bsp_work_tree *draft,
+bsp_classified_parts bsp_classify_sides(bsp_arena *scratch, const bsp_work_tree *tree,
                                         const int32_t *leaf_values, const bsp_polygon *polygon,
                                         bool looks_behind);
 

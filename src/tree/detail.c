@@ -5,11 +5,11 @@
 
 #include "common/scene/shells.h"
 #include "tree/auto_detail.h"
-#include "tree/mesh/occluders.h"
+#include "tree/occluders/choose.h"
 
 const char *const bsp_auto_detail_names[3] = {"none", "meshes", "all"};
 
-typedef enum ruling { UNRULED, RULED_STRUCTURE, RULED_DETAIL } ruling;
+typedef enum rule_result { NO_RULE, STRUCTURE_BY_RULE, DETAIL_BY_RULE } rule_result;
 
 typedef struct decomposer {
     bsp_scene *scene;
@@ -18,7 +18,7 @@ typedef struct decomposer {
     uint32_t workers;
     /* One more than the number of the last rule that matches, or 0. */
     uint32_t *object_rules, *material_rules;
-    bool *apart; /* By object: it moves, or is not in the world. */
+    bool *is_exempt; /* By object: it moves, or is not in the world. */
 } decomposer;
 
 static uint32_t last_match(const decomposer *self, bsp_string string, bool *used)
@@ -55,18 +55,18 @@ static void match_rules(decomposer *self, const bsp_warnings *warnings)
 static void inherit(decomposer *self)
 {
     const bsp_object *const objects = self->scene->objects.items;
-    self->apart = BSP_NEW_ZEROED(self->scratch, bool, self->scene->objects.count);
+    self->is_exempt = BSP_NEW_ZEROED(self->scratch, bool, self->scene->objects.count);
     for (uint32_t i = 0; i < self->scene->objects.count; i++) {
         for (uint32_t above = i; above != BSP_NONE;
              above = above < i ? BSP_NONE : objects[above].parent) {
             self->object_rules[i] = BSP_MAX(self->object_rules[i], self->object_rules[above]);
-            self->apart[i] |=
-                self->apart[above] || objects[above].mobility > 0 || objects[above].model != 0;
+            self->is_exempt[i] |=
+                self->is_exempt[above] || objects[above].mobility > 0 || objects[above].model != 0;
         }
     }
 }
 
-static ruling ruling_on(const decomposer *self, bsp_range surfaces)
+static rule_result apply_rules(const decomposer *self, bsp_range surfaces)
 {
     uint32_t last = 0;
     for (uint32_t i = surfaces.first; i < bsp_range_end(surfaces); i++) {
@@ -75,26 +75,26 @@ static ruling ruling_on(const decomposer *self, bsp_range surfaces)
         last = BSP_MAX(last, self->material_rules[surface->material]);
     }
     if (last == 0)
-        return UNRULED;
-    return self->options->rules[last - 1].is_detail ? RULED_DETAIL : RULED_STRUCTURE;
+        return NO_RULE;
+    return self->options->rules[last - 1].is_detail ? DETAIL_BY_RULE : STRUCTURE_BY_RULE;
 }
 
 static void decompose_brushes(const decomposer *self)
 {
     bsp_scene *const scene = self->scene;
-    bool *const unruled = BSP_NEW_ZEROED(self->scratch, bool, scene->brushes.count);
+    bool *const has_no_rule = BSP_NEW_ZEROED(self->scratch, bool, scene->brushes.count);
     for (uint32_t i = 0; i < scene->brushes.count; i++) {
         bsp_brush *const brush = &scene->brushes.items[i];
-        if (self->apart[brush->object] ||
+        if (self->is_exempt[brush->object] ||
             (brush->type != BSP_BRUSH_TYPE_SOLID && brush->type != BSP_BRUSH_TYPE_DETAIL))
             continue;
-        const ruling wish = ruling_on(self, brush->sides);
-        if (wish != UNRULED)
-            brush->type = wish == RULED_DETAIL ? BSP_BRUSH_TYPE_DETAIL : BSP_BRUSH_TYPE_SOLID;
-        unruled[i] = wish == UNRULED && brush->type == BSP_BRUSH_TYPE_SOLID;
+        const rule_result result = apply_rules(self, brush->sides);
+        if (result != NO_RULE)
+            brush->type = result == DETAIL_BY_RULE ? BSP_BRUSH_TYPE_DETAIL : BSP_BRUSH_TYPE_SOLID;
+        has_no_rule[i] = result == NO_RULE && brush->type == BSP_BRUSH_TYPE_SOLID;
     }
     if (self->options->automatic == BSP_AUTO_DETAIL_ALL)
-        bsp_mark_auto_detail(scene, unruled, self->workers);
+        bsp_mark_auto_detail(scene, has_no_rule, self->workers);
 }
 
 static void decompose_polygons(const decomposer *self)
@@ -107,13 +107,13 @@ static void decompose_polygons(const decomposer *self)
         bsp_surface *const surface = &scene->surfaces.items[i];
         if (self->options->two_way && surface->flags & BSP_SURFACE_OCCLUDES)
             surface->flags |= BSP_SURFACE_OCCLUDES_BEHIND;
-        if (surface->flags & BSP_SURFACE_DETAIL || self->apart[surface->object])
+        if (surface->flags & BSP_SURFACE_DETAIL || self->is_exempt[surface->object])
             continue;
-        ruling wish = ruling_on(self, (bsp_range){i, 1});
-        if (wish == UNRULED && surface->flags & BSP_SURFACE_HELPER)
-            wish = RULED_STRUCTURE;
-        is_detail[i] = wish != RULED_STRUCTURE;
-        chosen[i] = wish == UNRULED;
+        rule_result result = apply_rules(self, (bsp_range){i, 1});
+        if (result == NO_RULE && surface->flags & BSP_SURFACE_HELPER)
+            result = STRUCTURE_BY_RULE;
+        is_detail[i] = result != STRUCTURE_BY_RULE;
+        chosen[i] = result == NO_RULE;
     }
     if (self->options->automatic != BSP_AUTO_DETAIL_NONE)
         bsp_choose_occluders(scene, self->options->occluders, self->workers, chosen);

@@ -12,8 +12,8 @@ typedef enum bsp_auto_detail {
 
 extern const char *const bsp_auto_detail_names[3];
 
-/* The user's word on the materials and objects that match a shell pattern, and on all that is below
- * such an object. */
+/* Makes detail or structure of the materials and objects that match a shell pattern, and of all
+ * that is below such an object. */
 typedef struct bsp_detail_rule {
     const char *pattern;
     bool is_detail;
@@ -27,7 +27,7 @@ typedef struct bsp_decompose_options {
     bool two_way; /* A polygon that occludes does so from behind too. */
 } bsp_decompose_options;
 
-/* Changes the flags of a finished scene's polygons, and the matter of its brushes. Warns of a rule
+/* Changes the flags of a finished scene's polygons, and the type of its brushes. Warns of a rule
  * that matches nothing. */
 void bsp_decompose(bsp_scene *scene, const bsp_decompose_options *options, uint32_t workers,
                    const bsp_warnings *warnings);

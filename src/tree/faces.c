@@ -5,19 +5,19 @@
 #include "tree/tjunc.h"
 
 /* The faces of one holder: a node of a solid tree, or a leaf of a sector tree. */
-typedef struct holding {
+typedef struct held_faces {
     bsp_merged *faces;
     uint32_t count;
     bsp_keyed *touches; /* A leaf, and which of these faces looks into it. */
     uint32_t touch_count;
-} holding;
+} held_faces;
 
-typedef struct facer {
+typedef struct face_builder {
     const bsp_job *job;
-    const bsp_work_tree *draft;
+    const bsp_work_tree *tree;
     bsp_child holder_bit; /* What turns a holder's number into a child. */
-    holding *holdings;
-} facer;
+    held_faces *held;
+} face_builder;
 
 /* Fragments merge only if they agree in all of these, most significant first. */
 enum { FACING, PLANE, MATERIAL, MAPPING, FLAGS, STYLING, TRAIT_COUNT };
@@ -85,19 +85,19 @@ bsp_merged *bsp_merge_pieces(const bsp_job *job, const bsp_worker *worker, bsp_p
     return faces;
 }
 
-static void work_on_holder(void *context, uint32_t index, const bsp_worker *worker)
+static void merge_held_faces(void *context, uint32_t index, const bsp_worker *worker)
 {
-    const facer *const self = context;
+    const face_builder *const self = context;
     const bsp_child holder = index | self->holder_bit;
-    holding *const own = &self->holdings[index];
+    held_faces *const own = &self->held[index];
     own->faces = bsp_merge_pieces(self->job, worker,
-                                  bsp_work_tree_branch(self->draft, holder)->pieces, &own->count);
+                                  bsp_work_tree_branch(self->tree, holder)->pieces, &own->count);
 
     BSP_ARRAY(bsp_keyed) touches = {0};
     for (uint32_t i = 0; i < own->count; i++) {
-        bsp_tree_filter sieve = bsp_tree_filter_start(worker->scratch, &self->draft->view, holder,
-                                                      own->faces[i].polygon, BSP_FRONT);
-        for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);)
+        bsp_tree_filter filter = bsp_tree_filter_start(worker->scratch, &self->tree->view, holder,
+                                                       own->faces[i].polygon, BSP_FRONT);
+        for (bsp_filtered_polygon part; bsp_tree_filter_next(&filter, &part);)
             BSP_PUSH(worker->scratch, touches, (bsp_keyed){bsp_leaf_index(part.child), i});
     }
     own->touches =
@@ -121,7 +121,7 @@ void bsp_add_face(const bsp_merged *merged, bsp_level *level)
     BSP_PUSH(arena, level->faces, face);
 }
 
-static void add_model_faces(const facer *self, bsp_arena *scratch, bsp_model *model,
+static void add_model_faces(const face_builder *self, bsp_arena *scratch, bsp_model *model,
                             bsp_polygons *polygons, bsp_level *level)
 {
     const bsp_range holders = self->holder_bit ? model->leaves : model->nodes;
@@ -129,7 +129,7 @@ static void add_model_faces(const facer *self, bsp_arena *scratch, bsp_model *mo
     for (uint32_t i = model->nodes.first; i < bsp_range_end(model->nodes); i++)
         level->nodes.items[i].first_face = model->faces.first;
     for (uint32_t i = holders.first; i < bsp_range_end(holders); i++) {
-        const holding *const own = &self->holdings[i];
+        const held_faces *const own = &self->held[i];
         for (uint32_t j = 0; j < own->touch_count; j++) {
             own->touches[j].item += level->faces.count;
             level->leaves.items[own->touches[j].key].faces.count++;
@@ -145,7 +145,7 @@ static void add_model_faces(const facer *self, bsp_arena *scratch, bsp_model *mo
     model->faces.count = level->faces.count - model->faces.first;
 }
 
-static void list_leaf_faces(const facer *self, uint32_t holder_count, bsp_level *level)
+static void list_leaf_faces(const face_builder *self, uint32_t holder_count, bsp_level *level)
 {
     uint32_t total = 0;
     for (uint32_t i = 0; i < level->leaves.count; i++) {
@@ -155,7 +155,7 @@ static void list_leaf_faces(const facer *self, uint32_t holder_count, bsp_level 
         faces->count = 0;
     }
     uint32_t *const listed = BSP_EXTEND(level->scene.arena, level->leaf_faces, total);
-    for (const holding *own = self->holdings; own < self->holdings + holder_count; own++) {
+    for (const held_faces *own = self->held; own < self->held + holder_count; own++) {
         for (const bsp_keyed *touch = own->touches; touch < own->touches + own->touch_count;
              touch++) {
             bsp_range *const faces = &level->leaves.items[touch->key].faces;
@@ -164,14 +164,14 @@ static void list_leaf_faces(const facer *self, uint32_t holder_count, bsp_level 
     }
 }
 
-void bsp_add_faces(const bsp_job *job, bsp_arena *scratch, const bsp_work_tree *draft,
+void bsp_add_faces(const bsp_job *job, bsp_arena *scratch, const bsp_work_tree *tree,
                    bsp_level *level)
 {
     const bool leaves_hold = level->tree == BSP_TREE_SECTOR;
-    const uint32_t holder_count = leaves_hold ? draft->leaves.count : draft->nodes.count;
-    facer self = {job, draft, leaves_hold ? BSP_LEAF_BIT : 0,
-                  BSP_NEW_ZEROED(scratch, holding, holder_count)};
-    bsp_parallel_for(scratch, job->workers, holder_count, work_on_holder, &self);
+    const uint32_t holder_count = leaves_hold ? tree->leaves.count : tree->nodes.count;
+    face_builder self = {job, tree, leaves_hold ? BSP_LEAF_BIT : 0,
+                         BSP_NEW_ZEROED(scratch, held_faces, holder_count)};
+    bsp_parallel_for(scratch, job->workers, holder_count, merge_held_faces, &self);
 
     bsp_polygons polygons = {0};
     for (uint32_t i = 0; i < level->models.count; i++) {

@@ -5,12 +5,12 @@
 #include "tree/merge.h"
 #include "tree/work_tree.h"
 
-/* The level already has the draft's models, nodes and leaves. */
-void bsp_add_faces(const bsp_job *job, bsp_arena *scratch, const bsp_work_tree *draft,
+/* The level already has the tree's models, nodes and leaves. */
+void bsp_add_faces(const bsp_job *job, bsp_arena *scratch, const bsp_work_tree *tree,
                    bsp_level *level);
 
-/* Merges the pieces that are fragments and look alike, using the list up. Faces that face with
- * their planes come first. They live in the worker's lasting arena. */
+/* Merges the pieces that are fragments and look alike, using the list up. Faces that point the
+ * same way as their planes come first. They live in the worker's `keep` arena. */
 bsp_merged *bsp_merge_pieces(const bsp_job *job, const bsp_worker *worker, bsp_pieces pieces,
                              uint32_t *face_count);
 

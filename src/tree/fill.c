@@ -11,7 +11,7 @@ static const char *class_of(const bsp_scene *scene, uint32_t entity)
     return classname ? classname : "an entity";
 }
 
-static void warn_of_lost_seeds(const bsp_flood *flood, const bsp_warnings *warnings)
+static void warn_of_starts_in_solid(const bsp_flood *flood, const bsp_warnings *warnings)
 {
     const bsp_scene *const scene = flood->job->scene;
     uint32_t next_seed = 0;
@@ -37,7 +37,7 @@ static const char *describe_cause(bsp_arena *arena, bsp_leak_cause cause, bsp_ve
         arena, "%s near (%.1f %.1f %.1f)",
         cause == BSP_LEAK_GAP
             ? "reaches the outside through a gap"
-            : "is outside the sealed level: in the void, or in a room of its own with an opening",
+            : "is outside the sealed level: in the void, or in a room of its own with a portal",
         gap.x, gap.y, gap.z);
 }
 
@@ -62,7 +62,7 @@ static bsp_status report_leak(const bsp_flood *flood, bsp_arena *scratch,
     return BSP_OK;
 }
 
-static bool has_only_narrow_openings(const bsp_flood *flood, uint32_t leaf)
+static bool has_only_narrow_portals(const bsp_flood *flood, uint32_t leaf)
 {
     for (uint32_t i = flood->graph.starts[leaf]; i < flood->graph.starts[leaf + 1]; i++)
         if (!flood->narrow[flood->graph.links[i] / 2])
@@ -70,12 +70,12 @@ static bool has_only_narrow_openings(const bsp_flood *flood, uint32_t leaf)
     return true;
 }
 
-/* Planes that nearly meet cut needles out of open rooms, which a flood that avoids narrow openings
- * cannot enter. Left out, they would turn solid. */
-static void take_in_needles(bsp_flood *flood, bsp_arena *scratch)
+/* Planes that nearly meet cut sliver leaves out of open rooms, which a flood that avoids narrow
+ * portals cannot enter. Left out, they would turn solid. */
+static void flood_slivers(bsp_flood *flood, bsp_arena *scratch)
 {
     bsp_indices pending = {0};
-    for (uint32_t leaf = 0; leaf < flood->draft.leaves.count; leaf++)
+    for (uint32_t leaf = 0; leaf < flood->tree.leaves.count; leaf++)
         if (flood->inside[leaf])
             BSP_PUSH(scratch, pending, leaf);
     while (pending.count > 0) {
@@ -83,7 +83,7 @@ static void take_in_needles(bsp_flood *flood, bsp_arena *scratch)
         for (uint32_t i = flood->graph.starts[leaf]; i < flood->graph.starts[leaf + 1]; i++) {
             const uint32_t next = bsp_leaf_across(&flood->graph, flood->graph.links[i]);
             if (!flood->inside[next] && !flood->outer[next] &&
-                has_only_narrow_openings(flood, next)) {
+                has_only_narrow_portals(flood, next)) {
                 flood->inside[next] = true;
                 BSP_PUSH(scratch, pending, next);
             }
@@ -94,12 +94,12 @@ static void take_in_needles(bsp_flood *flood, bsp_arena *scratch)
 static bsp_polygons find_plugs(const bsp_flood *flood, bsp_arena *scratch)
 {
     bsp_polygons plugs = {0};
-    for (uint32_t i = 0; i < flood->openings.count; i++) {
-        const bsp_leaf_portal *const opening = &flood->openings.items[i];
-        const bool faces_inward = flood->inside[opening->leaves[BSP_FRONT]];
-        if (faces_inward != flood->inside[opening->leaves[BSP_BACK]])
+    for (uint32_t i = 0; i < flood->portals.count; i++) {
+        const bsp_leaf_portal *const portal = &flood->portals.items[i];
+        const bool faces_inward = flood->inside[portal->leaves[BSP_FRONT]];
+        if (faces_inward != flood->inside[portal->leaves[BSP_BACK]])
             BSP_PUSH(scratch, plugs,
-                     faces_inward ? opening->polygon : bsp_polygon_flip(scratch, opening->polygon));
+                     faces_inward ? portal->polygon : bsp_polygon_flip(scratch, portal->polygon));
     }
     return plugs;
 }
@@ -118,12 +118,12 @@ static void record_plugs(const bsp_polygons *plugs, bsp_level *level, const bsp_
 }
 
 typedef struct filling {
-    const bsp_work_tree *draft;
+    const bsp_work_tree *tree;
     const int32_t *filled; /* By leaf. */
     bool has_plugs;
 } filling;
 
-/* Returns false if the piece is left with nothing to do. */
+/* Returns false if the piece has no role left. */
 static bool fill_beside(bsp_piece *piece, const int32_t filled[2])
 {
     for (int side = 0; side < 2; side++)
@@ -141,8 +141,8 @@ static void keep_inside(const void *context, bsp_piece *piece, const bsp_worker 
 {
     const filling *const self = context;
     /* Only across a plug can open space be filled on just one side of a piece. */
-    const bsp_classified_parts parts = bsp_classify_sides(
-        worker->scratch, self->draft, self->filled, piece->polygon, self->has_plugs);
+    const bsp_classified_parts parts = bsp_classify_sides(worker->scratch, self->tree, self->filled,
+                                                          piece->polygon, self->has_plugs);
     for (const bsp_classified *part = parts.items; part < parts.items + parts.count; part++) {
         bsp_piece kept = *piece;
         if (!fill_beside(&kept, part->values))
@@ -160,12 +160,12 @@ static void keep_inside(const void *context, bsp_piece *piece, const bsp_worker 
 static bsp_pieces drop_outside(const bsp_flood *flood, bsp_arena *arena, bsp_arena *scratch,
                                bsp_pieces pieces, bool has_plugs)
 {
-    int32_t *const filled = BSP_NEW(scratch, int32_t, flood->draft.leaves.count);
-    for (uint32_t i = 0; i < flood->draft.leaves.count; i++)
+    int32_t *const filled = BSP_NEW(scratch, int32_t, flood->tree.leaves.count);
+    for (uint32_t i = 0; i < flood->tree.leaves.count; i++)
         filled[i] =
-            !flood->inside[i] && bsp_contents_is_open(flood->draft.leaves.items[i]->contents);
-    return bsp_pieces_sift(flood->job, arena, pieces, keep_inside,
-                           &(filling){&flood->draft, filled, has_plugs});
+            !flood->inside[i] && bsp_contents_is_open(flood->tree.leaves.items[i]->contents);
+    return bsp_pieces_map(flood->job, arena, pieces, keep_inside,
+                          &(filling){&flood->tree, filled, has_plugs});
 }
 
 /* Floods exactly, and only if that leaks, again without passing hairline cracks. */
@@ -176,12 +176,12 @@ static bool seal(bsp_flood *flood, bsp_arena *scratch)
         return true;
     if (!bsp_flood_run(flood, scratch, precision->crack / precision->step))
         return false;
-    take_in_needles(flood, scratch);
+    flood_slivers(flood, scratch);
     return true;
 }
 
 bsp_status bsp_fill(const bsp_job *job, bsp_arena *arena, const bsp_build_options *options,
-                    const bsp_scene_polygons *shapes, bsp_pieces *pieces, bsp_level *level,
+                    const bsp_scene_polygons *source, bsp_pieces *pieces, bsp_level *level,
                     bsp_error *err)
 {
     if (options->no_fill)
@@ -189,7 +189,7 @@ bsp_status bsp_fill(const bsp_job *job, bsp_arena *arena, const bsp_build_option
     bsp_model *const world = &level->models.items[0];
     bsp_arena *const scratch = bsp_arena_child(arena);
     bsp_flood flood = bsp_flood_prepare(job, scratch, *pieces, &world->frame);
-    warn_of_lost_seeds(&flood, &options->warnings);
+    warn_of_starts_in_solid(&flood, &options->warnings);
 
     bsp_status status = BSP_OK;
     if (!seal(&flood, scratch)) {
@@ -197,7 +197,7 @@ bsp_status bsp_fill(const bsp_job *job, bsp_arena *arena, const bsp_build_option
     } else if (flood.seeds.count > 0) {
         const bsp_polygons plugs = find_plugs(&flood, scratch);
         *pieces = drop_outside(&flood, arena, scratch, *pieces, plugs.count > 0);
-        bsp_pieces_join(pieces, bsp_csg_plugs(job, arena, shapes, &plugs));
+        bsp_pieces_join(pieces, bsp_csg_plugs(job, arena, source, &plugs));
         record_plugs(&plugs, level, &options->warnings);
         for (uint32_t i = 0; i < flood.seeds.count; i++)
             BSP_PUSH(level->scene.arena, level->seeds, flood.seeds.items[i]);

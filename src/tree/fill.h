@@ -1,4 +1,4 @@
-/* Filling the outside: all open space that no seed reaches becomes solid. */
+/* Outside fill: all open space that no seed reaches becomes solid. */
 #ifndef BSP_TREE_FILL_H
 #define BSP_TREE_FILL_H
 
@@ -10,7 +10,7 @@
  * the level. With a leak or no seed, the pieces stay as they are. New pieces come from the arena.
  */
 bsp_status bsp_fill(const bsp_job *job, bsp_arena *arena, const bsp_build_options *options,
-                    const bsp_scene_polygons *shapes, bsp_pieces *pieces, bsp_level *level,
+                    const bsp_scene_polygons *source, bsp_pieces *pieces, bsp_level *level,
                     bsp_error *err);
 
 #endif

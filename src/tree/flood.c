@@ -17,7 +17,7 @@ static bool stands_clear(const bsp_flood *flood, bsp_vec3 steps)
     for (unsigned probe = 0; probe < BSP_SEED_PROBES; probe++) {
         const bsp_grid_point point = bsp_seed_probe(flood->job->scene, steps, probe);
         if (!bsp_contents_is_open(
-                flood->draft.leaves.items[bsp_flood_leaf_at(flood, point)]->contents))
+                flood->tree.leaves.items[bsp_flood_leaf_at(flood, point)]->contents))
             return false;
     }
     return true;
@@ -48,34 +48,34 @@ bsp_flood bsp_flood_prepare(const bsp_job *job, bsp_arena *arena, bsp_pieces pie
                             const bsp_frame *frame)
 {
     bsp_flood flood = {
-        .job = job, .frame = frame, .draft = bsp_temp_tree(job, arena, pieces, seals)};
-    const uint32_t leaf_count = flood.draft.leaves.count;
-    bsp_work_tree_find_contents(&flood.draft, arena, BSP_ROLE_STRUCTURE_BORDER, BSP_CONTENTS_EMPTY);
+        .job = job, .frame = frame, .tree = bsp_temp_tree(job, arena, pieces, seals)};
+    const uint32_t leaf_count = flood.tree.leaves.count;
+    bsp_work_tree_find_contents(&flood.tree, arena, BSP_ROLE_STRUCTURE_BORDER, BSP_CONTENTS_EMPTY);
     find_seeds(&flood, arena);
     if (flood.seeds.count > 0)
-        flood.openings = bsp_find_leaf_portals(job, arena, &flood.draft, frame);
-    flood.graph = bsp_leaf_graph_of(arena, &flood.openings, leaf_count);
-    flood.narrow = BSP_NEW_ZEROED(arena, bool, flood.openings.count);
+        flood.portals = bsp_find_leaf_portals(job, arena, &flood.tree, frame);
+    flood.graph = bsp_leaf_graph_of(arena, &flood.portals, leaf_count);
+    flood.narrow = BSP_NEW_ZEROED(arena, bool, flood.portals.count);
     flood.inside = BSP_NEW(arena, bool, leaf_count);
 
-    /* No brush comes near the frame, so a leaf that reaches it has an opening that does. */
+    /* No brush comes near the frame, so a leaf that reaches it has a portal that does. */
     flood.outer = BSP_NEW_ZEROED(arena, bool, leaf_count);
     flood.outer[0] = leaf_count == 1;
-    for (uint32_t i = 0; i < flood.openings.count; i++) {
-        const bsp_leaf_portal *const opening = &flood.openings.items[i];
-        for (uint32_t j = 0; j < opening->polygon->count; j++)
-            if (bsp_frame_has_wall(frame, job->planes, opening->polygon->corners[j].edge))
-                flood.outer[opening->leaves[0]] = flood.outer[opening->leaves[1]] = true;
+    for (uint32_t i = 0; i < flood.portals.count; i++) {
+        const bsp_leaf_portal *const portal = &flood.portals.items[i];
+        for (uint32_t j = 0; j < portal->polygon->count; j++)
+            if (bsp_frame_has_wall(frame, job->planes, portal->polygon->corners[j].edge))
+                flood.outer[portal->leaves[0]] = flood.outer[portal->leaves[1]] = true;
     }
     return flood;
 }
 
 bool bsp_flood_run(bsp_flood *flood, bsp_arena *scratch, double least_width)
 {
-    for (uint32_t i = 0; least_width > 0 && i < flood->openings.count; i++)
+    for (uint32_t i = 0; least_width > 0 && i < flood->portals.count; i++)
         flood->narrow[i] =
-            bsp_polygon_width(flood->job->planes, flood->openings.items[i].polygon) < least_width;
-    memset(flood->inside, 0, flood->draft.leaves.count * sizeof *flood->inside);
+            bsp_polygon_width(flood->job->planes, flood->portals.items[i].polygon) < least_width;
+    memset(flood->inside, 0, flood->tree.leaves.count * sizeof *flood->inside);
 
     bsp_indices pending = {0};
     for (uint32_t i = 0; i < flood->seeds.count; i++)

@@ -7,11 +7,11 @@
 typedef struct bsp_flood {
     const bsp_job *job;
     const bsp_frame *frame;
-    bsp_work_tree draft;
-    bsp_leaf_portals openings;
+    bsp_work_tree tree;
+    bsp_leaf_portals portals;
     bsp_leaf_graph graph;
     bool *outer;  /* By leaf: it reaches the frame. */
-    bool *narrow; /* By opening: the flood does not pass it. */
+    bool *narrow; /* By portal: the flood does not pass it. */
     bool *inside; /* By leaf: the flood has reached it. */
     BSP_ARRAY(bsp_seed) seeds;
 } bsp_flood;
@@ -20,13 +20,13 @@ typedef struct bsp_flood {
 bsp_flood bsp_flood_prepare(const bsp_job *job, bsp_arena *arena, bsp_pieces pieces,
                             const bsp_frame *frame);
 
-/* Floods through every opening at least `least_width` steps wide. Returns false if that reaches
+/* Floods through every portal at least `least_width` steps wide. Returns false if that reaches
  * the frame. */
 bool bsp_flood_run(bsp_flood *flood, bsp_arena *scratch, double least_width);
 
 static inline uint32_t bsp_flood_leaf_at(const bsp_flood *flood, bsp_grid_point point)
 {
-    return bsp_tree_leaf_at(&flood->draft.view, bsp_work_tree_root(&flood->draft), point);
+    return bsp_tree_leaf_at(&flood->tree.view, bsp_work_tree_root(&flood->tree), point);
 }
 
 static inline bool bsp_frame_has_wall(const bsp_frame *frame, const bsp_plane *planes,

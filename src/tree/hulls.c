@@ -3,23 +3,23 @@
 #include "tree/csg.h"
 #include "tree/partition.h"
 
-typedef struct backdrop {
+typedef struct point_hull {
     const bsp_level *level;
     bsp_child root;
-    double scale; /* From the grown scene's steps to the level's. */
-} backdrop;
+    double scale; /* From the expanded scene's steps to the level's. */
+} point_hull;
 
-/* No piece comes near the level's surface, so one point in doubles speaks for all of it. */
-static bool is_in_the_open(const backdrop *self, const bsp_polygon *polygon)
+/* No piece comes near the level's surface, so testing one corner in doubles is enough. */
+static bool is_in_the_open(const point_hull *self, const bsp_polygon *polygon)
 {
     const bsp_level *const level = self->level;
     const bsp_vec3 point = bsp_vec3_scale(polygon->corners[0].at, self->scale);
-    const bsp_tree_view tree = {.planes = bsp_level_planes(level), .nodes = level->nodes.items};
+    const bsp_tree_view view = {.planes = bsp_level_planes(level), .nodes = level->nodes.items};
     return bsp_contents_is_open(
-        level->leaves.items[bsp_tree_leaf_near(&tree, self->root, point)].contents);
+        level->leaves.items[bsp_tree_leaf_near(&view, self->root, point)].contents);
 }
 
-static bsp_pieces keep_in_the_open(const backdrop *self, bsp_pieces pieces)
+static bsp_pieces keep_in_the_open(const point_hull *self, bsp_pieces pieces)
 {
     bsp_pieces kept = {0};
     for (bsp_piece *piece; (piece = bsp_pieces_take(&pieces));)
@@ -30,60 +30,60 @@ static bsp_pieces keep_in_the_open(const backdrop *self, bsp_pieces pieces)
 
 static bsp_pieces *find_borders(const bsp_job *job, bsp_arena *arena)
 {
-    const bsp_scene *const grown = job->scene;
+    const bsp_scene *const expanded = job->scene;
     bsp_arena *const scratch = bsp_arena_child(arena);
-    const bsp_scene_polygons shapes =
-        bsp_scene_polygons_of(scratch, grown, job->workers, &(bsp_warnings){0});
-    for (uint32_t i = 0; i < grown->surfaces.count; i++)
-        if (!(grown->surfaces.items[i].flags & BSP_SURFACE_COLLIDES))
-            shapes.polygons[i] = NULL;
-    bsp_pieces *const borders = bsp_csg_scene(job, arena, &shapes);
+    const bsp_scene_polygons source =
+        bsp_scene_polygons_of(scratch, expanded, job->workers, &(bsp_warnings){0});
+    for (uint32_t i = 0; i < expanded->surfaces.count; i++)
+        if (!(expanded->surfaces.items[i].flags & BSP_SURFACE_COLLIDES))
+            source.polygons[i] = NULL;
+    bsp_pieces *const borders = bsp_csg_scene(job, arena, &source);
     bsp_arena_free(scratch);
     return borders;
 }
 
-static bsp_hulls copy_out(bsp_arena *arena, const bsp_work_tree *draft, const bsp_branch *roots,
+static bsp_hulls copy_out(bsp_arena *arena, const bsp_work_tree *tree, const bsp_branch *roots,
                           uint32_t model_count)
 {
-    bool *const solid = BSP_NEW(arena, bool, draft->leaves.count);
-    for (uint32_t i = 0; i < draft->leaves.count; i++)
-        solid[i] = !bsp_contents_is_open(draft->leaves.items[i]->contents);
+    bool *const solid = BSP_NEW(arena, bool, tree->leaves.count);
+    for (uint32_t i = 0; i < tree->leaves.count; i++)
+        solid[i] = !bsp_contents_is_open(tree->leaves.items[i]->contents);
     bsp_child *const numbers = BSP_NEW(arena, bsp_child, model_count);
     for (uint32_t i = 0; i < model_count; i++)
         numbers[i] = roots[i].number;
-    const uint32_t count = draft->nodes.count;
-    bsp_node *const nodes = bsp_alloc_copy(arena, draft->nodes.items, count, sizeof *nodes);
+    const uint32_t count = tree->nodes.count;
+    bsp_node *const nodes = bsp_alloc_copy(arena, tree->nodes.items, count, sizeof *nodes);
     return (bsp_hulls){{nodes, count, count}, solid, numbers};
 }
 
-bsp_hulls bsp_build_hulls(bsp_arena *arena, const bsp_scene *grown, const bsp_level *level,
+bsp_hulls bsp_build_hulls(bsp_arena *arena, const bsp_scene *expanded, const bsp_level *level,
                           uint32_t workers)
 {
-    const bsp_job job = {grown, grown->planes.list.items, bsp_worker_count(workers)};
+    const bsp_job job = {expanded, expanded->planes.list.items, bsp_worker_count(workers)};
     bsp_arena *const scratch = bsp_arena_child(arena);
     const bsp_pieces *const borders = find_borders(&job, scratch);
 
-    const uint32_t count = grown->model_count;
+    const uint32_t count = expanded->model_count;
     bsp_branch *const roots = BSP_NEW(scratch, bsp_branch, count);
-    bsp_branch **const stumps = BSP_NEW(scratch, bsp_branch *, count);
+    bsp_branch **const undivided = BSP_NEW(scratch, bsp_branch *, count);
     for (uint32_t i = 0; i < count; i++) {
-        const backdrop behind = {level, level->models.items[i].root,
-                                 grown->precision.step / level->scene.precision.step};
-        roots[i] = bsp_branch_holding(keep_in_the_open(&behind, borders[i]));
-        stumps[i] = &roots[i];
+        const point_hull points = {level, level->models.items[i].root,
+                                   expanded->precision.step / level->scene.precision.step};
+        roots[i] = bsp_branch_holding(keep_in_the_open(&points, borders[i]));
+        undivided[i] = &roots[i];
     }
     const bsp_build_options options = bsp_build_defaults();
     const bsp_policy policy = bsp_policy_for_output(&options);
-    bsp_partition(&job, scratch, &policy, stumps, count);
+    bsp_partition(&job, scratch, &policy, undivided, count);
 
-    const bsp_work_tree draft = bsp_work_tree_of(&job, scratch, roots, count);
-    bsp_work_tree_find_contents(&draft, scratch, BSP_ROLE_BORDER, BSP_CONTENTS_EMPTY);
+    const bsp_work_tree tree = bsp_work_tree_of(&job, scratch, roots, count);
+    bsp_work_tree_find_contents(&tree, scratch, BSP_ROLE_BORDER, BSP_CONTENTS_EMPTY);
     /* A closed world may have no room at all. */
     if (!roots[0].children && ((level->models.items[0].flags & BSP_MODEL_FILLED) ||
                                level->scene.outside == BSP_CONTENTS_SOLID))
         roots[0].contents = BSP_CONTENTS_SOLID;
 
-    const bsp_hulls hulls = copy_out(arena, &draft, roots, count);
+    const bsp_hulls hulls = copy_out(arena, &tree, roots, count);
     bsp_arena_free(scratch);
     return hulls;
 }

@@ -1,4 +1,4 @@
-/* Hulls: trees that only tell solid from empty, with no faces, clusters or portals. */
+/* Collision hulls: trees that only tell solid from empty, with no faces, clusters or portals. */
 #ifndef BSP_TREE_HULLS_H
 #define BSP_TREE_HULLS_H
 
@@ -10,11 +10,11 @@ typedef struct bsp_hulls {
     const bsp_child *roots;    /* By model. */
 } bsp_hulls;
 
-/* A tree for each model of `grown`: a scene of detail brushes, in the level's units, whose
+/* A tree for each model of `expanded`: a scene of detail brushes, in the level's units, whose
  * interior holds all the surface of the level's solid. A place is solid where either has it so,
  * which fills the outside without a flood. A side that does not collide must be one that other
  * brushes or the level's solid would hide. */
-bsp_hulls bsp_build_hulls(bsp_arena *arena, const bsp_scene *grown, const bsp_level *level,
+bsp_hulls bsp_build_hulls(bsp_arena *arena, const bsp_scene *expanded, const bsp_level *level,
                           uint32_t workers);
 
 #endif

@@ -15,18 +15,18 @@ static double distance_between(bsp_vec3 a, bsp_vec3 b)
     return bsp_vec3_length(bsp_vec3_sub(a, b));
 }
 
-/* A point of the opening that is near `from` but clear of the edges, where walls may be. */
-static bsp_vec3 crossing_point(const bsp_plane *planes, const bsp_polygon *opening, bsp_vec3 from)
+/* A point of the portal that is near `from` but clear of the edges, where walls may be. */
+static bsp_vec3 crossing_point(const bsp_plane *planes, const bsp_polygon *portal, bsp_vec3 from)
 {
     const double most_of_the_way = 0.75;
-    const bsp_vec3 centre = bsp_polygon_centre(opening);
+    const bsp_vec3 centre = bsp_polygon_centre(portal);
     const bsp_vec3 foot =
-        bsp_vec3_sub(from, bsp_vec3_scale(bsp_plane_normal(planes, opening->plane),
-                                          bsp_plane_height(planes, opening->plane, from)));
+        bsp_vec3_sub(from, bsp_vec3_scale(bsp_plane_normal(planes, portal->plane),
+                                          bsp_plane_height(planes, portal->plane, from)));
     double fraction = 1;
-    for (uint32_t i = 0; i < opening->count; i++) {
-        const double room = -bsp_plane_height(planes, opening->corners[i].edge, centre);
-        const double reach = bsp_plane_height(planes, opening->corners[i].edge, foot) + room;
+    for (uint32_t i = 0; i < portal->count; i++) {
+        const double room = -bsp_plane_height(planes, portal->corners[i].edge, centre);
+        const double reach = bsp_plane_height(planes, portal->corners[i].edge, foot) + room;
         if (reach > 0)
             fraction = fmin(fraction, fmax(0, most_of_the_way * room / reach));
     }
@@ -41,7 +41,7 @@ static bsp_vec3 nearest_on_segment(bsp_vec3 a, bsp_vec3 b, bsp_vec3 point)
     return bsp_vec3_lerp(a, b, fraction > 0 ? fmin(fraction, 1) : 0);
 }
 
-/* Where to leave an outer leaf: the nearest place where one of its openings meets the frame. */
+/* Where to leave an outer leaf: the nearest place where one of its portals meets the frame. */
 static bsp_vec3 exit_point(const bsp_flood *flood, uint32_t leaf, bsp_vec3 from)
 {
     const bsp_scene *const scene = flood->job->scene;
@@ -49,10 +49,10 @@ static bsp_vec3 exit_point(const bsp_flood *flood, uint32_t leaf, bsp_vec3 from)
     best.v[scene->up] += 64 / scene->precision.step; /* If nothing is there at all, go up. */
     double least = HUGE_VAL;
     for (uint32_t i = flood->graph.starts[leaf]; i < flood->graph.starts[leaf + 1]; i++) {
-        const bsp_polygon *const opening = flood->openings.items[flood->graph.links[i] / 2].polygon;
-        for (uint32_t j = 0; j < opening->count; j++) {
-            const bsp_corner *const start = &opening->corners[j];
-            const bsp_vec3 end = opening->corners[bsp_ring_next(j, opening->count)].at;
+        const bsp_polygon *const portal = flood->portals.items[flood->graph.links[i] / 2].polygon;
+        for (uint32_t j = 0; j < portal->count; j++) {
+            const bsp_corner *const start = &portal->corners[j];
+            const bsp_vec3 end = portal->corners[bsp_ring_next(j, portal->count)].at;
             const bsp_vec3 point = nearest_on_segment(start->at, end, from);
             const double distance = distance_between(point, from);
             if (bsp_frame_has_wall(flood->frame, flood->job->planes, start->edge) && distance > 0 &&
@@ -104,12 +104,12 @@ static uint32_t search_outward(const bsp_flood *flood, bsp_arena *arena, arrival
         for (uint32_t i = flood->graph.starts[leaf]; i < flood->graph.starts[leaf + 1]; i++) {
             const uint32_t link = flood->graph.links[i];
             const uint32_t next = bsp_leaf_across(&flood->graph, link);
-            const bsp_polygon *const opening = flood->openings.items[link / 2].polygon;
+            const bsp_polygon *const portal = flood->portals.items[link / 2].polygon;
             const bsp_vec3 from =
                 here->link == BSP_NONE
-                    ? seed_point(nearest_seed(flood, leaf, bsp_polygon_centre(opening)))
+                    ? seed_point(nearest_seed(flood, leaf, bsp_polygon_centre(portal)))
                     : here->at;
-            const bsp_vec3 at = crossing_point(flood->job->planes, opening, from);
+            const bsp_vec3 at = crossing_point(flood->job->planes, portal, from);
             const double distance = here->distance + distance_between(at, from);
             if (!flood->narrow[link / 2] && distance < arrivals[next].distance) {
                 arrivals[next] = (arrival){distance, at, link, false};
@@ -122,13 +122,13 @@ static uint32_t search_outward(const bsp_flood *flood, bsp_arena *arena, arrival
 /* For each leaf, the width of the widest thing that could reach it from the outside. */
 static double *find_clearances(const bsp_flood *flood, bsp_arena *arena)
 {
-    const double roomy = 1024 / flood->job->scene->precision.step;
-    double *const clearances = BSP_NEW_ZEROED(arena, double, flood->draft.leaves.count);
+    const double unbounded = 1024 / flood->job->scene->precision.step;
+    double *const clearances = BSP_NEW_ZEROED(arena, double, flood->tree.leaves.count);
     bsp_heap heap = {0};
-    for (uint32_t leaf = 0; leaf < flood->draft.leaves.count; leaf++) {
+    for (uint32_t leaf = 0; leaf < flood->tree.leaves.count; leaf++) {
         if (flood->outer[leaf]) {
-            clearances[leaf] = roomy;
-            bsp_heap_push(arena, &heap, -roomy, leaf);
+            clearances[leaf] = unbounded;
+            bsp_heap_push(arena, &heap, -unbounded, leaf);
         }
     }
     while (heap.count > 0) {
@@ -136,9 +136,9 @@ static double *find_clearances(const bsp_flood *flood, bsp_arena *arena)
         for (uint32_t i = flood->graph.starts[leaf]; i < flood->graph.starts[leaf + 1]; i++) {
             const uint32_t link = flood->graph.links[i];
             const uint32_t next = bsp_leaf_across(&flood->graph, link);
-            const bsp_polygon *const opening = flood->openings.items[link / 2].polygon;
+            const bsp_polygon *const portal = flood->portals.items[link / 2].polygon;
             const double width =
-                fmin(clearances[leaf], bsp_polygon_width(flood->job->planes, opening));
+                fmin(clearances[leaf], bsp_polygon_width(flood->job->planes, portal));
             if (width > clearances[next]) {
                 clearances[next] = width;
                 bsp_heap_push(arena, &heap, -width, next);
@@ -151,7 +151,7 @@ static double *find_clearances(const bsp_flood *flood, bsp_arena *arena)
 /* Whether a ray leaves the level without meeting a brush that seals. It goes from cell to cell. */
 static bool escapes(const bsp_flood *flood, bsp_vec3 at, bsp_vec3 direction)
 {
-    const bsp_work_tree *const tree = &flood->draft;
+    const bsp_work_tree *const tree = &flood->tree;
     for (uint32_t i = 0; i < tree->leaves.count; i++) {
         const uint32_t leaf = bsp_tree_leaf_near(&tree->view, bsp_work_tree_root(tree), at);
         if (!bsp_contents_is_open(tree->leaves.items[leaf]->contents))
@@ -201,32 +201,33 @@ static bsp_leak_cause find_cause(const bsp_flood *flood, const bsp_seed *seed,
 
 bsp_leak bsp_trace_leak(const bsp_flood *flood, bsp_arena *arena)
 {
-    arrival *const arrivals = BSP_NEW(arena, arrival, flood->draft.leaves.count);
-    for (uint32_t i = 0; i < flood->draft.leaves.count; i++)
+    arrival *const arrivals = BSP_NEW(arena, arrival, flood->tree.leaves.count);
+    for (uint32_t i = 0; i < flood->tree.leaves.count; i++)
         arrivals[i] = (arrival){.distance = HUGE_VAL};
     const uint32_t last = search_outward(flood, arena, arrivals);
     bsp_indices leaves = {0};
     BSP_PUSH(arena, leaves, last);
     for (uint32_t link; (link = arrivals[BSP_LAST(leaves)].link) != BSP_NONE;)
-        BSP_PUSH(arena, leaves, flood->openings.items[link / 2].leaves[link % 2]);
+        BSP_PUSH(arena, leaves, flood->portals.items[link / 2].leaves[link % 2]);
 
     const uint32_t first = BSP_LAST(leaves);
     const bsp_vec3 heading = arrivals[leaves.items[leaves.count > 1 ? leaves.count - 2 : 0]].at;
     const bsp_seed *const seed = nearest_seed(flood, first, heading);
     arrivals[first].at = seed_point(seed);
 
-    /* No leaf inside has more clearance than the hole, so the hole is where it leaps. */
+    /* No leaf inside has more clearance than the hole, so the hole is where clearance rises most.
+     */
     const double *const clearances = find_clearances(flood, arena);
     bsp_leak leak = {.cause = find_cause(flood, seed, clearances),
                      .entity = seed->entity,
                      .gap = arrivals[last].at};
     double widest = clearances[first];
-    double greatest_leap = 1;
+    double greatest_ratio = 1;
     while (leaves.count > 0) {
         const uint32_t leaf = BSP_POP(leaves);
         BSP_PUSH(arena, leak.path, arrivals[leaf].at);
-        if (clearances[leaf] > widest * greatest_leap) {
-            greatest_leap = clearances[leaf] / widest;
+        if (clearances[leaf] > widest * greatest_ratio) {
+            greatest_ratio = clearances[leaf] / widest;
             leak.gap = arrivals[leaf].at;
         }
         widest = fmax(widest, clearances[leaf]);

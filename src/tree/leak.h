@@ -1,4 +1,4 @@
-/* The way out of a map that leaks. */
+/* The leak trail: a path from an entity to the outside, and where the hole is. */
 #ifndef BSP_TREE_LEAK_H
 #define BSP_TREE_LEAK_H
 
@@ -18,7 +18,7 @@ typedef struct bsp_leak {
     bsp_vec3 gap;             /* The likeliest place of the hole. */
 } bsp_leak;
 
-/* For a flood that reached the frame. The path avoids the openings that the flood did. */
+/* For a flood that reached the frame. The path avoids the portals that the flood did. */
 bsp_leak bsp_trace_leak(const bsp_flood *flood, bsp_arena *arena);
 
 #endif

@@ -3,21 +3,21 @@
 #include "common/geometry/point_set.h"
 
 /* A face while it may still grow. */
-typedef struct tile {
+typedef struct face {
     const bsp_polygon *polygon; /* NULL once it is part of a larger one. */
     uint32_t *points;           /* The numbers of its corners. */
     bsp_pieces fragments;
-} tile;
+} face;
 
-typedef struct tile_edge {
-    uint32_t tile, corner;
-} tile_edge;
+typedef struct face_edge {
+    uint32_t face, corner;
+} face_edge;
 
 typedef struct merger {
     const bsp_plane *planes;
     bsp_arena *scratch;
-    BSP_ARRAY(tile) tiles;
-    BSP_ARRAY(tile_edge) edges;
+    BSP_ARRAY(face) faces;
+    BSP_ARRAY(face_edge) edges;
     bsp_hash_index edge_index;
 } merger;
 
@@ -26,20 +26,20 @@ static uint64_t hash_edge(uint32_t from, uint32_t to)
     return bsp_hash_mix(0, (uint64_t)from << 32 | (uint64_t)to * 0x9e3779b1 % (UINT64_C(1) << 32));
 }
 
-static void lay_tile(merger *self, tile laid)
+static void add_face(merger *self, face added)
 {
-    const uint32_t count = laid.polygon->count;
+    const uint32_t count = added.polygon->count;
     for (uint32_t i = 0; i < count; i++) {
-        const uint64_t hash = hash_edge(laid.points[i], laid.points[bsp_ring_next(i, count)]);
+        const uint64_t hash = hash_edge(added.points[i], added.points[bsp_ring_next(i, count)]);
         bsp_hash_add(self->scratch, &self->edge_index, hash, self->edges.count);
-        BSP_PUSH(self->scratch, self->edges, (tile_edge){self->tiles.count, i});
+        BSP_PUSH(self->scratch, self->edges, (face_edge){self->faces.count, i});
     }
-    BSP_PUSH(self->scratch, self->tiles, laid);
+    BSP_PUSH(self->scratch, self->faces, added);
 }
 
 /* How the ring bends where it leaves `before` at the start of the shared edge and goes on along
- * `after`: -1 convex, 0 straight, 1 concave. Each tile is given with its shared edge. */
-static int bend(const merger *self, const tile *before, uint32_t before_edge, const tile *after,
+ * `after`: -1 convex, 0 straight, 1 concave. Each face is given with its shared edge. */
+static int bend(const merger *self, const face *before, uint32_t before_edge, const face *after,
                 uint32_t after_edge)
 {
     const bsp_polygon *const a = before->polygon;
@@ -49,9 +49,9 @@ static int bend(const merger *self, const tile *before, uint32_t before_edge, co
     return bsp_polygon_corner_side(self->planes, b, next, incoming);
 }
 
-/* Appends a tile's corners from the end of its shared edge up to, but not including, the start. */
-static void append_rim(tile *joined, bsp_polygon *polygon, const tile *part, uint32_t edge,
-                       bool skip_first)
+/* Appends a face's corners from the end of its shared edge up to, but not including, the start. */
+static void append_corners(face *joined, bsp_polygon *polygon, const face *part, uint32_t edge,
+                           bool skip_first)
 {
     const uint32_t count = part->polygon->count;
     uint32_t i = bsp_ring_next(edge, count);
@@ -61,7 +61,7 @@ static void append_rim(tile *joined, bsp_polygon *polygon, const tile *part, uin
     }
 }
 
-static bool try_join(merger *self, tile *a, uint32_t a_edge, tile *b, uint32_t b_edge, tile *joined)
+static bool try_join(merger *self, face *a, uint32_t a_edge, face *b, uint32_t b_edge, face *joined)
 {
     const int into_b = bend(self, a, a_edge, b, b_edge);
     const int into_a = into_b > 0 ? 1 : bend(self, b, b_edge, a, a_edge);
@@ -70,30 +70,30 @@ static bool try_join(merger *self, tile *a, uint32_t a_edge, tile *b, uint32_t b
 
     const uint32_t most = a->polygon->count + b->polygon->count - 2;
     bsp_polygon *const polygon = bsp_polygon_new(self->scratch, a->polygon->plane, most);
-    tile result = {polygon, BSP_NEW(self->scratch, uint32_t, most), b->fragments};
+    face result = {polygon, BSP_NEW(self->scratch, uint32_t, most), b->fragments};
     polygon->count = 0;
-    append_rim(&result, polygon, a, a_edge, into_a == 0);
-    append_rim(&result, polygon, b, b_edge, into_b == 0);
+    append_corners(&result, polygon, a, a_edge, into_a == 0);
+    append_corners(&result, polygon, b, b_edge, into_b == 0);
     bsp_pieces_join(&result.fragments, a->fragments);
     b->polygon = NULL;
     *joined = result;
     return true;
 }
 
-/* Joins the tile to one that is already laid, if it can. */
-static bool grow(merger *self, tile *growing)
+/* Joins the face to one that was added earlier, if it can. */
+static bool merge_once(merger *self, face *current)
 {
-    const uint32_t count = growing->polygon->count;
+    const uint32_t count = current->polygon->count;
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t from = growing->points[i];
-        const uint32_t to = growing->points[bsp_ring_next(i, count)];
+        const uint32_t from = current->points[i];
+        const uint32_t to = current->points[bsp_ring_next(i, count)];
         bsp_hash_probe probe = bsp_hash_find(&self->edge_index, hash_edge(to, from));
         for (uint32_t found; (found = bsp_hash_next(&probe)) != BSP_NONE;) {
-            const tile_edge edge = self->edges.items[found];
-            tile *const other = &self->tiles.items[edge.tile];
+            const face_edge edge = self->edges.items[found];
+            face *const other = &self->faces.items[edge.face];
             if (other->polygon && other->points[edge.corner] == to &&
                 other->points[bsp_ring_next(edge.corner, other->polygon->count)] == from &&
-                try_join(self, growing, i, other, edge.corner, growing))
+                try_join(self, current, i, other, edge.corner, current))
                 return true;
         }
     }
@@ -112,17 +112,17 @@ uint32_t bsp_merge(const bsp_plane *planes, const bsp_worker *worker, bsp_merged
     bsp_hash_reserve(self.scratch, &self.edge_index, 4 * (size_t)count);
     for (uint32_t i = 0; i < count; i++) {
         const bsp_polygon *const polygon = faces[i].polygon;
-        tile next = {polygon, BSP_NEW(self.scratch, uint32_t, polygon->count), faces[i].fragments};
+        face next = {polygon, BSP_NEW(self.scratch, uint32_t, polygon->count), faces[i].fragments};
         for (uint32_t j = 0; j < polygon->count; j++)
             next.points[j] =
                 bsp_point_set_add(self.scratch, planes, &points, bsp_polygon_point(polygon, j));
-        while (grow(&self, &next))
+        while (merge_once(&self, &next))
             continue;
-        lay_tile(&self, next);
+        add_face(&self, next);
     }
 
     uint32_t left = 0;
-    for (const tile *done = self.tiles.items; done < self.tiles.items + self.tiles.count; done++) {
+    for (const face *done = self.faces.items; done < self.faces.items + self.faces.count; done++) {
         const bool grew = done->fragments.first != done->fragments.last;
         if (done->polygon)
             faces[left++] =

@@ -10,7 +10,7 @@ typedef struct bsp_merged {
 } bsp_merged;
 
 /* Joins faces of one plane wherever two share a whole edge and their union is convex. Returns how
- * many are left at the start of the array. New polygons come from the worker's lasting arena. */
+ * many are left at the start of the array. New polygons come from the worker's `keep` arena. */
 uint32_t bsp_merge(const bsp_plane *planes, const bsp_worker *worker, bsp_merged *faces,
                    uint32_t count);
 

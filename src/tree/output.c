@@ -3,11 +3,11 @@
 #include "tree/faces.h"
 #include "tree/walls.h"
 
-static void add_leaves(bsp_arena *scratch, const bsp_work_tree *draft, bsp_level *level)
+static void add_leaves(bsp_arena *scratch, const bsp_work_tree *tree, bsp_level *level)
 {
-    bsp_leaf *const leaves = BSP_EXTEND(level->scene.arena, level->leaves, draft->leaves.count);
-    for (uint32_t i = 0; i < draft->leaves.count; i++) {
-        const bsp_branch *const leaf = draft->leaves.items[i];
+    bsp_leaf *const leaves = BSP_EXTEND(level->scene.arena, level->leaves, tree->leaves.count);
+    for (uint32_t i = 0; i < tree->leaves.count; i++) {
+        const bsp_branch *const leaf = tree->leaves.items[i];
         leaves[i] = (bsp_leaf){.contents = leaf->contents, .cluster = BSP_NONE};
         if (leaf->pieces.first)
             leaves[i].walls =
@@ -23,24 +23,24 @@ static bool is_behind_the_walls(const bsp_level *level, const bsp_leaf *leaf)
            leaf->faces.count == 0;
 }
 
-static void root_cluster(const bsp_work_tree *draft, const bsp_branch *branch, bsp_level *level)
+static void root_cluster(const bsp_work_tree *tree, const bsp_branch *branch, bsp_level *level)
 {
     if (branch->cluster == BSP_NONE)
         return;
     level->clusters.items[branch->cluster].root = branch->number;
-    const bsp_range leaves = bsp_work_tree_leaves_below(draft, branch->number);
+    const bsp_range leaves = bsp_work_tree_leaves_below(tree, branch->number);
     for (uint32_t i = leaves.first; i < bsp_range_end(leaves); i++)
         if (!is_behind_the_walls(level, &level->leaves.items[i]))
             level->leaves.items[i].cluster = branch->cluster;
 }
 
-static void assign_clusters(const bsp_work_tree *draft, bsp_level *level)
+static void assign_clusters(const bsp_work_tree *tree, bsp_level *level)
 {
     const bsp_model *const world = &level->models.items[0];
     for (uint32_t i = 0; i < world->nodes.count; i++)
-        root_cluster(draft, draft->node_branches.items[i], level);
+        root_cluster(tree, tree->node_branches.items[i], level);
     for (uint32_t i = 0; i < world->leaves.count; i++)
-        root_cluster(draft, draft->leaves.items[i], level);
+        root_cluster(tree, tree->leaves.items[i], level);
     for (uint32_t i = 0; (world->flags & BSP_MODEL_FILLED) && i < world->leaves.count; i++) {
         bsp_leaf *const leaf = &level->leaves.items[i];
         if (leaf->contents == BSP_CONTENTS_SOLID && leaf->cluster == BSP_NONE)
@@ -95,23 +95,23 @@ static uint32_t count_fragments(const bsp_level *level, bsp_range faces)
     return count;
 }
 
-void bsp_output_trees(const bsp_job *job, bsp_arena *scratch, const bsp_work_tree *draft,
+void bsp_output_trees(const bsp_job *job, bsp_arena *scratch, const bsp_work_tree *tree,
                       const bsp_branch *roots, bsp_level *level)
 {
     bsp_arena *const arena = level->scene.arena;
     for (uint32_t i = 0; i < level->models.count; i++) {
         bsp_model *const model = &level->models.items[i];
         model->root = roots[i].number;
-        model->leaves = bsp_work_tree_leaves_below(draft, model->root);
+        model->leaves = bsp_work_tree_leaves_below(tree, model->root);
         /* Each tree has one more leaf than it has nodes. */
         model->nodes = (bsp_range){model->leaves.first - i, model->leaves.count - 1};
     }
-    bsp_node *const nodes = BSP_EXTEND(arena, level->nodes, draft->nodes.count);
-    for (uint32_t i = 0; i < draft->nodes.count; i++)
-        nodes[i] = draft->nodes.items[i];
-    add_leaves(scratch, draft, level);
-    bsp_add_faces(job, scratch, draft, level);
-    assign_clusters(draft, level);
+    bsp_node *const nodes = BSP_EXTEND(arena, level->nodes, tree->nodes.count);
+    for (uint32_t i = 0; i < tree->nodes.count; i++)
+        nodes[i] = tree->nodes.items[i];
+    add_leaves(scratch, tree, level);
+    bsp_add_faces(job, scratch, tree, level);
+    assign_clusters(tree, level);
     bsp_add_bounds(level);
     for (uint32_t i = 0; i < level->models.count; i++) {
         bsp_model *const model = &level->models.items[i];

@@ -1,12 +1,12 @@
-/* Finished trees into the level's arrays. */
+/* Writes finished trees into the level's arrays. */
 #ifndef BSP_TREE_OUTPUT_H
 #define BSP_TREE_OUTPUT_H
 
 #include "tree/work_tree.h"
 
-/* The draft has a tree for each of the level's models, rooted at `roots`, with its contents found.
+/* `tree` holds a tree for each of the level's models, rooted at `roots`, with its contents found.
  * On entry each model's `splits` holds how many face pieces its tree was given. */
-void bsp_output_trees(const bsp_job *job, bsp_arena *scratch, const bsp_work_tree *draft,
+void bsp_output_trees(const bsp_job *job, bsp_arena *scratch, const bsp_work_tree *tree,
                       const bsp_branch *roots, bsp_level *level);
 
 /* Around the faces held by a child and below it. A node's children have their bounds already. */

@@ -1,13 +1,13 @@
 #include "tree/partition.h"
 
-/* A region with more facets than this is split once and handed back, so that its two halves can
+/* A region with more groups than this is split once and handed back, so that its two halves can
  * go to different workers. */
 enum { MOST_FOR_ONE_WORKER = 192 };
 
 /* A leaf that is still to be divided. */
 typedef struct region {
     bsp_branch *branch;
-    bsp_plane_group *facets; /* NULL until the branch's pieces are sorted into them. */
+    bsp_plane_group *groups; /* NULL until the branch's pieces are sorted into them. */
     uint32_t count;
 } region;
 
@@ -17,51 +17,51 @@ typedef struct divider {
     const bsp_plane *planes;
     const bsp_policy *policy;
     const bsp_worker *worker;
-    bsp_arena *facet_arena;
+    bsp_arena *group_arena;
 } divider;
 
-static void measure(bsp_plane_group *facet)
+static void measure(bsp_plane_group *group)
 {
     bsp_box box = bsp_box_empty();
     double area = 0;
-    for (const bsp_piece *piece = facet->pieces.first; piece; piece = piece->next) {
+    for (const bsp_piece *piece = group->pieces.first; piece; piece = piece->next) {
         for (uint32_t i = 0; i < piece->polygon->count; i++)
             bsp_box_add(&box, piece->polygon->corners[i].at);
         area += bsp_polygon_area(piece->polygon);
     }
     for (int axis = 0; axis < 3; axis++) {
-        facet->bounds.min[axis] = (float)box.min.v[axis];
-        facet->bounds.max[axis] = (float)box.max.v[axis];
+        group->bounds.min[axis] = (float)box.min.v[axis];
+        group->bounds.max[axis] = (float)box.max.v[axis];
     }
-    facet->area = (float)area;
+    group->area = (float)area;
 }
 
-static void sort_into_facets(const divider *self, region *area)
+static void group_by_plane(const divider *self, region *area)
 {
     const bool by_facing = self->policy->tree == BSP_TREE_SECTOR;
-    BSP_ARRAY(bsp_plane_group) facets = {0};
+    BSP_ARRAY(bsp_plane_group) groups = {0};
     bsp_hash_index index = {0};
     for (bsp_piece *piece; (piece = bsp_pieces_take(&area->branch->pieces));) {
         const bsp_plane_ref plane = piece->polygon->plane & (by_facing ? ~0U : ~1U);
         /* An odd multiplier gives every key a hash of its own. */
         const uint32_t hash = (2 * plane + piece->leads) * UINT32_C(0x9e3779b1);
         bsp_hash_probe probe = bsp_hash_find(&index, hash >> 16 | hash << 16);
-        uint32_t facet = bsp_hash_next(&probe);
-        if (facet >= facets.count) {
-            facet = facets.count;
-            bsp_hash_add(self->worker->scratch, &index, probe.hash, facet);
-            BSP_PUSH(self->facet_arena, facets,
+        uint32_t group = bsp_hash_next(&probe);
+        if (group >= groups.count) {
+            group = groups.count;
+            bsp_hash_add(self->worker->scratch, &index, probe.hash, group);
+            BSP_PUSH(self->group_arena, groups,
                      (bsp_plane_group){.plane = plane, .leads = piece->leads});
         }
-        bsp_pieces_add(&facets.items[facet].pieces, piece);
+        bsp_pieces_add(&groups.items[group].pieces, piece);
     }
-    for (uint32_t i = 0; i < facets.count; i++)
-        measure(&facets.items[i]);
-    area->facets = facets.items;
-    area->count = facets.count;
+    for (uint32_t i = 0; i < groups.count; i++)
+        measure(&groups.items[i]);
+    area->groups = groups.items;
+    area->count = groups.count;
 }
 
-static void split_facet(const divider *self, bsp_pieces pieces, bsp_plane_ref plane,
+static void split_group(const divider *self, bsp_pieces pieces, bsp_plane_ref plane,
                         bsp_pieces halves[2])
 {
     bsp_arena *const keep = self->worker->keep;
@@ -76,41 +76,42 @@ static void split_facet(const divider *self, bsp_pieces pieces, bsp_plane_ref pl
     }
 }
 
-/* Notes which way each facet goes, and counts how many may go to each side. */
+/* Notes which way each group goes, and counts how many may go to each side. */
 static void classify(const divider *self, const region *area, bsp_plane_ref plane, uint32_t most[2])
 {
     most[BSP_FRONT] = most[BSP_BACK] = 0;
     for (uint32_t i = 0; i < area->count; i++) {
-        bsp_plane_group *const facet = &area->facets[i];
-        bsp_side side = bsp_plane_group_side_by_bounds(self->planes, facet, plane);
-        if (side == BSP_SIDE_ON && self->policy->tree == BSP_TREE_SECTOR && !facet->leads)
-            side = facet->plane == plane ? BSP_SIDE_FRONT : BSP_SIDE_BACK;
-        facet->side = (uint8_t)side;
+        bsp_plane_group *const group = &area->groups[i];
+        bsp_side side = bsp_plane_group_side_by_bounds(self->planes, group, plane);
+        if (side == BSP_SIDE_ON && self->policy->tree == BSP_TREE_SECTOR && !group->leads)
+            side = group->plane == plane ? BSP_SIDE_FRONT : BSP_SIDE_BACK;
+        group->side = (uint8_t)side;
         most[BSP_FRONT] += side & BSP_SIDE_FRONT;
         most[BSP_BACK] += side / BSP_SIDE_BACK;
     }
 }
 
-static void deal(const divider *self, bsp_plane_group facet, bsp_branch *node, region halves[2])
+static void distribute(const divider *self, bsp_plane_group group, bsp_branch *node,
+                       region halves[2])
 {
-    const bsp_side side = facet.side;
+    const bsp_side side = group.side;
     if (side == BSP_SIDE_ON) {
-        bsp_pieces_join(&node->pieces, facet.pieces);
+        bsp_pieces_join(&node->pieces, group.pieces);
         return;
     }
     bsp_pieces parts[2] = {{0}, {0}};
     if (side == BSP_SIDE_ACROSS)
-        split_facet(self, facet.pieces, node->plane, parts);
+        split_group(self, group.pieces, node->plane, parts);
     else
-        parts[side == BSP_SIDE_BACK] = facet.pieces;
+        parts[side == BSP_SIDE_BACK] = group.pieces;
     for (uint32_t half = 0; half < 2; half++) {
         if (!parts[half].first)
             continue;
-        bsp_plane_group *const dealt = &halves[half].facets[halves[half].count++];
-        *dealt = facet;
-        dealt->pieces = parts[half];
+        bsp_plane_group *const placed = &halves[half].groups[halves[half].count++];
+        *placed = group;
+        placed->pieces = parts[half];
         if (parts[half ^ 1].first)
-            measure(dealt);
+            measure(placed);
     }
 }
 
@@ -132,10 +133,10 @@ static bool divide(const divider *self, region area, region halves[2])
     const bsp_split_log *const log = self->policy->log;
     const uint32_t first_candidate = log ? log->candidates.count : 0;
     const bsp_plane_ref chosen =
-        bsp_choose_splitter(self->planes, scratch, self->policy, area.facets, area.count);
+        bsp_choose_splitter(self->planes, scratch, self->policy, area.groups, area.count);
     if (chosen == BSP_NONE) {
         for (uint32_t i = 0; i < area.count; i++)
-            bsp_pieces_join(&branch->pieces, area.facets[i].pieces);
+            bsp_pieces_join(&branch->pieces, area.groups[i].pieces);
         return false;
     }
     branch->plane = chosen & ~1U;
@@ -149,11 +150,11 @@ static bool divide(const divider *self, region area, region halves[2])
     const uint32_t larger = most[BSP_BACK] > most[BSP_FRONT];
     for (uint32_t half = 0; half < 2; half++) {
         branch->children[half] = bsp_branch_holding((bsp_pieces){0});
-        halves[half] = (region){&branch->children[half], area.facets, 0};
+        halves[half] = (region){&branch->children[half], area.groups, 0};
     }
-    halves[larger ^ 1].facets = BSP_NEW(self->facet_arena, bsp_plane_group, most[larger ^ 1]);
+    halves[larger ^ 1].groups = BSP_NEW(self->group_arena, bsp_plane_group, most[larger ^ 1]);
     for (uint32_t i = 0; i < area.count; i++)
-        deal(self, area.facets[i], branch, halves);
+        distribute(self, area.groups[i], branch, halves);
     return true;
 }
 
@@ -171,27 +172,27 @@ static void divide_fully(const divider *self, region area)
     }
 }
 
-typedef struct wave {
+typedef struct pass {
     const bsp_job *job;
     const bsp_policy *policy;
     const region *regions;
     region *halves; /* Two for each region. */
-} wave;
+} pass;
 
 static void work_on_region(void *context, uint32_t index, const bsp_worker *worker)
 {
-    const wave *const all = context;
+    const pass *const all = context;
     region area = all->regions[index];
     divider self = {all->job->planes, all->policy, worker, worker->scratch};
-    if (!area.facets)
-        sort_into_facets(&self, &area);
+    if (!area.groups)
+        group_by_plane(&self, &area);
     if (area.count <= MOST_FOR_ONE_WORKER) {
         divide_fully(&self, area);
         return;
     }
-    self.facet_arena = worker->keep;
-    if (!all->regions[index].facets)
-        area.facets = bsp_alloc_copy(worker->keep, area.facets, area.count, sizeof *area.facets);
+    self.group_arena = worker->keep;
+    if (!all->regions[index].groups)
+        area.groups = bsp_alloc_copy(worker->keep, area.groups, area.count, sizeof *area.groups);
     divide(&self, area, &all->halves[2 * (size_t)index]);
 }
 
@@ -207,7 +208,7 @@ void bsp_partition(const bsp_job *job, bsp_arena *arena, const bsp_policy *polic
 
     while (large.count > 0) {
         const size_t half_count = 2 * (size_t)large.count;
-        wave all = {job, policy, large.items, BSP_NEW_ZEROED(scratch, region, half_count)};
+        pass all = {job, policy, large.items, BSP_NEW_ZEROED(scratch, region, half_count)};
         bsp_parallel_for(arena, job->workers, large.count, work_on_region, &all);
         large.count = 0;
         for (const region *half = all.halves; half < all.halves + half_count; half++) {
@@ -217,7 +218,7 @@ void bsp_partition(const bsp_job *job, bsp_arena *arena, const bsp_policy *polic
         }
     }
     bsp_parallel_for(arena, job->workers, small.count, work_on_region,
-                     &(wave){job, policy, small.items, NULL});
+                     &(pass){job, policy, small.items, NULL});
     bsp_arena_free(scratch);
 }
 

@@ -1,4 +1,4 @@
-/* Growing leaves into subtrees. */
+/* Recursive partition: divides sets of pieces by splitters, into subtrees. */
 #ifndef BSP_TREE_PARTITION_H
 #define BSP_TREE_PARTITION_H
 

@@ -2,36 +2,36 @@
 
 enum { BATCH_SIZE = 256 };
 
-typedef struct sifting {
+typedef struct batch_work {
     BSP_ARRAY(bsp_pieces) batches;
-    bsp_piece_sifter *sift;
+    bsp_piece_mapper *map;
     const void *context;
-} sifting;
+} batch_work;
 
-static void sift_batch(void *context, uint32_t index, const bsp_worker *worker)
+static void map_batch(void *context, uint32_t index, const bsp_worker *worker)
 {
-    const sifting *const self = context;
+    const batch_work *const self = context;
     const bsp_arena_mark empty = bsp_arena_here(worker->scratch);
     bsp_pieces batch = self->batches.items[index];
     bsp_pieces out = {0};
     for (bsp_piece *piece; (piece = bsp_pieces_take(&batch));) {
-        self->sift(self->context, piece, worker, &out);
+        self->map(self->context, piece, worker, &out);
         bsp_arena_rewind(worker->scratch, empty);
     }
     self->batches.items[index] = out;
 }
 
-bsp_pieces bsp_pieces_sift(const bsp_job *job, bsp_arena *arena, bsp_pieces pieces,
-                           bsp_piece_sifter *sift, const void *context)
+bsp_pieces bsp_pieces_map(const bsp_job *job, bsp_arena *arena, bsp_pieces pieces,
+                          bsp_piece_mapper *map, const void *context)
 {
-    sifting self = {.sift = sift, .context = context};
+    batch_work self = {.map = map, .context = context};
     while (pieces.first) {
         bsp_pieces batch = {0};
         for (int i = 0; i < BATCH_SIZE && pieces.first; i++)
             bsp_pieces_add(&batch, bsp_pieces_take(&pieces));
         BSP_PUSH(arena, self.batches, batch);
     }
-    bsp_parallel_for(arena, job->workers, self.batches.count, sift_batch, &self);
+    bsp_parallel_for(arena, job->workers, self.batches.count, map_batch, &self);
     for (uint32_t i = 0; i < self.batches.count; i++)
         bsp_pieces_join(&pieces, self.batches.items[i]);
     return pieces;

@@ -14,8 +14,8 @@ typedef struct bsp_job {
 
 /* The tree is built in two rounds: the structure, whose open leaves are the clusters, and then
  * everything. In each, the borders are the whole boundary between different contents, which is
- * how the leaves learn theirs. Most pieces play several roles; where detail or a liquid meets a
- * surface, its roles part ways and each gets pieces of its own. */
+ * how the leaves get theirs. Most pieces play several roles. Where detail or a liquid meets a
+ * surface, the roles cover different areas, and each gets pieces of its own. */
 enum bsp_piece_roles {
     BSP_ROLE_STRUCTURE = 1 << 0,        /* Takes part in the first round. */
     BSP_ROLE_STRUCTURE_BORDER = 1 << 1, /* A border in the first round. */
@@ -90,11 +90,11 @@ static inline bsp_piece *bsp_pieces_add_like(bsp_arena *arena, bsp_pieces *list,
     return piece;
 }
 
-/* Gives each piece to `sift`, side by side, and returns all that it adds to `out`, in order. */
-typedef void bsp_piece_sifter(const void *context, bsp_piece *piece, const bsp_worker *worker,
+/* Gives each piece to `map`, in parallel, and returns all that it adds to `out`, in order. */
+typedef void bsp_piece_mapper(const void *context, bsp_piece *piece, const bsp_worker *worker,
                               bsp_pieces *out);
-bsp_pieces bsp_pieces_sift(const bsp_job *job, bsp_arena *arena, bsp_pieces pieces,
-                           bsp_piece_sifter *sift, const void *context);
+bsp_pieces bsp_pieces_map(const bsp_job *job, bsp_arena *arena, bsp_pieces pieces,
+                          bsp_piece_mapper *map, const void *context);
 
 uint32_t bsp_pieces_count(bsp_pieces pieces, unsigned roles);
 

@@ -14,22 +14,22 @@ static bsp_polygons *find_screens(bsp_arena *scratch, const bsp_work_tree *struc
              piece = piece->next) {
             if (!(piece->roles & BSP_ROLE_SCREEN))
                 continue;
-            bsp_tree_filter sieve =
+            bsp_tree_filter filter =
                 bsp_tree_filter_start(scratch, &structure->view, holder, piece->polygon, BSP_FRONT);
-            for (bsp_filtered_polygon part; bsp_tree_filter_next(&sieve, &part);)
+            for (bsp_filtered_polygon part; bsp_tree_filter_next(&filter, &part);)
                 BSP_PUSH(scratch, screens[bsp_leaf_index(part.child)], piece->polygon);
         }
     }
     return screens;
 }
 
-/* What the screens in a plane leave of an opening in it. */
+/* The parts of a portal that no screen in its plane covers. */
 static bsp_polygons unscreened(bsp_arena *scratch, const bsp_plane *planes,
-                               const bsp_polygon *opening, bsp_plane_ref plane,
+                               const bsp_polygon *portal, bsp_plane_ref plane,
                                const bsp_polygons *screens)
 {
     bsp_polygons left = {0};
-    BSP_PUSH(scratch, left, opening);
+    BSP_PUSH(scratch, left, portal);
     for (uint32_t i = 0; i < screens->count; i++) {
         if (screens->items[i]->plane != plane)
             continue;
@@ -42,17 +42,17 @@ static bsp_polygons unscreened(bsp_arena *scratch, const bsp_plane *planes,
 }
 
 static void add_portals(bsp_arena *scratch, const bsp_work_tree *structure,
-                        const bsp_polygons *screens, const bsp_leaf_portal *opening,
+                        const bsp_polygons *screens, const bsp_leaf_portal *between,
                         bsp_level *level)
 {
-    const bsp_polygon *const whole = opening->polygon;
+    const bsp_polygon *const whole = between->polygon;
     bsp_portal portal;
     bsp_polygons open_from[2];
     bool untouched = true;
     for (uint32_t side = 0; side < 2; side++) {
-        portal.clusters[side] = structure->leaves.items[opening->leaves[side]]->cluster;
+        portal.clusters[side] = structure->leaves.items[between->leaves[side]]->cluster;
         open_from[side] = unscreened(scratch, structure->view.planes, whole, whole->plane ^ side,
-                                     &screens[opening->leaves[side]]);
+                                     &screens[between->leaves[side]]);
         untouched &= open_from[side].count == 1 && open_from[side].items[0] == whole;
     }
     for (uint32_t side = 0; side < (untouched ? 1 : 2); side++) {
@@ -79,11 +79,11 @@ void bsp_add_clusters(const bsp_job *job, bsp_arena *scratch, const bsp_work_tre
     }
 
     const bsp_polygons *const screens = find_screens(scratch, structure);
-    const bsp_leaf_portals openings =
+    const bsp_leaf_portals portals =
         bsp_find_leaf_portals(job, scratch, structure, &level->models.items[0].frame);
     const bsp_arena_mark mark = bsp_arena_here(scratch);
-    for (uint32_t i = 0; i < openings.count; i++) {
-        add_portals(scratch, structure, screens, &openings.items[i], level);
+    for (uint32_t i = 0; i < portals.count; i++) {
+        add_portals(scratch, structure, screens, &portals.items[i], level);
         bsp_arena_rewind(scratch, mark);
     }
 }

@@ -1,4 +1,4 @@
-/* The scene's polygons, ready for a build. */
+/* The windings of a scene's brush sides and mesh surfaces, with their bounds. */
 #ifndef BSP_TREE_SCENE_POLYGONS_H
 #define BSP_TREE_SCENE_POLYGONS_H
 

@@ -30,37 +30,37 @@ typedef struct tally {
     uint32_t by_side[4];
 } tally;
 
-static void tally_facet(const bsp_plane *planes, const bsp_plane_group *facet, bsp_plane_ref plane,
+static void tally_group(const bsp_plane *planes, const bsp_plane_group *group, bsp_plane_ref plane,
                         tally *counts)
 {
-    const bsp_side side = bsp_plane_group_side_by_bounds(planes, facet, plane);
-    for (const bsp_piece *piece = facet->pieces.first; piece; piece = piece->next)
+    const bsp_side side = bsp_plane_group_side_by_bounds(planes, group, plane);
+    for (const bsp_piece *piece = group->pieces.first; piece; piece = piece->next)
         counts->by_side[side == BSP_SIDE_ACROSS ? bsp_polygon_side(planes, piece->polygon, plane)
                                                 : side]++;
 }
 
-bool bsp_plane_group_may_split(const bsp_plane_group_set *set, bsp_plane_group *facet)
+bool bsp_plane_group_may_split(const bsp_plane_group_set *set, bsp_plane_group *group)
 {
-    if (set->policy->tree == BSP_TREE_SOLID || facet->leads)
+    if (set->policy->tree == BSP_TREE_SOLID || group->leads)
         return true;
     /* In a sector tree something must go to the back. */
-    for (uint32_t i = 0; i < set->count && facet->others_side != BSP_SIDE_FRONT; i++) {
+    for (uint32_t i = 0; i < set->count && group->others_side != BSP_SIDE_FRONT; i++) {
         tally counts = {{0}};
-        tally_facet(set->planes, &set->facets[i], facet->plane, &counts);
+        tally_group(set->planes, &set->groups[i], group->plane, &counts);
         if (counts.by_side[BSP_SIDE_BACK] + counts.by_side[BSP_SIDE_ACROSS] > 0 ||
-            set->facets[i].plane == bsp_plane_flip(facet->plane))
+            set->groups[i].plane == bsp_plane_flip(group->plane))
             return true;
     }
-    facet->others_side = BSP_SIDE_FRONT;
+    group->others_side = BSP_SIDE_FRONT;
     return false;
 }
 
 static bsp_plane_ref choose_first(const bsp_plane_group_set *set)
 {
     for (uint32_t i = 0; i < set->count; i++)
-        if (set->facets[i].leads == set->has_leaders &&
-            bsp_plane_group_may_split(set, &set->facets[i]))
-            return set->facets[i].plane;
+        if (set->groups[i].leads == set->has_hints &&
+            bsp_plane_group_may_split(set, &set->groups[i]))
+            return set->groups[i].plane;
     return BSP_NONE;
 }
 
@@ -75,26 +75,26 @@ static bool lighter(weight a, weight b)
     return a.splits != b.splits ? a.splits < b.splits : a.surface < b.surface;
 }
 
-static weight weigh(const bsp_plane_group_set *set, bsp_plane_group *facet, uint32_t all_pieces)
+static weight weigh(const bsp_plane_group_set *set, bsp_plane_group *group, uint32_t all_pieces)
 {
-    const uint32_t own_pieces = bsp_pieces_count(facet->pieces, ~0U);
-    const uint32_t surface = facet->pieces.first->surface;
+    const uint32_t own_pieces = bsp_pieces_count(group->pieces, ~0U);
+    const uint32_t surface = group->pieces.first->surface;
     tally counts = {{0}};
     /* Without this a convex mesh would take time in the cube of its size. */
-    if (facet->others_side)
-        counts.by_side[facet->others_side] = all_pieces - own_pieces;
-    for (uint32_t i = 0; !facet->others_side && i < set->count; i++)
-        tally_facet(set->planes, &set->facets[i], facet->plane, &counts);
+    if (group->others_side)
+        counts.by_side[group->others_side] = all_pieces - own_pieces;
+    for (uint32_t i = 0; !group->others_side && i < set->count; i++)
+        tally_group(set->planes, &set->groups[i], group->plane, &counts);
 
     const uint32_t front = counts.by_side[BSP_SIDE_FRONT];
     const uint32_t back = counts.by_side[BSP_SIDE_BACK];
     const weight own = {BSP_MAX(front, back) - BSP_MIN(front, back),
                         counts.by_side[BSP_SIDE_ACROSS], surface};
-    if (!facet->others_side && BSP_MAX(front, back) + own_pieces == all_pieces)
-        facet->others_side = back ? BSP_SIDE_BACK : BSP_SIDE_FRONT;
+    if (!group->others_side && BSP_MAX(front, back) + own_pieces == all_pieces)
+        group->others_side = back ? BSP_SIDE_BACK : BSP_SIDE_FRONT;
     if (set->policy->log)
         bsp_note_candidate(
-            set->policy, set->planes, facet->plane,
+            set->policy, set->planes, group->plane,
             (bsp_split_candidate){
                 .front = front, .back = back, .across = own.splits, .score = own.imbalance});
     return own;
@@ -104,28 +104,28 @@ static bsp_plane_ref choose_by_weights(const bsp_plane_group_set *set)
 {
     uint32_t all_pieces = 0;
     for (uint32_t i = 0; i < set->count; i++)
-        all_pieces += bsp_pieces_count(set->facets[i].pieces, ~0U);
+        all_pieces += bsp_pieces_count(set->groups[i].pieces, ~0U);
 
     bsp_plane_ref chosen = BSP_NONE;
     weight least = {UINT32_MAX, 0, 0};
-    for (bsp_plane_group *facet = set->facets; facet < set->facets + set->count; facet++) {
-        if (facet->leads != set->has_leaders || !bsp_plane_group_may_split(set, facet))
+    for (bsp_plane_group *group = set->groups; group < set->groups + set->count; group++) {
+        if (group->leads != set->has_hints || !bsp_plane_group_may_split(set, group))
             continue;
-        const weight own = weigh(set, facet, all_pieces);
+        const weight own = weigh(set, group, all_pieces);
         if (lighter(own, least)) {
             least = own;
-            chosen = facet->plane;
+            chosen = group->plane;
         }
     }
     return chosen;
 }
 
 bsp_plane_ref bsp_choose_splitter(const bsp_plane *planes, bsp_arena *scratch,
-                                  const bsp_policy *policy, bsp_plane_group *facets, uint32_t count)
+                                  const bsp_policy *policy, bsp_plane_group *groups, uint32_t count)
 {
-    bsp_plane_group_set set = {planes, policy, facets, count, false};
+    bsp_plane_group_set set = {planes, policy, groups, count, false};
     for (uint32_t i = 0; i < count; i++)
-        set.has_leaders |= facets[i].leads;
+        set.has_hints |= groups[i].leads;
     if (policy->rule == BSP_SPLITTER_WEIGHTS)
         return choose_by_weights(&set);
 

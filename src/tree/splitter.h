@@ -1,12 +1,13 @@
-/* Choosing the plane that divides a set of pieces. */
+/* Splitter choice: the plane that divides a set of pieces. */
 #ifndef BSP_TREE_SPLITTER_H
 #define BSP_TREE_SPLITTER_H
 
 #include "tree/build.h"
 #include "tree/piece.h"
 
-/* The pieces of a set that share a plane, and in a sector tree a facing too. However many they
- * are, they cost one node on each side of a splitter, so the auto rule counts these. */
+/* A splitter candidate: the pieces of a set that share a plane, and in a sector tree a facing too.
+ * However many they are, they cost one node on each side of a splitter, so the auto rule counts
+ * these. */
 typedef struct bsp_plane_group {
     bsp_bounds bounds; /* In steps, to the nearest float. */
     bsp_pieces pieces;
@@ -14,12 +15,12 @@ typedef struct bsp_plane_group {
     float area;
     bool leads;
     uint8_t side; /* Of the plane that is dividing its set. */
-    /* Once all other facets are seen to lie on one side, they do in every subset; else zero. */
+    /* Once all other groups are seen to lie on one side, they do in every subset; else zero. */
     uint8_t others_side;
 } bsp_plane_group;
 
-/* More than a float's error in a facet's bounds, and in heights computed from them. In steps. */
-#define BSP_FACET_SLACK 64.0F
+/* More than a float's error in a group's bounds, and in heights computed from them. In steps. */
+#define BSP_GROUP_SLACK 64.0F
 
 typedef struct bsp_policy {
     bsp_tree_kind tree;
@@ -38,30 +39,30 @@ bsp_policy bsp_policy_for_temp_tree(void);
 
 bsp_policy bsp_policy_for_output(const bsp_build_options *options);
 
-/* Returns BSP_NONE if the facets, of which there is at least one, make a leaf. */
+/* Returns BSP_NONE if the groups, of which there is at least one, make a leaf. */
 bsp_plane_ref bsp_choose_splitter(const bsp_plane *planes, bsp_arena *scratch,
-                                  const bsp_policy *policy, bsp_plane_group *facets,
+                                  const bsp_policy *policy, bsp_plane_group *groups,
                                   uint32_t count);
 
 /* BSP_SIDE_ACROSS means only that the bounds do not tell. */
 static inline bsp_side bsp_plane_group_side_by_bounds(const bsp_plane *planes,
-                                                      const bsp_plane_group *facet,
+                                                      const bsp_plane_group *group,
                                                       bsp_plane_ref ref)
 {
-    if (bsp_plane_same(facet->plane, ref))
+    if (bsp_plane_same(group->plane, ref))
         return BSP_SIDE_ON;
     const bsp_plane *const plane = &planes[bsp_plane_index(ref)];
     double low = -plane->offset;
     double high = low;
     for (int axis = 0; axis < 3; axis++) {
-        const double a = plane->unit.v[axis] * (double)facet->bounds.min[axis];
-        const double b = plane->unit.v[axis] * (double)facet->bounds.max[axis];
+        const double a = plane->unit.v[axis] * (double)group->bounds.min[axis];
+        const double b = plane->unit.v[axis] * (double)group->bounds.max[axis];
         low += BSP_MIN(a, b);
         high += BSP_MAX(a, b);
     }
     const unsigned flipped = bsp_plane_is_flipped(ref);
-    return (bsp_side)((unsigned)(high > (double)-BSP_FACET_SLACK) << flipped |
-                      (unsigned)(low < (double)BSP_FACET_SLACK) << (flipped ^ 1));
+    return (bsp_side)((unsigned)(high > (double)-BSP_GROUP_SLACK) << flipped |
+                      (unsigned)(low < (double)BSP_GROUP_SLACK) << (flipped ^ 1));
 }
 
 #endif

@@ -7,14 +7,14 @@
 /* A set this large may be cut by a plane that holds none of its faces. */
 enum { LEAST_FOR_FREE_CUT = 256, FREE_CUT_TRIES = 8 };
 
-/* The facets' bounds by column, so that the compiler tests several against a plane at once. */
+/* The groups' bounds by column, so that the compiler tests several against a plane at once. */
 typedef struct columns {
     float *min[3], *max[3];
     uint8_t *sides;
 } columns;
 
 typedef struct estimate {
-    uint32_t front, back, across; /* Facets across count on both sides as well. */
+    uint32_t front, back, across; /* Groups across count on both sides as well. */
 } estimate;
 
 static columns gather(const bsp_plane_group_set *set, bsp_arena *scratch)
@@ -27,8 +27,8 @@ static columns gather(const bsp_plane_group_set *set, bsp_arena *scratch)
     }
     for (uint32_t i = 0; i < set->count; i++) {
         for (int axis = 0; axis < 3; axis++) {
-            table.min[axis][i] = set->facets[i].bounds.min[axis];
-            table.max[axis][i] = set->facets[i].bounds.max[axis];
+            table.min[axis][i] = set->groups[i].bounds.min[axis];
+            table.max[axis][i] = set->groups[i].bounds.max[axis];
         }
     }
     return table;
@@ -38,8 +38,8 @@ static estimate estimate_axial(const columns *table, uint32_t count, const bsp_p
 {
     const float *const min = table->min[plane->axis];
     const float *const max = table->max[plane->axis];
-    const float above = (float)plane->offset + BSP_FACET_SLACK;
-    const float below = (float)plane->offset - BSP_FACET_SLACK;
+    const float above = (float)plane->offset + BSP_GROUP_SLACK;
+    const float below = (float)plane->offset - BSP_GROUP_SLACK;
     estimate sum = {0, 0, 0};
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t front = max[i] > above;
@@ -51,12 +51,12 @@ static estimate estimate_axial(const columns *table, uint32_t count, const bsp_p
     return sum;
 }
 
-static unsigned sides_by_corners(const bsp_plane_group *facet, const bsp_plane *plane)
+static unsigned sides_by_corners(const bsp_plane_group *group, const bsp_plane *plane)
 {
     double low = HUGE_VAL;
     double high = -HUGE_VAL;
     unsigned sides = 0;
-    for (const bsp_piece *piece = facet->pieces.first; piece && sides != BSP_SIDE_ACROSS;
+    for (const bsp_piece *piece = group->pieces.first; piece && sides != BSP_SIDE_ACROSS;
          piece = piece->next) {
         for (uint32_t i = 0; i < piece->polygon->count; i++) {
             const double along = bsp_vec3_dot(plane->unit, piece->polygon->corners[i].at);
@@ -80,8 +80,8 @@ static estimate estimate_oblique(const bsp_plane_group_set *set, const columns *
         nearest[axis] = normal[axis] < 0 ? table->max[axis] : table->min[axis];
         farthest[axis] = normal[axis] < 0 ? table->min[axis] : table->max[axis];
     }
-    const float above = (float)plane->offset + BSP_FACET_SLACK;
-    const float below = (float)plane->offset - BSP_FACET_SLACK;
+    const float above = (float)plane->offset + BSP_GROUP_SLACK;
+    const float below = (float)plane->offset - BSP_GROUP_SLACK;
     uint8_t *restrict const sides = table->sides;
     const uint32_t count = set->count;
     for (uint32_t i = 0; i < count; i++) {
@@ -95,7 +95,7 @@ static estimate estimate_oblique(const bsp_plane_group_set *set, const columns *
     estimate sum = {0, 0, 0};
     for (uint32_t i = 0; i < count; i++) {
         const unsigned side =
-            sides[i] == BSP_SIDE_ACROSS ? sides_by_corners(&set->facets[i], plane) : sides[i];
+            sides[i] == BSP_SIDE_ACROSS ? sides_by_corners(&set->groups[i], plane) : sides[i];
         sum.front += side & BSP_SIDE_FRONT;
         sum.back += side / BSP_SIDE_BACK;
         sum.across += side == BSP_SIDE_ACROSS;
@@ -111,22 +111,22 @@ static estimate estimate_split(const bsp_plane_group_set *set, const columns *ta
                         : estimate_oblique(set, table, plane);
 }
 
-/* What a plane costs for each facet that it parts from the rest. It pays for the facets that it
- * splits, for its own node, and for being small beside the largest candidate (`prominence` is the
- * ratio of their areas): a plane that its faces do not fill cuts open space, and makes portals.
- * The dearer the node, the more an even division is worth. The constants gave the fewest nodes
+/* What a plane costs for each group that it separates from the rest. It pays for the groups that it
+ * splits, for its own node, and for being small beside the largest candidate (`relative_area` is
+ * the ratio of their areas): a plane that its faces do not fill cuts open space, and makes portals.
+ * The costlier a node, the more an even division is worth. The constants gave the fewest nodes
  * over a range of real maps, and the optimum is broad. */
-static double cost_of(const bsp_plane_group_set *set, estimate split, double prominence)
+static double cost_of(const bsp_plane_group_set *set, estimate split, double relative_area)
 {
     const double cheapest_node = 0.5;
-    const double dearest_node = 12;
-    const double obscurity = 0.15;
-    const double head_start = 4; /* Without it, a plane that parts nothing would never win. */
+    const double costliest_node = 12;
+    const double smallness_weight = 0.15;
+    const double least_gain = 4; /* Without it, a plane that separates nothing would never win. */
     const double balance = set->policy->balance;
 
-    const double price = split.across + cheapest_node + dearest_node * balance * balance +
-                         obscurity * (1 - balance) * (1 - prominence) * sqrt(set->count);
-    return price / (BSP_MIN(split.front, split.back) - split.across + head_start);
+    const double price = split.across + cheapest_node + costliest_node * balance * balance +
+                         smallness_weight * (1 - balance) * (1 - relative_area) * sqrt(set->count);
+    return price / (BSP_MIN(split.front, split.back) - split.across + least_gain);
 }
 
 /* A convex shape has no face that divides the others, and would give a tree as deep as it is
@@ -136,9 +136,9 @@ static bsp_plane_ref choose_free_cut(const bsp_plane_group_set *set, const colum
     bsp_plane_ref chosen = BSP_NONE;
     uint32_t least_half = set->count - set->count / 4;
     for (uint32_t i = 0; i < FREE_CUT_TRIES; i++) {
-        const bsp_plane_group *const facet =
-            &set->facets[(uint64_t)set->count * i / FREE_CUT_TRIES];
-        const bsp_polygon *const polygon = facet->pieces.first->polygon;
+        const bsp_plane_group *const group =
+            &set->groups[(uint64_t)set->count * i / FREE_CUT_TRIES];
+        const bsp_polygon *const polygon = group->pieces.first->polygon;
         const bsp_plane_ref edge = polygon->corners[i % polygon->count].edge;
         const estimate split = estimate_split(set, table, edge);
         const uint32_t half = BSP_MAX(split.front, split.back) + split.across;
@@ -150,24 +150,24 @@ static bsp_plane_ref choose_free_cut(const bsp_plane_group_set *set, const colum
     return chosen;
 }
 
-/* The largest facets make the best splitters, but in a wide, flat level they are all floors, so a
- * large set also tries some from all over. Returns how many, with the largest facet first. */
+/* The largest groups make the best splitters, but in a wide, flat level they are all floors, so a
+ * large set also tries some from all over. Returns how many, with the largest group first. */
 static uint32_t pick_candidates(const bsp_plane_group_set *set, bsp_arena *scratch,
                                 bsp_keyed *candidates)
 {
-    enum { AREA_KEY_SHIFT = 16, FACETS_FOR_EACH_SAMPLE = 8, MOST_SAMPLES = 32 };
+    enum { AREA_KEY_SHIFT = 16, GROUPS_FOR_EACH_SAMPLE = 8, MOST_SAMPLES = 32 };
     uint32_t count = 0;
     for (uint32_t i = 0; i < set->count; i++)
-        if (set->facets[i].leads == set->has_leaders)
+        if (set->groups[i].leads == set->has_hints)
             candidates[count++] =
-                (bsp_keyed){~bsp_sort_key(set->facets[i].area) >> AREA_KEY_SHIFT, i};
+                (bsp_keyed){~bsp_sort_key(set->groups[i].area) >> AREA_KEY_SHIFT, i};
     bsp_sort(scratch, candidates, count);
 
     const uint32_t largest = set->policy->most_candidates;
     if (count <= largest)
         return count;
     const uint32_t rest = count - largest;
-    const uint32_t samples = BSP_MIN(rest / FACETS_FOR_EACH_SAMPLE, (uint32_t)MOST_SAMPLES);
+    const uint32_t samples = BSP_MIN(rest / GROUPS_FOR_EACH_SAMPLE, (uint32_t)MOST_SAMPLES);
     for (uint32_t i = 0; i < samples; i++)
         candidates[largest + i] = candidates[largest + (uint64_t)rest * i / samples];
     return largest + samples;
@@ -179,29 +179,29 @@ bsp_plane_ref bsp_choose_by_cost(const bsp_plane_group_set *set, bsp_arena *scra
     const columns table = gather(set, scratch);
     bsp_keyed *const candidates = BSP_NEW(scratch, bsp_keyed, set->count);
     const uint32_t count = pick_candidates(set, scratch, candidates);
-    const float largest = BSP_MAX(set->facets[candidates[0].item].area, FLT_MIN);
+    const float largest = BSP_MAX(set->groups[candidates[0].item].area, FLT_MIN);
 
     bsp_plane_ref chosen = BSP_NONE;
     double least = HUGE_VAL;
-    uint32_t most_parted = 0;
+    uint32_t most_separated = 0;
     for (uint32_t i = 0; i < count; i++) {
-        bsp_plane_group *const facet = &set->facets[candidates[i].item];
-        const estimate split = estimate_split(set, &table, facet->plane);
-        const double cost = cost_of(set, split, (double)(facet->area / largest));
-        most_parted = BSP_MAX(most_parted, BSP_MIN(split.front, split.back));
-        if (set->policy->log && bsp_plane_group_may_split(set, facet))
-            bsp_note_candidate(set->policy, set->planes, facet->plane & ~1U,
+        bsp_plane_group *const group = &set->groups[candidates[i].item];
+        const estimate split = estimate_split(set, &table, group->plane);
+        const double cost = cost_of(set, split, (double)(group->area / largest));
+        most_separated = BSP_MAX(most_separated, BSP_MIN(split.front, split.back));
+        if (set->policy->log && bsp_plane_group_may_split(set, group))
+            bsp_note_candidate(set->policy, set->planes, group->plane & ~1U,
                                (bsp_split_candidate){.front = split.front - split.across,
                                                      .back = split.back - split.across,
                                                      .across = split.across,
                                                      .score = cost});
-        if (cost < least && bsp_plane_group_may_split(set, facet)) {
+        if (cost < least && bsp_plane_group_may_split(set, group)) {
             least = cost;
-            chosen = facet->plane;
+            chosen = group->plane;
         }
     }
-    if (set->count >= LEAST_FOR_FREE_CUT && most_parted < set->count / 32 && chosen != BSP_NONE &&
-        !set->has_leaders) {
+    if (set->count >= LEAST_FOR_FREE_CUT && most_separated < set->count / 32 &&
+        chosen != BSP_NONE && !set->has_hints) {
         const bsp_plane_ref cut = choose_free_cut(set, &table);
         chosen = cut != BSP_NONE ? cut : chosen;
     }

@@ -10,17 +10,17 @@ typedef struct ring {
     uint32_t count;
 } ring;
 
-typedef struct mender {
+typedef struct tjunc_work {
     const bsp_plane *planes;
     const bsp_polygon *const *polygons;
     bsp_point_set set;
     bsp_box_tree near;
     ring *rings; /* By face: its own corners, and later the junctions too. */
-} mender;
+} tjunc_work;
 
-static void mend_face(void *context, uint32_t face, const bsp_worker *worker)
+static void repair_face(void *context, uint32_t face, const bsp_worker *worker)
 {
-    const mender *const self = context;
+    const tjunc_work *const self = context;
     const bsp_polygon *const polygon = self->polygons[face];
     const ring own = self->rings[face];
     const bsp_box box = bsp_box_grown(bsp_polygon_box(polygon), 2 * BSP_ROUNDING);
@@ -41,21 +41,21 @@ static void mend_face(void *context, uint32_t face, const bsp_worker *worker)
         return;
     bsp_sort(worker->scratch, junctions, count);
 
-    ring mended = {BSP_NEW(worker->keep, uint32_t, own.count + count), 0};
+    ring repaired = {BSP_NEW(worker->keep, uint32_t, own.count + count), 0};
     for (uint32_t edge = 0, first = 0; edge < own.count; edge++) {
         uint32_t end = first;
         while (end < count && junctions[end].key == edge)
             end++;
         bsp_point_set_order(worker->scratch, self->planes, &self->set, own.points[edge],
                             junctions + first, end - first);
-        mended.points[mended.count++] = own.points[edge];
+        repaired.points[repaired.count++] = own.points[edge];
         for (; first < end; first++)
-            mended.points[mended.count++] = junctions[first].item;
+            repaired.points[repaired.count++] = junctions[first].item;
     }
-    self->rings[face] = mended;
+    self->rings[face] = repaired;
 }
 
-static void number_corners(mender *self, bsp_arena *scratch, uint32_t face_count)
+static void number_corners(tjunc_work *self, bsp_arena *scratch, uint32_t face_count)
 {
     bsp_hash_reserve(scratch, &self->set.index, 2 * (size_t)face_count);
     for (uint32_t face = 0; face < face_count; face++) {
@@ -74,12 +74,12 @@ void bsp_add_corners(const bsp_job *job, bsp_arena *scratch, const bsp_polygon *
                      bsp_range faces, bsp_level *level)
 {
     const bsp_arena_mark mark = bsp_arena_here(scratch);
-    mender self = {.planes = job->planes,
-                   .polygons = polygons + faces.first,
-                   .rings = BSP_NEW(scratch, ring, faces.count)};
+    tjunc_work self = {.planes = job->planes,
+                       .polygons = polygons + faces.first,
+                       .rings = BSP_NEW(scratch, ring, faces.count)};
     number_corners(&self, scratch, faces.count);
     bsp_parallel_for(scratch, faces.count < LEAST_FACES_FOR_THREADS ? 1 : job->workers, faces.count,
-                     mend_face, &self);
+                     repair_face, &self);
 
     bsp_arena *const arena = level->scene.arena;
     const uint32_t first_vertex = level->vertices.count;

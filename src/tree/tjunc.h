@@ -1,5 +1,7 @@
-/* Vertices for the faces of a model, with T-junctions mended: where a corner of one face lies on
- * an edge of another, that edge gets a vertex there too, so that no crack shows between them. */
+/* T-junction repair, and the vertices of a model's faces.
+ *
+ * Where a corner of one face lies on an edge of another, that edge gets a vertex there too, so that
+ * no crack shows between them. */
 #ifndef BSP_TREE_TJUNC_H
 #define BSP_TREE_TJUNC_H
 

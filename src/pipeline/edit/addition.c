@@ -4,7 +4,7 @@
 
 #include "common/base/file.h"
 #include "common/base/string_map.h"
-#include "tree/mesh/join.h"
+#include "tree/mesh_join.h"
 
 bsp_status bsp_fail_because(bsp_error *err, const char *file, const bsp_error *cause)
 {

@@ -1,6 +1,6 @@
-/* Choosing the polygons of a mesh that are worth their clusters. */
-#ifndef BSP_TREE_MESH_OCCLUDERS_H
-#define BSP_TREE_MESH_OCCLUDERS_H
+/* Chooses the polygons of a mesh that hide enough to be structure. */
+#ifndef BSP_TREE_OCCLUDERS_CHOOSE_H
+#define BSP_TREE_OCCLUDERS_CHOOSE_H
 
 #include "common/scene/scene.h"
 

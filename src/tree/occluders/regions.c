@@ -1,4 +1,4 @@
-#include "tree/mesh/regions.h"
+#include "tree/occluders/regions.h"
 
 double bsp_surface_area(const bsp_scene *scene, const bsp_surface *surface)
 {

@@ -1,7 +1,7 @@
 /* Regions: sets of polygons that lie in one plane and are joined at their corners. However many
  * triangles it is made of, a region takes one splitter. */
-#ifndef BSP_TREE_MESH_REGIONS_H
-#define BSP_TREE_MESH_REGIONS_H
+#ifndef BSP_TREE_OCCLUDERS_REGIONS_H
+#define BSP_TREE_OCCLUDERS_REGIONS_H
 
 #include "common/scene/scene.h"
 

@@ -1,4 +1,4 @@
-#include "tree/mesh/reach.h"
+#include "tree/mesh_fill.h"
 
 #include "tree/classify_sides.h"
 #include "tree/flood.h"
@@ -7,10 +7,10 @@
 
 typedef struct reach {
     const bsp_job *job;
-    bsp_work_tree draft;
-    bsp_level rough; /* Has the draft's clusters and portals, and nothing more. */
-    bool *reached;   /* By cluster. */
-    int32_t *filled; /* By leaf. */
+    bsp_work_tree tree;
+    bsp_level coarse; /* Has the tree's clusters and portals, and nothing more. */
+    bool *reached;    /* By cluster. */
+    int32_t *filled;  /* By leaf. */
 } reach;
 
 /* Solid must begin at a face, so a back that only blocks sight stops nobody. */
@@ -33,8 +33,8 @@ static bsp_status add_seed(const reach *self, bsp_vec3 viewpoint, bsp_level *lev
     if (!fault) {
         const bsp_grid_point at = bsp_nearest_grid_point(steps);
         const uint32_t leaf =
-            bsp_tree_leaf_at(&self->draft.view, bsp_work_tree_root(&self->draft), at);
-        *cluster = self->draft.leaves.items[leaf]->cluster;
+            bsp_tree_leaf_at(&self->tree.view, bsp_work_tree_root(&self->tree), at);
+        *cluster = self->tree.leaves.items[leaf]->cluster;
         BSP_PUSH(level->scene.arena, level->seeds, (bsp_seed){BSP_NONE, at});
         fault = *cluster == BSP_NONE ? "in solid" : NULL;
     }
@@ -46,8 +46,8 @@ static bsp_status add_seed(const reach *self, bsp_vec3 viewpoint, bsp_level *lev
 static bool meets_frame(const reach *self, const bsp_portal *portal)
 {
     for (uint32_t i = portal->ring.edges.first; i < bsp_range_end(portal->ring.edges); i++)
-        if (bsp_frame_has_wall(&self->rough.models.items[0].frame, self->job->planes,
-                               self->rough.edges.items[i]))
+        if (bsp_frame_has_wall(&self->coarse.models.items[0].frame, self->job->planes,
+                               self->coarse.edges.items[i]))
             return true;
     return false;
 }
@@ -55,12 +55,13 @@ static bool meets_frame(const reach *self, const bsp_portal *portal)
 /* Returns false if the flood comes to the frame. */
 static bool flood_from(const reach *self, bsp_arena *scratch, bsp_indices pending)
 {
-    const bsp_portal *const portals = self->rough.portals.items;
+    const bsp_portal *const portals = self->coarse.portals.items;
     bsp_leaf_portals links = {0};
-    for (const bsp_portal *portal = portals; portal < portals + self->rough.portals.count; portal++)
+    for (const bsp_portal *portal = portals; portal < portals + self->coarse.portals.count;
+         portal++)
         BSP_PUSH(scratch, links,
                  (bsp_leaf_portal){.leaves = {portal->clusters[0], portal->clusters[1]}});
-    const bsp_leaf_graph graph = bsp_leaf_graph_of(scratch, &links, self->rough.clusters.count);
+    const bsp_leaf_graph graph = bsp_leaf_graph_of(scratch, &links, self->coarse.clusters.count);
 
     bool enclosed = links.count > 0;
     while (pending.count > 0) {
@@ -83,7 +84,7 @@ static void keep_reached(const void *context, bsp_piece *piece, const bsp_worker
 {
     const reach *const self = context;
     const bsp_classified_parts parts =
-        bsp_classify_sides(worker->scratch, &self->draft, self->filled, piece->polygon, true);
+        bsp_classify_sides(worker->scratch, &self->tree, self->filled, piece->polygon, true);
     for (const bsp_classified *part = parts.items; part < parts.items + parts.count; part++) {
         if (part->values[BSP_FRONT])
             continue;
@@ -102,13 +103,13 @@ static bsp_status flood_and_fill(reach *self, bsp_arena *scratch, const bsp_buil
     for (uint32_t i = 0; i < options->viewpoint_count; i++)
         if (add_seed(self, options->viewpoints[i], level, BSP_EXTEND(scratch, starts, 1), err))
             return BSP_BAD_INPUT;
-    self->reached = BSP_NEW_ZEROED(scratch, bool, self->rough.clusters.count);
+    self->reached = BSP_NEW_ZEROED(scratch, bool, self->coarse.clusters.count);
     level->models.items[0].flags =
         BSP_MODEL_FILLED | (flood_from(self, scratch, starts) ? BSP_MODEL_SEALED : 0);
 
-    self->filled = BSP_NEW(scratch, int32_t, self->draft.leaves.count);
-    for (uint32_t i = 0; i < self->draft.leaves.count; i++) {
-        const uint32_t cluster = self->draft.leaves.items[i]->cluster;
+    self->filled = BSP_NEW(scratch, int32_t, self->tree.leaves.count);
+    for (uint32_t i = 0; i < self->tree.leaves.count; i++) {
+        const uint32_t cluster = self->tree.leaves.items[i]->cluster;
         self->filled[i] = cluster == BSP_NONE || !self->reached[cluster];
     }
     return BSP_OK;
@@ -120,16 +121,15 @@ bsp_status bsp_fill_unreached(const bsp_job *job, bsp_arena *arena,
 {
     bsp_arena *const scratch = bsp_arena_child(arena);
     reach self = {.job = job,
-                  .draft = bsp_temp_tree(job, scratch, *pieces, stops_viewer),
-                  .rough = {.scene = level->scene, .models = level->models}};
-    self.rough.scene.arena = scratch;
-    bsp_work_tree_find_contents(&self.draft, scratch, BSP_ROLE_STRUCTURE_BORDER,
-                                BSP_CONTENTS_EMPTY);
-    bsp_add_clusters(job, bsp_arena_child(scratch), &self.draft, &self.rough);
+                  .tree = bsp_temp_tree(job, scratch, *pieces, stops_viewer),
+                  .coarse = {.scene = level->scene, .models = level->models}};
+    self.coarse.scene.arena = scratch;
+    bsp_work_tree_find_contents(&self.tree, scratch, BSP_ROLE_STRUCTURE_BORDER, BSP_CONTENTS_EMPTY);
+    bsp_add_clusters(job, bsp_arena_child(scratch), &self.tree, &self.coarse);
 
     const bsp_status status = flood_and_fill(&self, scratch, options, level, err);
     if (status == BSP_OK)
-        *pieces = bsp_pieces_sift(job, arena, *pieces, keep_reached, &self);
+        *pieces = bsp_pieces_map(job, arena, *pieces, keep_reached, &self);
     bsp_arena_free(scratch);
     return status;
 }

@@ -1,19 +1,19 @@
-#include "tree/mesh/shells.h"
+#include "tree/mesh_shells.h"
 
 #include "common/geometry/box_tree.h"
 #include "tree/classify_sides.h"
 #include "tree/leaf_portals.h"
 #include "tree/partition.h"
 
-typedef struct winder {
+typedef struct winding_search {
     const bsp_job *job;
-    bsp_work_tree draft;
+    bsp_work_tree tree;
     int32_t *windings; /* By leaf. */
 
     BSP_ARRAY(bsp_piece) closed;
     bsp_box_tree closed_boxes;
     bool solid_is_structure; /* Else it is all detail. */
-} winder;
+} winding_search;
 
 static bool is_closed(const bsp_scene *scene, const bsp_piece *piece)
 {
@@ -21,7 +21,7 @@ static bool is_closed(const bsp_scene *scene, const bsp_piece *piece)
            piece->roles & BSP_ROLE_FACE;
 }
 
-static void index_closed_pieces(winder *self, bsp_arena *arena, bsp_pieces pieces)
+static void index_closed_pieces(winding_search *self, bsp_arena *arena, bsp_pieces pieces)
 {
     BSP_ARRAY(bsp_bounds) bounds = {0};
     for (const bsp_piece *piece = pieces.first; piece; piece = piece->next) {
@@ -36,7 +36,7 @@ static void index_closed_pieces(winder *self, bsp_arena *arena, bsp_pieces piece
     self->closed_boxes = bsp_box_tree_build(arena, bounds.items, bounds.count);
 }
 
-static bsp_indices closed_pieces_near(const winder *self, bsp_arena *scratch,
+static bsp_indices closed_pieces_near(const winding_search *self, bsp_arena *scratch,
                                       const bsp_polygon *polygon)
 {
     const bsp_box box = bsp_polygon_box(polygon);
@@ -45,9 +45,9 @@ static bsp_indices closed_pieces_near(const winder *self, bsp_arena *scratch,
     return near;
 }
 
-/* How much the winding number rises from the front of an opening to its back. It does so by the
+/* How much the winding number rises from the front of a portal to its back. It does so by the
  * same amount everywhere, so any part will do that each polygon either covers or misses. */
-static int32_t rise_across(const winder *self, bsp_arena *scratch, const bsp_polygon *probe)
+static int32_t rise_across(const winding_search *self, bsp_arena *scratch, const bsp_polygon *probe)
 {
     const bsp_arena_mark mark = bsp_arena_here(scratch);
     const bsp_indices near = closed_pieces_near(self, scratch, probe);
@@ -68,24 +68,23 @@ static int32_t rise_across(const winder *self, bsp_arena *scratch, const bsp_pol
 }
 
 /* A leaf that reaches beyond every shell: one that touches the frame. */
-static uint32_t outer_leaf(const winder *self, bsp_arena *scratch, const bsp_frame *frame)
+static uint32_t outer_leaf(const winding_search *self, bsp_arena *scratch, const bsp_frame *frame)
 {
     const bsp_polygon *const wall =
         bsp_polygon_spanning(scratch, self->job->planes, bsp_plane_flip(frame->walls[0][0]), frame);
-    bsp_tree_filter sieve = bsp_tree_filter_start(
-        scratch, &self->draft.view, bsp_work_tree_root(&self->draft), wall, BSP_FRONT);
-    bsp_filtered_polygon landing;
-    bsp_tree_filter_next(&sieve, &landing);
-    return bsp_leaf_index(landing.child);
+    bsp_tree_filter filter = bsp_tree_filter_start(
+        scratch, &self->tree.view, bsp_work_tree_root(&self->tree), wall, BSP_FRONT);
+    bsp_filtered_polygon filtered;
+    bsp_tree_filter_next(&filter, &filtered);
+    return bsp_leaf_index(filtered.child);
 }
 
-static void spread_windings(winder *self, bsp_arena *scratch, const bsp_frame *frame,
+static void spread_windings(winding_search *self, bsp_arena *scratch, const bsp_frame *frame,
                             int32_t outside)
 {
-    const uint32_t leaf_count = self->draft.leaves.count;
-    const bsp_leaf_portals openings =
-        bsp_find_leaf_portals(self->job, scratch, &self->draft, frame);
-    const bsp_leaf_graph graph = bsp_leaf_graph_of(scratch, &openings, leaf_count);
+    const uint32_t leaf_count = self->tree.leaves.count;
+    const bsp_leaf_portals portals = bsp_find_leaf_portals(self->job, scratch, &self->tree, frame);
+    const bsp_leaf_graph graph = bsp_leaf_graph_of(scratch, &portals, leaf_count);
     bool *const reached = BSP_NEW_ZEROED(scratch, bool, leaf_count);
     uint32_t *const queue = BSP_NEW(scratch, uint32_t, leaf_count);
     queue[0] = outer_leaf(self, scratch, frame);
@@ -98,7 +97,7 @@ static void spread_windings(winder *self, bsp_arena *scratch, const bsp_frame *f
             const uint32_t next = bsp_leaf_across(&graph, link);
             if (reached[next])
                 continue;
-            const int32_t rise = rise_across(self, scratch, openings.items[link / 2].polygon);
+            const int32_t rise = rise_across(self, scratch, portals.items[link / 2].polygon);
             self->windings[next] = self->windings[leaf] + (link % 2 == BSP_FRONT ? rise : -rise);
             reached[next] = true;
             queue[tail++] = next;
@@ -107,8 +106,8 @@ static void spread_windings(winder *self, bsp_arena *scratch, const bsp_frame *f
 }
 
 /* Where closed polygons coincide, the latest is the one that shows. */
-static bsp_polygons without_later_twins(const winder *self, bsp_arena *scratch,
-                                        const bsp_piece *piece, const bsp_polygon *part)
+static bsp_polygons without_later_coincident(const winding_search *self, bsp_arena *scratch,
+                                             const bsp_piece *piece, const bsp_polygon *part)
 {
     bsp_polygons left = {0};
     BSP_PUSH(scratch, left, part);
@@ -130,7 +129,7 @@ static bsp_polygons without_later_twins(const winder *self, bsp_arena *scratch,
 static void keep_visible(const void *context, bsp_piece *piece, const bsp_worker *worker,
                          bsp_pieces *out)
 {
-    const winder *const self = context;
+    const winding_search *const self = context;
     if (!self->solid_is_structure && piece->roles & BSP_ROLE_STRUCTURE) {
         /* A floor goes on blocking sight beneath a crate. */
         bsp_pieces_add_like(worker->keep, out, piece, piece->polygon)->roles &=
@@ -140,14 +139,15 @@ static void keep_visible(const void *context, bsp_piece *piece, const bsp_worker
             return;
     }
     const bsp_classified_parts parts =
-        bsp_classify_sides(worker->scratch, &self->draft, self->windings, piece->polygon, true);
+        bsp_classify_sides(worker->scratch, &self->tree, self->windings, piece->polygon, true);
     for (const bsp_classified *part = parts.items; part < parts.items + parts.count; part++) {
         if (part->values[BSP_FRONT])
             continue;
         bsp_piece model = *piece;
         if (part->values[BSP_BACK] && is_closed(self->job->scene, piece))
             bsp_piece_back_with_solid(&model);
-        const bsp_polygons left = without_later_twins(self, worker->scratch, piece, part->polygon);
+        const bsp_polygons left =
+            without_later_coincident(self, worker->scratch, piece, part->polygon);
         for (uint32_t i = 0; i < left.count; i++)
             bsp_pieces_add_like(worker->keep, out, &model,
                                 left.items[i] == piece->polygon
@@ -160,16 +160,16 @@ bsp_pieces bsp_resolve_shells(const bsp_job *job, bsp_arena *arena, bsp_pieces p
                               const bsp_frame *frame, bsp_contents outside)
 {
     bsp_arena *const scratch = bsp_arena_child(arena);
-    winder self = {.job = job};
+    winding_search self = {.job = job};
     index_closed_pieces(&self, scratch, pieces);
     if (self.closed.count > 0) {
-        self.draft = bsp_temp_tree(job, scratch, pieces, is_closed);
-        self.windings = BSP_NEW_ZEROED(scratch, int32_t, self.draft.leaves.count);
+        self.tree = bsp_temp_tree(job, scratch, pieces, is_closed);
+        self.windings = BSP_NEW_ZEROED(scratch, int32_t, self.tree.leaves.count);
         spread_windings(&self, scratch, frame, outside == BSP_CONTENTS_SOLID);
         /* From here on it only matters whether a leaf is solid. */
-        for (uint32_t i = 0; i < self.draft.leaves.count; i++)
+        for (uint32_t i = 0; i < self.tree.leaves.count; i++)
             self.windings[i] = self.windings[i] > 0;
-        pieces = bsp_pieces_sift(job, arena, pieces, keep_visible, &self);
+        pieces = bsp_pieces_map(job, arena, pieces, keep_visible, &self);
     }
     bsp_arena_free(scratch);
     return pieces;

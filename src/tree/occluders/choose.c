@@ -1,8 +1,8 @@
 /* Greedy cover: each region is worth the sight lines that it blocks and that others do not. */
-#include "tree/mesh/occluders.h"
+#include "tree/occluders/choose.h"
 
 #include "common/base/heap.h"
-#include "tree/mesh/sightlines.h"
+#include "tree/occluders/sightlines.h"
 
 enum {
     FEWEST_REGIONS = 256,
@@ -23,15 +23,16 @@ enum {
  * smaller than an even share of the area. */
 #define PROP_SMALLNESS 4
 
-typedef struct chooser {
+typedef struct occluder_search {
     bsp_regions regions;
     bsp_indices *crossings; /* By region: the lines that it blocks. */
     double *worths;         /* By line: of blocking it once more. */
     double blocked_share;   /* Of the lines. */
     double area;
-} chooser;
+} occluder_search;
 
-static void sample(chooser *self, bsp_arena *arena, const bsp_scene *scene, uint32_t workers)
+static void sample(occluder_search *self, bsp_arena *arena, const bsp_scene *scene,
+                   uint32_t workers)
 {
     const bsp_sightlines lines =
         bsp_sample_sightlines(arena, scene, &self->regions, TRIES, workers);
@@ -47,14 +48,14 @@ static void sample(chooser *self, bsp_arena *arena, const bsp_scene *scene, uint
         self->area += self->regions.areas.items[i];
 }
 
-/* Where little is hidden, clusters buy little. */
-static uint32_t fitting_budget(const chooser *self)
+/* Where little is hidden, more clusters gain little. */
+static uint32_t fitting_budget(const occluder_search *self)
 {
     return (uint32_t)fmax(FEWEST_REGIONS, MOST_REGIONS * self->blocked_share * self->blocked_share);
 }
 
 /* Of many small regions some will meet a line by luck, so no region's best line counts. */
-static double worth_of(const chooser *self, uint32_t region)
+static double worth_of(const occluder_search *self, uint32_t region)
 {
     double worth = WORTH_OF_ALL_AREA * self->regions.areas.items[region] / fmax(self->area, 1);
     double best = 0;
@@ -66,11 +67,11 @@ static double worth_of(const chooser *self, uint32_t region)
     return worth;
 }
 
-/* A speck may block a line, but hides nothing from a whole cluster. The largest regions do not set
- * the scale, since they may be a sky box and the ground. */
-static double least_useful_area(const chooser *self, bsp_arena *arena)
+/* A tiny region may block a line, but hides nothing from a whole cluster. The largest regions do
+ * not set the scale, since they may be a sky box and the ground. */
+static double least_useful_area(const occluder_search *self, bsp_arena *arena)
 {
-    enum { BACKDROP_REGIONS = 8, SPECKS_TO_A_REGION = 32 };
+    enum { BACKDROP_REGIONS = 8, SMALLEST_SHARE = 32 };
     const double *const areas = self->regions.areas.items;
     bsp_heap largest = {0};
     double area = 0;
@@ -79,11 +80,11 @@ static double least_useful_area(const chooser *self, bsp_arena *arena)
         if (largest.count > BACKDROP_REGIONS)
             area += areas[bsp_heap_pop(&largest)];
     }
-    return area / MOST_REGIONS / SPECKS_TO_A_REGION;
+    return area / MOST_REGIONS / SMALLEST_SHARE;
 }
 
-/* Worths only fall, so a region that has kept the one it was queued with is the best. */
-static const bool *take_best(const chooser *self, bsp_arena *arena, uint32_t budget)
+/* Lazy greedy: worths only fall, so a popped region whose worth is unchanged is the best. */
+static const bool *take_best(const occluder_search *self, bsp_arena *arena, uint32_t budget)
 {
     const uint32_t count = self->regions.areas.count;
     bool *const taken = BSP_NEW_ZEROED(arena, bool, count);
@@ -126,7 +127,7 @@ static bool is_better_whole(const bool *taken, uint32_t count)
 void bsp_choose_occluders(const bsp_scene *scene, uint32_t budget, uint32_t workers, bool *chosen)
 {
     bsp_arena *const arena = bsp_arena_child(scene->arena);
-    chooser self = {.regions = bsp_find_regions(arena, scene, chosen)};
+    occluder_search self = {.regions = bsp_find_regions(arena, scene, chosen)};
     if (self.regions.areas.count > (budget ? budget : FEW_REGIONS)) {
         sample(&self, arena, scene, workers);
         const bool *const taken = take_best(&self, arena, budget ? budget : fitting_budget(&self));

@@ -1,8 +1,8 @@
 /* A sample of the lines along which a viewer might see a face, and of what stands in their way. */
-#ifndef BSP_TREE_MESH_SIGHTLINES_H
-#define BSP_TREE_MESH_SIGHTLINES_H
+#ifndef BSP_TREE_OCCLUDERS_SIGHTLINES_H
+#define BSP_TREE_OCCLUDERS_SIGHTLINES_H
 
-#include "tree/mesh/regions.h"
+#include "tree/occluders/regions.h"
 
 /* The regions that turn their fronts to the start of a line and cross it, each once. */
 typedef struct bsp_sightline {
@@ -11,8 +11,8 @@ typedef struct bsp_sightline {
 } bsp_sightline;
 
 /* Each line runs between two polygons that face one another: from one chosen by its area, since a
- * viewer stays near floors and walls, to one chosen by lot, since each costs as much to draw. There
- * are fewer than `tries`, and the same ones every time. */
+ * viewer stays near floors and walls, to one chosen uniformly, since each costs as much to draw.
+ * There are fewer than `tries`, and the same ones every time. */
 typedef BSP_ARRAY(bsp_sightline) bsp_sightlines;
 
 bsp_sightlines bsp_sample_sightlines(bsp_arena *arena, const bsp_scene *scene,

@@ -1,4 +1,4 @@
-#include "tree/mesh/sightlines.h"
+#include "tree/occluders/sightlines.h"
 
 #include "common/base/parallel.h"
 #include "common/base/random.h"

@@ -1,4 +1,4 @@
-#include "tree/mesh/join.h"
+#include "tree/mesh_join.h"
 
 #include <stdlib.h>
 
@@ -13,17 +13,17 @@
 enum { MAPPINGS_TRIED = 16 };
 
 /* What becomes of a surface. Zeroed, it stays as it is. */
-typedef struct fate {
+typedef struct outcome {
     bool absorbed;
     const bsp_polygon *polygon; /* If it absorbed others. */
     const bsp_vec3 *points;
-} fate;
+} outcome;
 
 typedef struct joiner {
     bsp_scene *scene;
     bsp_keyed *order;
     BSP_ARRAY(bsp_range) groups; /* In the order: surfaces alike in all but their mappings. */
-    fate *fates;
+    outcome *outcomes;
 } joiner;
 
 enum { PLANE, OBJECT, MATERIAL, FLAGS, TRAIT_COUNT };
@@ -111,13 +111,13 @@ static void record_union(const joiner *self, bsp_arena *keep, const bsp_merged *
 {
     uint32_t earliest = BSP_NONE;
     for (const bsp_piece *part = joined->fragments.first; part; part = part->next) {
-        self->fates[part->surface].absorbed = true;
+        self->outcomes[part->surface].absorbed = true;
         earliest = BSP_MIN(earliest, part->surface);
     }
     bsp_vec3 *const points = BSP_NEW(keep, bsp_vec3, joined->polygon->count);
     for (uint32_t i = 0; i < joined->polygon->count; i++)
         points[i] = given_point(self->scene, joined->fragments, joined->polygon->corners[i].at);
-    self->fates[earliest] = (fate){false, joined->polygon, points};
+    self->outcomes[earliest] = (outcome){false, joined->polygon, points};
 }
 
 static void join_alike(const joiner *self, const bsp_worker *worker, const bsp_keyed *members,
@@ -161,7 +161,7 @@ static void rewrite_surfaces(const joiner *self, bsp_arena *scratch)
     uint32_t kept = 0;
     uint32_t corners = 0;
     for (uint32_t i = 0; i < scene->surfaces.count; i++) {
-        const fate own = self->fates[i];
+        const outcome own = self->outcomes[i];
         if (own.absorbed)
             continue;
         bsp_surface surface = scene->surfaces.items[i];
@@ -186,7 +186,8 @@ void bsp_join_polygons(bsp_scene *scene, uint32_t workers)
     if (!bsp_scene_is_mesh(scene))
         return;
     bsp_arena *const scratch = bsp_arena_child(scene->arena);
-    joiner self = {.scene = scene, .fates = BSP_NEW_ZEROED(scratch, fate, scene->surfaces.count)};
+    joiner self = {.scene = scene,
+                   .outcomes = BSP_NEW_ZEROED(scratch, outcome, scene->surfaces.count)};
     find_groups(&self, scratch);
     bsp_parallel_for(scratch, workers, self.groups.count, join_group, &self);
     rewrite_surfaces(&self, scratch);
