@@ -9,7 +9,7 @@ endif
 
 AM_CPPFLAGS = -I$(top_srcdir)/src -D_XOPEN_SOURCE=700 $(CORE_CFLAGS) $(PNG_CFLAGS)
 # Fused multiply-adds would make the output depend on the compiler and the processor.
-AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden -ffp-contract=off -fno-math-errno $(WARNINGS)
+AM_CFLAGS = -std=c11 $(THREAD_FLAGS) -fvisibility=hidden -ffp-contract=off -fno-math-errno $(WARNINGS)
 
 bin_PROGRAMS =
 noinst_LTLIBRARIES =

@@ -13,6 +13,8 @@ LT_INIT([disable-static])
 AC_SYS_LARGEFILE
 
 AC_CHECK_TYPE([__int128], [], [AC_MSG_ERROR([exact geometry needs a compiler with __int128])])
+AS_CASE([$host_os], [mingw*], [], [THREAD_FLAGS=-pthread])
+AC_SUBST([THREAD_FLAGS])
 AC_SEARCH_LIBS([sqrt], [m])
 PKG_CHECK_MODULES([CORE], [jansson >= 2.11 zlib >= 1.2.11])
 PKG_CHECK_MODULES([PNG], [libpng >= 1.6.29])

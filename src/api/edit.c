@@ -169,9 +169,11 @@ bspz_status bspz_save(const bspz_level *level, const char *path, bspz_error *err
     if (!level)
         return wrong_call(error);
     saving self = {level, path, bsp_arena_new()};
-    pthread_mutex_lock(&level->origin->lock);
+    const double pause = 0.001;
+    while (atomic_exchange(&level->origin->is_saving, true))
+        bsp_os_sleep(pause);
     const bspz_status status = bsp_api_run(self.arena, save, &self, path, error);
-    pthread_mutex_unlock(&level->origin->lock);
+    atomic_store(&level->origin->is_saving, false);
     bsp_arena_free(self.arena);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef BSP_API_HANDLE_H
 #define BSP_API_HANDLE_H
 
-#include <pthread.h>
+#include <stdatomic.h>
 
 #include "common/base/file.h"
 #include "include/bspz.h"
@@ -23,9 +23,9 @@ void bsp_sector_lists_extend(bsp_arena *arena, const bsp_index *index, bsp_secto
 
 /* The file that a level was opened from, so that a save does not undo another program's work. */
 typedef struct bsp_level_origin {
-    pthread_mutex_t lock; /* Several threads may save one level. */
-    const char *path;     /* Resolved; NULL for a level from memory. */
-    bsp_file_stamp stamp; /* As it was read, or last saved. */
+    atomic_bool is_saving; /* Several threads may save one level, in turn. */
+    const char *path;      /* Resolved; NULL for a level from memory. */
+    bsp_file_stamp stamp;  /* As it was read, or last saved. */
 } bsp_level_origin;
 
 struct bspz_level {

@@ -34,8 +34,7 @@ static bsp_status load(void *context, bsp_error *err)
     bsp_arena *const arena = self->arena;
     bspz_level *const level = BSP_NEW_ZEROED(arena, bspz_level, 1);
     bsp_level *const stored = &level->stored;
-    level->origin = BSP_NEW(arena, bsp_level_origin, 1);
-    *level->origin = (bsp_level_origin){.lock = PTHREAD_MUTEX_INITIALIZER};
+    level->origin = BSP_NEW_ZEROED(arena, bsp_level_origin, 1);
     if (self->path) {
         level->origin->path = bsp_path_resolve(arena, self->path);
         level->origin->stamp = bsp_file_stamp_of(self->path);

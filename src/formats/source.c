@@ -1,6 +1,5 @@
 #include "formats/source.h"
 
-#include <sys/stat.h>
 #include <zlib.h>
 
 #include "common/base/file.h"
@@ -21,12 +20,12 @@ static bsp_status load_regular_file(void *context, bsp_arena *arena, const char 
                                     bsp_bytes *out, bsp_error *err)
 {
     (void)context;
-    struct stat info;
-    if (stat(path, &info) != 0) {
+    const bsp_file_type type = bsp_file_stamp_of(path).type;
+    if (type == BSP_FILE_ABSENT) {
         bsp_fail_errno(err, path, "open");
         return BSP_BAD_INPUT; /* It is the input that names what is not there. */
     }
-    if (!S_ISREG(info.st_mode))
+    if (type != BSP_FILE_REGULAR)
         return bsp_fail(err, BSP_BAD_INPUT, (bsp_place){path, 0}, "not a regular file");
     return bsp_file_read(arena, path, out, err);
 }

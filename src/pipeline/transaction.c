@@ -66,9 +66,9 @@ static bool is_read(const bsp_transaction *self, bsp_file_stamp stamp)
 
 static bsp_replacement *find_file(const bsp_transaction *self, const char *path)
 {
-    const char *const resolved = bsp_path_resolve(self->arena, path);
+    const char *const key = bsp_path_key(self->arena, path);
     for (uint32_t i = 0; i < self->files.count; i++)
-        if (strcmp(bsp_path_resolve(self->arena, self->files.items[i].path), resolved) == 0)
+        if (strcmp(bsp_path_key(self->arena, self->files.items[i].path), key) == 0)
             return &self->files.items[i];
     return NULL;
 }

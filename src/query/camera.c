@@ -1,5 +1,7 @@
 #include "query/camera.h"
 
+#include "common/geometry/angle.h"
+
 /* As a sine: with less between them, `forward` and `up` do not settle the roll. */
 #define LEAST_TILT 1e-6
 
@@ -15,7 +17,8 @@ bool bsp_camera_aim(bsp_camera *camera, bsp_vec3 eye, bsp_vec3 forward, bsp_vec3
         right = bsp_vec3_cross(forward, bsp_vec3_of(!along_x, along_x, 0));
     }
     right = bsp_vec3_unit(right);
-    const double half_width = tan(field * (M_PI / 360));
+    const bsp_turn half_field = bsp_turn_of(field / 2);
+    const double half_width = half_field.sine / half_field.cosine;
     *camera = (bsp_camera){eye,     right,      bsp_vec3_cross(right, forward),
                            forward, half_width, half_width / aspect};
     return true;

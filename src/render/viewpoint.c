@@ -1,6 +1,7 @@
 #include "render/viewpoint.h"
 
 #include "common/base/text.h"
+#include "common/geometry/angle.h"
 #include "query/locate.h"
 #include "query/trace.h"
 
@@ -46,9 +47,9 @@ static bool stand_at_entity(const bsp_index *index, bsp_viewpoint *viewpoint)
         const bsp_vec3 origin = scene->entities.items[i].origin;
         const bsp_vec3 eye =
             bsp_vec3_add(origin, bsp_vec3_scale(bsp_level_up(index->level), EYE_HEIGHT));
-        const double yaw = yaw_of(scene, i) * (M_PI / 180);
+        const bsp_turn yaw = bsp_turn_of(yaw_of(scene, i));
         *viewpoint = (bsp_viewpoint){is_open(index, 0, eye) ? eye : origin,
-                                     bsp_vec3_of(cos(yaw), sin(yaw), 0)};
+                                     bsp_vec3_of(yaw.cosine, yaw.sine, 0)};
     }
     return best > 0;
 }

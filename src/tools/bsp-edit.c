@@ -1,11 +1,11 @@
 /* bsp-edit: one change a line in, one JSON object a line out. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "common/base/json.h"
 #include "pipeline/edit/editor.h"
 #include "pipeline/side_files.h"
 #include "tools/cli/commit.h"
+#include "tools/cli/lines.h"
 #include "tools/cli/tool.h"
 #include "tools/cli/warnings.h"
 #include "tools/edit/commands.h"
@@ -80,21 +80,14 @@ static bsp_status follow_line(run *self, bsp_arena *arena, const char *line, siz
     return BSP_OK;
 }
 
-static void free_line(void *line)
-{
-    free(*(char **)line);
-}
-
 static bsp_status follow_lines(run *self, bsp_arena *arena, bsp_error *err)
 {
-    char **const line = BSP_NEW_ZEROED(arena, char *, 1);
-    bsp_arena_defer(arena, free_line, (void *)line);
+    bsp_arena *const line_arena = bsp_arena_child(arena);
     const bsp_arena_mark mark = bsp_arena_here(arena);
-    size_t capacity = 0;
     uint32_t number = 1;
-    for (ssize_t length; (length = getline(line, &capacity, stdin)) >= 0; number++) {
+    for (tool_line line = {0}; tool_read_line(line_arena, &line); number++) {
         bsp_error cause;
-        if (follow_line(self, arena, *line, (size_t)length, &cause) != BSP_OK)
+        if (follow_line(self, arena, line.items, line.count, &cause) != BSP_OK)
             return bsp_fail(err, BSP_BAD_INPUT, (bsp_place){"<stdin>", number}, "%s",
                             cause.message);
         bsp_arena_rewind(arena, mark);

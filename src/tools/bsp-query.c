@@ -1,10 +1,10 @@
 /* bsp-query: one question a line in, one JSON object a line out. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "common/base/json.h"
 #include "common/level/storage.h"
+#include "tools/cli/lines.h"
 #include "tools/cli/tool.h"
 #include "tools/query/commands.h"
 
@@ -29,11 +29,6 @@ static const tool_spec spec = {
     .declare = declare,
 };
 
-static void free_line(void *line)
-{
-    free(*(char **)line);
-}
-
 static bsp_status answer_all(void *context, bsp_arena *arena, const char *input, bsp_error *err)
 {
     const uint32_t model = *(const uint32_t *)context;
@@ -45,12 +40,10 @@ static bsp_status answer_all(void *context, bsp_arena *arena, const char *input,
         return status;
     const bsp_index index = bsp_index_of(arena, &level);
 
-    char **const line = BSP_NEW_ZEROED(arena, char *, 1);
-    bsp_arena_defer(arena, free_line, line);
+    bsp_arena *const line_arena = bsp_arena_child(arena);
     const bsp_arena_mark mark = bsp_arena_here(arena);
-    size_t capacity = 0;
-    for (ssize_t length; (length = getline(line, &capacity, stdin)) >= 0;) {
-        puts(bsp_json_text(arena, bsp_answer(arena, &index, model, *line, (size_t)length)));
+    for (tool_line line = {0}; tool_read_line(line_arena, &line);) {
+        puts(bsp_json_text(arena, bsp_answer(arena, &index, model, line.items, line.count)));
         bsp_arena_rewind(arena, mark);
         if (fflush(stdout) != 0)
             return BSP_OK; /* tool_finish reports it. */

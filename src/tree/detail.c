@@ -1,8 +1,8 @@
 #include "tree/detail.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
+#include "common/base/pattern.h"
 #include "common/scene/shells.h"
 #include "tree/auto_detail.h"
 #include "tree/occluders/choose.h"
@@ -27,7 +27,7 @@ static uint32_t last_match(const decomposer *self, bsp_string string, bool *used
     uint32_t last = 0;
     for (uint32_t i = 0; i < self->options->rule_count; i++) {
         const char *const pattern = self->options->rules[i].pattern;
-        if (strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0) {
+        if (strcmp(pattern, name) == 0 || bsp_pattern_matches(pattern, name)) {
             used[i] = true;
             last = i + 1;
         }

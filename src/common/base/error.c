@@ -2,7 +2,8 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <string.h>
+
+#include "common/base/os.h"
 
 bsp_status bsp_vfail(bsp_error *err, bsp_status status, bsp_place place, const char *format,
                      va_list arguments)
@@ -25,7 +26,7 @@ bsp_status bsp_fail(bsp_error *err, bsp_status status, bsp_place place, const ch
 bsp_status bsp_fail_errno(bsp_error *err, const char *file, const char *action)
 {
     char cause[128] = "";
-    strerror_r(errno, cause, sizeof cause);
+    bsp_os_describe_error(errno, cause, sizeof cause);
     return bsp_fail(err, BSP_SYSTEM_FAILURE, (bsp_place){file, 0}, "cannot %s: %s", action, cause);
 }
 

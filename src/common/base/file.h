@@ -2,7 +2,7 @@
 #ifndef BSP_BASE_FILE_H
 #define BSP_BASE_FILE_H
 
-#include "common/base/arena.h"
+#include "common/base/os.h"
 
 #define BSP_LARGEST_FILE ((size_t)1 << 31)
 
@@ -11,23 +11,6 @@ bsp_status bsp_file_read(bsp_arena *arena, const char *path, bsp_bytes *out, bsp
 
 /* Whether there is a regular file with just these bytes. */
 bool bsp_file_holds(bsp_arena *scratch, const char *path, bsp_bytes contents);
-
-typedef enum bsp_file_type {
-    BSP_FILE_ABSENT,
-    BSP_FILE_REGULAR,
-    BSP_FILE_FOLDER,
-    BSP_FILE_DEVICE /* Or a pipe. */
-} bsp_file_type;
-
-/* Which file a path leads to, and which version of it. */
-typedef struct bsp_file_stamp {
-    bsp_file_type type;
-    uint64_t device, inode;
-    uint64_t size;
-    double modified; /* In microseconds. */
-} bsp_file_stamp;
-
-bsp_file_stamp bsp_file_stamp_of(const char *path);
 
 static inline bool bsp_is_same_file(bsp_file_stamp a, bsp_file_stamp b)
 {
@@ -50,7 +33,10 @@ int bsp_path_descriptor(const char *path);
  * followed, even to nothing. */
 const char *bsp_path_resolve(bsp_arena *arena, const char *path);
 
-/* What follows the last slash. */
+/* A resolved path in a spelling that is the same for all names of one place, to compare. */
+const char *bsp_path_key(bsp_arena *arena, const char *path);
+
+/* What follows the last separator. */
 const char *bsp_path_name(const char *path);
 
 /* The last dot of the name and what follows it, or the empty string that ends the path. */

@@ -1,9 +1,8 @@
 #include "common/base/parallel.h"
 
 #include <stdatomic.h>
-#include <unistd.h>
 
-#include "common/base/thread.h"
+#include "common/base/os.h"
 
 /* Workers claim iterations in batches: enough of them to even out the load, and no more. */
 enum { BATCHES_PER_WORKER = 128 };
@@ -21,15 +20,13 @@ typedef struct runner {
     loop *loop;
     bsp_worker worker;
     bsp_arena_mark unused;
-    pthread_t thread;
+    bsp_thread *thread;
 } runner;
 
 uint32_t bsp_worker_count(uint32_t workers)
 {
-    if (workers == 0) {
-        const long cores = sysconf(_SC_NPROCESSORS_ONLN);
-        workers = cores > 1 ? (uint32_t)cores : 1;
-    }
+    if (workers == 0)
+        workers = bsp_os_core_count();
     return BSP_MIN(workers, (uint32_t)BSP_MOST_WORKERS);
 }
 
@@ -52,13 +49,12 @@ static bsp_status run_batches(void *context, bsp_error *err)
     return BSP_OK;
 }
 
-static void *run_guarded(void *context)
+static void run_guarded(void *context)
 {
     runner *const self = context;
     bsp_error err;
     if (bsp_arena_guard(self->worker.keep, run_batches, self, &err) != BSP_OK)
         atomic_store(&self->loop->out_of_memory, true);
-    return NULL;
 }
 
 void bsp_parallel_for(bsp_arena *arena, uint32_t workers, uint32_t count, bsp_task *task,
@@ -75,17 +71,17 @@ void bsp_parallel_for(bsp_arena *arena, uint32_t workers, uint32_t count, bsp_ta
     for (uint32_t i = 0; i < workers; i++) {
         bsp_arena *const keep = bsp_arena_child(arena);
         runners[i] = (runner){.loop = &work, .worker = {i, keep, bsp_arena_child(keep)}};
+        runners[i].thread = bsp_os_new_thread(temporary, run_guarded, &runners[i]);
         runners[i].unused = bsp_arena_here(keep);
     }
 
     /* A thread that cannot start is no failure: the others take its share. */
     uint32_t started = 1;
-    while (started < workers &&
-           bsp_thread_start(&runners[started].thread, run_guarded, &runners[started]))
+    while (started < workers && bsp_os_start_thread(runners[started].thread))
         started++;
     run_guarded(&runners[0]);
     for (uint32_t i = 1; i < started; i++)
-        pthread_join(runners[i].thread, NULL);
+        bsp_os_join_thread(runners[i].thread);
 
     for (uint32_t i = 0; i < workers; i++) {
         const bsp_worker *const worker = &runners[i].worker;

@@ -12,6 +12,12 @@ static int lower(char letter)
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
+const char *bsp_texture_base_name(const char *name)
+{
+    const char *const slash = strrchr(name, '/');
+    return slash ? slash + 1 : name;
+}
+
 bool bsp_text_starts_with(const char *text, const char *prefix)
 {
     for (; *prefix; text++, prefix++)

@@ -12,6 +12,9 @@ const char *bsp_text_base64(bsp_arena *arena, bsp_bytes bytes);
 bool bsp_text_equal(const char *a, const char *b);
 bool bsp_text_starts_with(const char *text, const char *prefix);
 
+/* What follows the last slash of a texture's name, which is no path of this system. */
+const char *bsp_texture_base_name(const char *name);
+
 /* Reads a decimal number, with optional sign, fraction and exponent, from the start of
  * NUL-terminated text. Returns where it ends, or NULL if there is none: "nan" and "inf" are none.
  * A value too large for a double comes out infinite. */

@@ -26,3 +26,27 @@ bsp_turn bsp_turn_of(double degrees)
         turn = (bsp_turn){0 - turn.sine, turn.cosine};
     return turn;
 }
+
+/* For a tangent from 0 to 1. Halving the angle twice makes its Taylor series quick. */
+static double small_angle(double tangent)
+{
+    enum { HALVINGS = 2, HIGHEST_POWER = 23 };
+    for (int i = 0; i < HALVINGS; i++)
+        tangent /= 1 + sqrt(1 + tangent * tangent);
+    double sum = 0;
+    for (int power = HIGHEST_POWER; power > 0; power -= 2)
+        sum = 1.0 / power - sum * tangent * tangent;
+    return sum * tangent * (1 << HALVINGS) * (180 / M_PI);
+}
+
+double bsp_angle_of(double x, double y)
+{
+    const double across = fabs(x);
+    const double up = fabs(y);
+    double angle = across > 0 ? 45 : 0;
+    if (up < across)
+        angle = small_angle(up / across);
+    else if (up > across)
+        angle = 90 - small_angle(across / up);
+    return copysign(x < 0 ? 180 - angle : angle, y);
+}

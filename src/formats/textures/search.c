@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/base/file.h"
+#include "common/base/text.h"
 #include "formats/textures/palette.h"
 #include "formats/textures/png.h"
 #include "formats/textures/tga.h"
@@ -122,7 +123,7 @@ bsp_status bsp_texture_search_load_wads(bsp_texture_search *search, const bsp_sc
 static bsp_texture missing_texture(const char *name)
 {
     bsp_texture texture = {.kind = BSP_TEXTURE_MISSING};
-    bsp_miptex_set_name(&texture.miptex, bsp_path_name(name));
+    bsp_miptex_set_name(&texture.miptex, bsp_texture_base_name(name));
     return texture;
 }
 

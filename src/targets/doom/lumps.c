@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "common/base/bytes.h"
+#include "common/geometry/angle.h"
 #include "formats/doom/nodes.h"
 
 #define FIXED_ONE 65536.0
@@ -184,7 +185,7 @@ static void put_vanilla_seg(const writer *self, const bsp_seg *seg)
     const uint32_t start = bsp_doom_side_end(tree, seg->line, seg->side, 0);
     put16(self, self->point_vertices[seg->points[0]]);
     put16(self, self->point_vertices[seg->points[1]]);
-    put16(self, (uint32_t)lround(atan2(normal.x, -normal.y) * (FIXED_ONE / 2 / M_PI)));
+    put16(self, (uint32_t)lround(bsp_angle_of(-normal.y, normal.x) * FIXED_ONE / 360));
     put16(self, seg->line);
     put16(self, seg->side);
     put16(self, (uint32_t)lround(bsp_doom_distance(tree, start, seg->points[0])));

@@ -1,6 +1,7 @@
 /* Sorting, numbers, names, arenas and threads. */
 #include "tests/unit/unit.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,9 +9,11 @@
 #include "common/base/array.h"
 #include "common/base/json.h"
 #include "common/base/parallel.h"
+#include "common/base/pattern.h"
 #include "common/base/random.h"
 #include "common/base/sort.h"
 #include "common/base/text.h"
+#include "common/geometry/angle.h"
 
 static void sorting_is_stable(void **state)
 {
@@ -195,9 +198,40 @@ static void a_loop_runs_each_index_once(void **state)
     }
 }
 
+/* The C library is the judge, on every short pattern and name over a few bytes. */
+static void patterns_match_as_in_the_shell(void **state)
+{
+    (void)state;
+    static const char *const elements[] = {"",     "a",    "b",     "*",   "?",
+                                           "[ab]", "[!a]", "[a-c]", "\\*", "[]]"};
+    static const char *const names[] = {"",   "a",  "b",   "c",    "*",  "]",
+                                        "ab", "ba", "aab", "abab", "a*b"};
+    enum { COUNT = BSP_COUNT_OF(elements) };
+    for (int i = 0; i < COUNT * COUNT * COUNT * COUNT; i++) {
+        char pattern[32];
+        snprintf(pattern, sizeof pattern, "%s%s%s%s", elements[i % COUNT],
+                 elements[i / COUNT % COUNT], elements[i / COUNT / COUNT % COUNT],
+                 elements[i / COUNT / COUNT / COUNT]);
+        for (size_t j = 0; j < BSP_COUNT_OF(names); j++)
+            assert_int_equal(bsp_pattern_matches(pattern, names[j]),
+                             fnmatch(pattern, names[j], 0) == 0);
+    }
+}
+
+static void angles_agree_with_atan2(void **state)
+{
+    (void)state;
+    for (int x = -40; x <= 40; x++)
+        for (int y = -40; y <= 40; y++)
+            assert_true(fabs(bsp_angle_of(x, y) - atan2(y, x) * (180 / M_PI)) < 1e-12);
+    assert_true(bsp_angle_of(-3, 3) == 135 && bsp_angle_of(0, -2) == -90);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        UNIT_TEST(patterns_match_as_in_the_shell),
+        UNIT_TEST(angles_agree_with_atan2),
         UNIT_TEST(sorting_is_stable),
         UNIT_TEST(keys_rise_with_floats),
         UNIT_TEST(numbers_read_as_strtod_reads_them),

@@ -1,8 +1,6 @@
 #include "tools/cli/commit.h"
 
-#include <signal.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 /* A signal may arrive on any thread while others commit. Each side announces itself and then looks
  * for the other, so either the handler sees a commit and leaves the dying to it, or the commit sees
@@ -13,10 +11,8 @@ static atomic_int fatal_signal;
 static void die_if_due(void)
 {
     const int number = atomic_load(&fatal_signal);
-    if (number != 0 && atomic_load(&commits_in_progress) == 0) {
-        signal(number, SIG_DFL);
-        kill(getpid(), number);
-    }
+    if (number != 0 && atomic_load(&commits_in_progress) == 0)
+        bsp_os_die_of(number);
 }
 
 static void on_signal(int number)
@@ -27,17 +23,7 @@ static void on_signal(int number)
 
 void tool_catch_signals(void)
 {
-    static const int interrupts[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    for (size_t i = 0; i < BSP_COUNT_OF(interrupts); i++) {
-        struct sigaction action;
-        /* One that is ignored, as under nohup, stays so. */
-        if (sigaction(interrupts[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
-            action.sa_handler = on_signal;
-            action.sa_flags = SA_RESTART;
-            sigaction(interrupts[i], &action, NULL);
-        }
-    }
-    signal(SIGXFSZ, SIG_IGN); /* Passing a size limit is then a failed write, like a full disk. */
+    bsp_os_catch_interrupts(on_signal);
 }
 
 static bsp_status commit(void *transaction, bsp_error *err)

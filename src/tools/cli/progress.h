@@ -7,12 +7,14 @@
 typedef struct tool_progress {
     const char *label;
     bool wanted, drawn;
+    bool in_terminal;
     double start_time, start_share; /* A resumed job starts part of the way along. */
     double next_time;
 } tool_progress;
 
-/* Seconds on a clock that only goes forward. */
-double tool_clock(void);
+/* Where there is no terminal, as in an editor's pane, a long job will print a plain line now and
+ * then. Call it before any thread starts. */
+void tool_progress_use_lines(void);
 
 tool_progress tool_progress_start(const char *label, double share, bool quiet);
 

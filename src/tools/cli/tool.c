@@ -3,7 +3,6 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/base/file.h"
 #include "common/base/parallel.h"
@@ -34,7 +33,7 @@ void tool_wrong_call(const char *format, ...)
 
 bool tool_is_stdout(bsp_arena *scratch, const char *path)
 {
-    return bsp_path_descriptor(bsp_path_resolve(scratch, path)) == STDOUT_FILENO;
+    return bsp_path_descriptor(bsp_path_resolve(scratch, path)) == BSP_STDOUT;
 }
 
 typedef struct command_line {
@@ -145,6 +144,7 @@ static bsp_status read_options(void *context, bsp_error *err)
 
 tool_call tool_start(const tool_spec *spec, void *settings, int argc, char **argv)
 {
+    argv = bsp_os_start_program(&argc, argv);
     tool_name = spec->name;
     tool_catch_signals();
     command_line line = {.spec = spec, .settings = settings, .argc = argc, .argv = argv};

@@ -39,7 +39,7 @@ static void refuse_clashes(bsp_arena *arena, const tool_batch *batch, const tool
     const uint32_t count = batch->call.input_count;
     bsp_string_map outputs = {0};
     for (uint32_t i = 0; i < count; i++) {
-        const char *const output = bsp_path_resolve(arena, jobs[i].output.path);
+        const char *const output = bsp_path_key(arena, jobs[i].output.path);
         const uint32_t other = bsp_string_map_find(&outputs, output);
         if (other != BSP_NONE)
             tool_wrong_call("'%s' and '%s' would both be written to '%s'", jobs[other].input,
@@ -47,11 +47,10 @@ static void refuse_clashes(bsp_arena *arena, const tool_batch *batch, const tool
         bsp_string_map_add(arena, &outputs, output, i);
     }
     if (batch->depfile &&
-        bsp_string_map_find(&outputs, bsp_path_resolve(arena, batch->depfile)) != BSP_NONE)
+        bsp_string_map_find(&outputs, bsp_path_key(arena, batch->depfile)) != BSP_NONE)
         tool_wrong_call("the depfile and a level would both be written to '%s'", batch->depfile);
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t other =
-            bsp_string_map_find(&outputs, bsp_path_resolve(arena, jobs[i].input));
+        const uint32_t other = bsp_string_map_find(&outputs, bsp_path_key(arena, jobs[i].input));
         if (other != BSP_NONE && other != i && !batch->call.force)
             tool_wrong_call("the output of '%s' would replace the input '%s'", jobs[other].input,
                             jobs[i].input);

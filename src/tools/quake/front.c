@@ -6,12 +6,15 @@
 #include "common/base/parallel.h"
 #include "common/base/text.h"
 #include "tools/cli/commit.h"
+#include "tools/cli/progress.h"
 
 static void put_line(tool_front *front, bool shown, const char *line)
 {
     line = bsp_text_printable(front->arena, line);
-    if (shown)
+    if (shown) {
         puts(line);
+        (void)fflush(stdout); /* An editor shows it at once. tool_finish notices a failure. */
+    }
     bsp_buffer_printf(front->arena, &front->log, "%s\n", line);
 }
 
@@ -211,7 +214,6 @@ static bsp_status work(tool_front *front, bsp_error *err)
 static void report_error(tool_front *front, bsp_error *err)
 {
     put_line(front, false, bsp_alloc_printf(front->arena, "ERROR: %s", err->message));
-    (void)fflush(stdout); /* So that the error comes last. tool_finish notices a failure. */
     tool_report(front->input, "error", err);
     err->message[0] = '\0';
 }
@@ -254,9 +256,12 @@ static bsp_status run(void *context, bsp_arena *arena, const char *name, bsp_err
     return status == BSP_OK ? work_and_commit(front, err) : status;
 }
 
-int tool_front_main(const tool_front_spec *spec, void *settings, char *const *argv)
+int tool_front_main(const tool_front_spec *spec, void *settings, char **argv)
 {
+    int count = 0;
+    argv = bsp_os_start_program(&count, argv);
     tool_catch_signals();
+    tool_progress_use_lines();
     tool_front front = {spec, settings, .arguments = argv + (argv[0] != NULL), .logs = true};
     if (tool_finish(tool_run(run, &front, spec->name)) == BSP_OK)
         return EXIT_SUCCESS;

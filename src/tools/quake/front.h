@@ -51,6 +51,6 @@ tool_value tool_flag_refused(tool_front *front); /* The output would not be what
 void tool_front_say(tool_front *front, const char *format, ...) BSP_PRINTF(2, 3);
 
 /* Returns the exit status. */
-int tool_front_main(const tool_front_spec *spec, void *settings, char *const *argv);
+int tool_front_main(const tool_front_spec *spec, void *settings, char **argv);
 
 #endif

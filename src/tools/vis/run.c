@@ -58,15 +58,15 @@ bsp_buffer tool_vis_solve(const void *run, bsp_arena *arena, const bsp_portal_gr
         resume(work, vis, path, self->quiet);
 
     tool_progress bar = tool_progress_start("vis", bsp_vis_progress(vis), self->quiet);
-    double next_save = resumes ? tool_clock() + self->save_interval : HUGE_VAL;
+    double next_save = resumes ? bsp_os_clock() + self->save_interval : HUGE_VAL;
     while (bsp_vis_step(vis)) {
         tool_progress_show(&bar, bsp_vis_progress(vis));
-        if (tool_clock() < next_save)
+        if (bsp_os_clock() < next_save)
             continue;
         /* A run that cannot save its state can still finish. */
         bsp_error err;
         const bool saved = save_state(work, vis, path, &err) == BSP_OK;
-        next_save = saved ? tool_clock() + self->save_interval : HUGE_VAL;
+        next_save = saved ? bsp_os_clock() + self->save_interval : HUGE_VAL;
         if (!saved && !self->quiet) {
             tool_progress_clear(&bar);
             tool_report(path, "warning", &err);
