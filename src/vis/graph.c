@@ -190,6 +190,7 @@ static void relax_thin_cluster(const vis_cluster *cluster, vis_portal *portals, 
 
 static void fill_blocks(const vis_cluster *cluster, const layout *arrays)
 {
+    bsp_box box = bsp_box_empty();
     for (uint32_t i = 0; i < cluster->portals.count; i++) {
         const vis_portal *const directed = &arrays->portals[cluster->portals.first + i];
         vis_portal_block *const block = &arrays->blocks[cluster->blocks.first + i / LANES];
@@ -200,6 +201,11 @@ static void fill_blocks(const vis_cluster *cluster, const layout *arrays)
         block->planes.z[lane] = directed->plane.z;
         block->planes.offset[lane] = directed->plane.offset;
         block->margins[lane] = directed->margin;
+        block->to[lane] = directed->to;
+        box = lane == 0 ? bsp_box_empty() : box;
+        for (uint32_t j = 0; j < directed->corner_count; j++)
+            bsp_box_add(&box, vis_portal_corner(directed, j));
+        block->bounds = bsp_bounds_around(&box);
     }
 }
 

@@ -3,13 +3,8 @@
 #ifndef BSP_VIS_GRAPH_H
 #define BSP_VIS_GRAPH_H
 
+#include "common/base/simd.h"
 #include "common/level/portal_graph.h"
-
-enum { LANES = 8 };
-
-/* Floats side by side, aligned no more than an arena's memory is. */
-typedef float lanes
-    __attribute__((vector_size(LANES * sizeof(float)), aligned(BSP_ARENA_ALIGNMENT)));
 
 /* More than rounding adds to a position or a height in the graph. */
 #define VIS_ROUNDING 0x1p-22f
@@ -50,8 +45,10 @@ typedef enum vis_direction { OUTWARD, INWARD } vis_direction;
 typedef struct vis_portal_block {
     vis_planes planes;
     lanes margins;
-    uint32_t open[2]; /* By direction, a bit for each portal that lets sight through. */
+    uint32_t to[LANES]; /* As in the portals, which are slower to fetch. */
+    uint32_t open[2];   /* By direction, a bit for each portal that lets sight through. */
     uint32_t first_portal;
+    bsp_bounds bounds; /* Around its portals. */
 } vis_portal_block;
 
 /* Its outgoing portals, singly and in blocks. */

@@ -3,6 +3,8 @@
 #ifndef BSP_VIS_KERNEL_H
 #define BSP_VIS_KERNEL_H
 
+#include <string.h>
+
 #include "vis/cluster_tree.h"
 
 /* Bit b of row a is set once a is known to see b. */
@@ -24,35 +26,40 @@ static inline bool vis_row_has(const uint64_t *row, uint32_t column)
     return row[column / WORD_BITS] >> column % WORD_BITS & 1;
 }
 
+/* Keeps the row's span up to date. */
+static inline void vis_matrix_add(vis_matrix *matrix, uint32_t row, uint32_t word, uint64_t bits)
+{
+    matrix->words[(size_t)row * matrix->row_words + word] |= bits;
+    bsp_range *const span = &matrix->spans[row];
+    const uint32_t first = BSP_MIN(span->first, word);
+    *span = (bsp_range){first, BSP_MAX(bsp_range_end(*span), word + 1) - first};
+}
+
 typedef struct vis_pair {
     uint32_t from, to;
 } vis_pair;
 
-/* A search that failed, and is to be run again if both its ends turn out to see `cluster`. */
+/* A search that failed, and is to be run again if both its ends turn out to see `blocking`. */
 typedef struct deferred_search {
+    vis_pair pair;
     uint32_t portals[2]; /* Out of the cluster that looks, and out of the one that is looked for. */
-    uint32_t cluster;
+    uint32_t blocking;
 } deferred_search;
 
 typedef BSP_ARRAY(vis_pair) vis_pairs;
 typedef BSP_ARRAY(deferred_search) deferred_searches;
 
-typedef struct vis_effort {
-    uint32_t step_limit;         /* A search that takes more steps counts as visible. */
-    uint32_t most_rays_per_pair; /* Beyond this yield, searches find pairs more cheaply. */
-} vis_effort;
-
 /* What all rows read during a round. Nothing in it changes while they run. */
 typedef struct round_state {
     vis_graph graph;
     vis_matrix known;
-    uint32_t round; /* Of its stage, from 0. */
-    vis_effort effort;
+    uint32_t round;      /* Of its stage, from 0. */
+    uint32_t step_limit; /* A search that takes more steps counts as visible. */
     /* The results of the last round of searches, and where each row's share of it lies. */
     const vis_pair *new_pairs;
     const bsp_range *row_new_pairs;
-    const deferred_search *deferred;
-    const bsp_range *row_deferred;
+    const deferred_search *due;
+    const bsp_range *row_due;
 } round_state;
 
 typedef struct row_job {
@@ -63,13 +70,23 @@ typedef struct row_job {
     /* The results, in scratch. */
     vis_pairs found;
     deferred_searches deferred;
-    uint32_t rays;
+    bsp_indices lines; /* For each ray that shows a new pair: a count, then that many clusters. */
+    uint64_t work;     /* Rays cast, or steps searched. */
 } row_job;
+
+static inline bool vis_both_see(const round_state *state, vis_pair pair, uint32_t between)
+{
+    /* If sight is symmetric, a whole search reads just two rows. */
+    const bool two_way = state->graph.two_way;
+    const bool first = vis_row_has(vis_matrix_row(&state->known, pair.from), between);
+    const bool second = vis_row_has(vis_matrix_row(&state->known, two_way ? pair.to : between),
+                                    two_way ? between : pair.to);
+    return first & second;
+}
 
 /* The state of floods from one cluster group toward another, reused for many pairs. */
 typedef struct flood_job {
     const vis_graph *graph;
-    const uint32_t *beyond; /* By portal: where it leads, which is quicker read here. */
     const bsp_cluster_group *source, *target;
     const uint32_t *sources;       /* The source tree's order of clusters. */
     const uint32_t *target_places; /* By cluster: its place in the target tree's order. */
@@ -87,8 +104,6 @@ typedef struct bsp_vis_kernel {
 
 bsp_vis_kernel bsp_vis_portable_kernel(void);
 
-#ifdef __x86_64__
 bsp_vis_kernel bsp_vis_avx2_kernel(void);
-#endif
 
 #endif

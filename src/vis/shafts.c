@@ -38,7 +38,6 @@ typedef struct shafts {
     const bsp_vis *vis;
     const vis_graph *graph;
     bsp_cluster_tree groups[2];
-    uint32_t *beyond;        /* By portal. */
     uint32_t *target_places; /* By cluster: where it is in the targets' order. */
     pairs open;              /* Not ruled out, and still to be divided. */
     pairs due;               /* To be divided in this round. */
@@ -95,10 +94,8 @@ static shafts prepare(const bsp_vis *vis, const bool *sees_all)
                    .graph = graph,
                    .groups = {source_tree(arena, graph, sees_all),
                               bsp_cluster_tree_of(arena, graph, INWARD, weights, 1)},
-                   .beyond = BSP_NEW(arena, uint32_t, graph->portal_count),
+
                    .target_places = bsp_alloc_nones(arena, graph->cluster_count)};
-    for (uint32_t i = 0; i < graph->portal_count; i++)
-        self.beyond[i] = graph->portals[i].to;
     for (uint32_t i = 0; i < self.groups[TARGET].order.count; i++)
         self.target_places[self.groups[TARGET].order.items[i]] = i;
     if (self.groups[SOURCE].list.count > 0)
@@ -154,7 +151,7 @@ static void try_pairs(void *context, uint32_t index, const bsp_worker *worker)
     batch *const own = (batch *)context + index;
     const shafts *const all = own->all;
     flood_job job = {.graph = all->graph,
-                     .beyond = all->beyond,
+
                      .sources = all->groups[SOURCE].order.items,
                      .target_places = all->target_places,
                      .visits = BSP_NEW_ZEROED(worker->scratch, uint32_t, all->graph->cluster_count),

@@ -7,47 +7,49 @@
 #include <string.h>
 
 #include "common/base/parallel.h"
+#include "vis/cluster_mask.h"
 #include "vis/shafts.h"
 
 enum {
-    RAY_BATCH = 512,   /* Rows. Later batches aim by what earlier ones found. */
-    SEARCH_BATCH = 512 /* Rows for each worker. */
+    /* Rows. Later batches aim by what earlier ones found, and search with the budget that they
+       left. */
+    BATCH = 512,
+    /* Rays go on until they cost this many for each new pair; searches are cheaper from there. */
+    MOST_RAYS_PER_PAIR = 6,
+    /* Deferred searches seldom fall due, so they are looked through only once in this many rounds.
+     */
+    ROUNDS_PER_REVIEW = 8
 };
 
-/* Only dense slivers come near the full limit. With the fast one, any chain that can start at
- * both ends counts as visible. */
-static const vis_effort full_effort = {.step_limit = 1 << 12, .most_rays_per_pair = 6};
-static const vis_effort fast_effort = {.step_limit = 0, .most_rays_per_pair = 1};
+/* The budget, in steps of a search. Large real maps stay within the free steps. Beyond them the
+ * searches are cut short, and where that is not enough to keep the steps in proportion to the
+ * visible pairs, any chain that can start at both ends counts as visible. */
+enum {
+    FREE_STEPS = 1 << 22,
+    STEPS_PER_PAIR = 16,
+    FULL_STEP_LIMIT = 1 << 10,
+    SHORT_STEP_LIMIT = 48
+};
 
-static bsp_vis_kernel choose_kernel(bool portable)
+static uint32_t step_limit(const bsp_vis *vis)
 {
-#ifdef __x86_64__
-    if (!portable && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
-        return bsp_vis_avx2_kernel();
-#endif
-    (void)portable;
-    return bsp_vis_portable_kernel();
+    const vis_position *const position = &vis->position;
+    if (vis->fast)
+        return 0;
+    if (position->work < FREE_STEPS)
+        return FULL_STEP_LIMIT;
+    return position->work - FREE_STEPS < STEPS_PER_PAIR * (position->pairs + vis->found.count)
+               ? SHORT_STEP_LIMIT
+               : 0;
 }
 
-static bool set_bit(vis_matrix *matrix, uint32_t row, uint32_t column)
-{
-    const uint32_t word = column / WORD_BITS;
-    if (vis_row_has(vis_matrix_row(matrix, row), column))
-        return false;
-    matrix->words[(size_t)row * matrix->row_words + word] |= UINT64_C(1) << column % WORD_BITS;
-    bsp_range *const span = &matrix->spans[row];
-    const uint32_t first = BSP_MIN(span->first, word);
-    *span = (bsp_range){first, BSP_MAX(bsp_range_end(*span), word + 1) - first};
-    return true;
-}
-
-bool bsp_vis_mark_visible(bsp_vis *vis, vis_pair pair)
+void bsp_vis_mark_visible(bsp_vis *vis, vis_pair pair)
 {
     vis_matrix *const known = &vis->state.known;
-    const bool is_new = set_bit(known, pair.from, pair.to);
-    if (is_new && vis->state.graph.two_way)
-        set_bit(known, pair.to, pair.from);
-    return is_new;
+    vis->position.pairs += !vis_row_has(vis_matrix_row(known, pair.from), pair.to);
+    vis_matrix_add(known, pair.from, pair.to / WORD_BITS, UINT64_C(1) << pair.to % WORD_BITS);
+    if (vis->state.graph.two_way)
+        vis_matrix_add(known, pair.to, pair.from / WORD_BITS, UINT64_C(1) << pair.from % WORD_BITS);
 }
 
 static void mark_neighbours(bsp_vis *vis)
@@ -94,12 +96,13 @@ bsp_vis *bsp_vis_start(bsp_arena *arena, const bsp_portal_graph *graph,
     const uint32_t rows = graph->cluster_count;
     const uint32_t row_words = (rows + WORD_BITS - 1) / WORD_BITS;
     *vis = (bsp_vis){.arena = arena,
-                     .kernel = choose_kernel(options->portable),
+                     .kernel = options->portable || !bsp_has_avx2() ? bsp_vis_portable_kernel()
+                                                                    : bsp_vis_avx2_kernel(),
+                     .fast = options->fast,
                      .workers = bsp_worker_count(options->workers),
                      .state = {.graph = bsp_vis_graph_new(arena, graph),
                                .known = {BSP_NEW_ZEROED(arena, uint64_t, (size_t)rows * row_words),
-                                         row_words, BSP_NEW(arena, bsp_range, rows)},
-                               .effort = options->fast ? fast_effort : full_effort}};
+                                         row_words, BSP_NEW(arena, bsp_range, rows)}}};
     vis->marks = bsp_alloc_zeroed(arena, vis->workers, marks_size(&vis->state.graph));
     mark_neighbours(vis);
     if (graph->sees_all)
@@ -139,20 +142,19 @@ static void index_new_pairs(bsp_arena *arena, const vis_pairs *found, round_stat
     state->row_new_pairs = rows;
 }
 
-static void index_deferred(bsp_arena *arena, const deferred_searches *deferred, round_state *state)
+static void index_due(bsp_arena *arena, const deferred_searches *due, round_state *state)
 {
-    const vis_graph *const graph = &state->graph;
-    bsp_range *const rows = BSP_NEW(arena, bsp_range, graph->cluster_count);
-    uint32_t next = 0;
-    for (uint32_t row = 0; row < graph->cluster_count; row++) {
-        const uint32_t first = next;
-        while (next < deferred->count &&
-               deferred->items[next].portals[OUTWARD] < bsp_range_end(graph->clusters[row].portals))
-            next++;
-        rows[row] = (bsp_range){first, next - first};
+    bsp_range *const rows = BSP_NEW_ZEROED(arena, bsp_range, state->graph.cluster_count);
+    for (uint32_t i = 0; i < due->count; i++)
+        rows[due->items[i].pair.from].count++;
+    deferred_search *const sorted =
+        BSP_NEW(arena, deferred_search, counts_to_ranges(rows, state->graph.cluster_count));
+    for (uint32_t i = 0; i < due->count; i++) {
+        bsp_range *const row = &rows[due->items[i].pair.from];
+        sorted[row->first + row->count++] = due->items[i];
     }
-    state->deferred = deferred->items;
-    state->row_deferred = rows;
+    state->due = sorted;
+    state->row_due = rows;
 }
 
 void bsp_vis_open_round(bsp_vis *vis)
@@ -160,8 +162,8 @@ void bsp_vis_open_round(bsp_vis *vis)
     bsp_arena_free(vis->round_arena);
     vis->round_arena = bsp_arena_child(vis->arena);
     vis->state.round = vis->position.round;
-    index_new_pairs(vis->round_arena, &vis->last.found, &vis->state);
-    index_deferred(vis->round_arena, &vis->last.deferred, &vis->state);
+    index_new_pairs(vis->round_arena, &vis->new_pairs, &vis->state);
+    index_due(vis->round_arena, &vis->due, &vis->state);
 }
 
 typedef struct batch {
@@ -185,49 +187,101 @@ static void run_row(void *context, uint32_t index, const bsp_worker *worker)
         bsp_alloc_copy(worker->keep, job.found.items, job.found.count, sizeof(vis_pair));
     job.deferred.items = bsp_alloc_copy(worker->keep, job.deferred.items, job.deferred.count,
                                         sizeof(deferred_search));
+    job.lines.items =
+        bsp_alloc_copy(worker->keep, job.lines.items, job.lines.count, sizeof(uint32_t));
     work->jobs[index] = job;
 }
 
-static void merge_rays(bsp_vis *vis, const row_job *job)
+/* Marks each cluster of a line as seeing those that follow it, or else those that come before. */
+static void mark_line(bsp_vis *vis, cluster_mask *mask, const uint32_t *line, uint32_t count,
+                      bool backward)
 {
-    vis->position.rays += job->rays;
-    for (uint32_t i = 0; i < job->found.count; i++)
-        vis->position.gained += bsp_vis_mark_visible(vis, job->found.items[i]);
+    vis_matrix *const known = &vis->state.known;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t cluster = line[backward ? i : count - 1 - i];
+        const uint64_t *const seen = vis_matrix_row(known, cluster);
+        for (uint32_t j = 0; j < mask->count; j++) {
+            const uint32_t word = mask->used[j];
+            const uint64_t unknown = mask->words[word] & ~seen[word];
+            if (!unknown)
+                continue;
+            vis_matrix_add(known, cluster, word, unknown);
+            vis->position.gained += backward ? 0 : (uint64_t)__builtin_popcountll(unknown);
+        }
+        cluster_mask_add(mask, cluster);
+    }
+    cluster_mask_clear(mask);
 }
 
-void bsp_vis_add_results(bsp_vis *vis, round_results *results, const vis_pair *found,
-                         uint32_t found_count, const deferred_search *searches,
-                         uint32_t search_count)
+static void merge_lines(bsp_vis *vis, cluster_mask *mask, const bsp_indices *lines)
 {
-    memcpy(BSP_EXTEND(vis->arena, results->found, found_count), found, found_count * sizeof *found);
-    memcpy(BSP_EXTEND(vis->arena, results->deferred, search_count), searches,
-           search_count * sizeof *searches);
+    for (uint32_t at = 0; at < lines->count; at += 1 + lines->items[at]) {
+        const uint64_t before = vis->position.gained;
+        mark_line(vis, mask, lines->items + at + 1, lines->items[at], false);
+        if (vis->state.graph.two_way && vis->position.gained > before)
+            mark_line(vis, mask, lines->items + at + 1, lines->items[at], true);
+    }
 }
 
-static void merge_searches(bsp_vis *vis, const row_job *job)
+static void merge_row(bsp_vis *vis, cluster_mask *mask, const row_job *job)
 {
-    bsp_vis_add_results(vis, &vis->current, job->found.items, job->found.count, job->deferred.items,
-                        job->deferred.count);
+    vis->position.work += job->work;
+    merge_lines(vis, mask, &job->lines);
+    memcpy(BSP_EXTEND(vis->arena, vis->found, job->found.count), job->found.items,
+           job->found.count * sizeof(vis_pair));
+    memcpy(BSP_EXTEND(vis->arena, vis->deferred, job->deferred.count), job->deferred.items,
+           job->deferred.count * sizeof(deferred_search));
 }
 
-static vis_position after_rays(const bsp_vis *vis)
+static void finish_rays(bsp_vis *vis)
 {
-    const vis_position *const position = &vis->position;
-    if (position->gained * vis->state.effort.most_rays_per_pair > position->rays)
-        return (vis_position){.stage = STAGE_RAYS, .round = position->round + 1};
-    return (vis_position){.stage = STAGE_SEARCHES};
+    vis_position *const position = &vis->position;
+    const uint64_t rays_per_pair = vis->fast ? 1 : MOST_RAYS_PER_PAIR;
+    const bool pays = position->gained * rays_per_pair > position->work;
+    *position = (vis_position){.pairs = position->pairs + position->gained,
+                               .stage = pays ? STAGE_RAYS : STAGE_SEARCHES,
+                               .round = pays ? position->round + 1 : 0};
 }
 
-static vis_position after_searches(bsp_vis *vis)
+/* Drops the deferred searches whose pair is known, and moves those that could now succeed to `due`.
+ * A search has an entry for each cluster that blocked it, and these follow one another. */
+static void review_deferred(bsp_vis *vis)
 {
-    const round_results finished = vis->current;
-    for (uint32_t i = 0; i < finished.found.count; i++)
-        bsp_vis_mark_visible(vis, finished.found.items[i]);
-    vis->current = vis->last;
-    vis->current.found.count = vis->current.deferred.count = 0;
-    vis->last = finished;
-    return (vis_position){.stage = finished.found.count > 0 ? STAGE_SEARCHES : STAGE_DONE,
-                          .round = vis->position.round + 1};
+    deferred_search *const items = vis->deferred.items;
+    uint32_t kept = 0;
+    for (uint32_t next = 0; next < vis->deferred.count;) {
+        const deferred_search search = items[next];
+        const uint32_t first_kept = kept;
+        bool is_due = false;
+        for (; next < vis->deferred.count &&
+               memcmp(items[next].portals, search.portals, sizeof search.portals) == 0;
+             next++) {
+            is_due |= vis_both_see(&vis->state, search.pair, items[next].blocking);
+            items[kept++] = items[next];
+        }
+        const bool is_known =
+            vis_row_has(vis_matrix_row(&vis->state.known, search.pair.from), search.pair.to);
+        kept = is_known || is_due ? first_kept : kept;
+        if (is_due && !is_known)
+            BSP_PUSH(vis->arena, vis->due, search);
+    }
+    vis->deferred.count = kept;
+}
+
+static void finish_searches(bsp_vis *vis)
+{
+    vis_position *const position = &vis->position;
+    const vis_pairs found = vis->found;
+    for (uint32_t i = 0; i < found.count; i++)
+        bsp_vis_mark_visible(vis, found.items[i]);
+    vis->found = vis->new_pairs;
+    vis->found.count = vis->due.count = 0;
+    vis->new_pairs = found;
+    position->row = 0;
+    if (++position->round % ROUNDS_PER_REVIEW == 0 || found.count == 0)
+        review_deferred(vis);
+    if (found.count == 0 && vis->due.count == 0)
+        position->stage = STAGE_DONE;
 }
 
 bool bsp_vis_step(bsp_vis *vis)
@@ -235,20 +289,21 @@ bool bsp_vis_step(bsp_vis *vis)
     vis_position *const position = &vis->position;
     if (position->stage == STAGE_DONE)
         return false;
-    const bool casting = position->stage == STAGE_RAYS;
     const uint32_t rows_left = vis->state.graph.cluster_count - position->row;
-    const uint32_t count = BSP_MIN(rows_left, casting ? RAY_BATCH : SEARCH_BATCH * vis->workers);
+    const uint32_t count = BSP_MIN(rows_left, (uint32_t)BATCH);
+    vis->state.step_limit = step_limit(vis);
 
     bsp_arena *const results = bsp_arena_child(vis->arena);
     batch work = {vis, BSP_NEW(results, row_job, count)};
     bsp_parallel_for(results, vis->workers, count, run_row, &work);
+    cluster_mask mask = cluster_mask_new(results, &vis->state.known);
     for (uint32_t i = 0; i < count; i++)
-        (casting ? merge_rays : merge_searches)(vis, &work.jobs[i]);
+        merge_row(vis, &mask, &work.jobs[i]);
     bsp_arena_free(results);
 
     position->row += count;
     if (count == rows_left) {
-        *position = casting ? after_rays(vis) : after_searches(vis);
+        (position->stage == STAGE_RAYS ? finish_rays : finish_searches)(vis);
         bsp_vis_open_round(vis);
     }
     return position->stage != STAGE_DONE;

@@ -4,25 +4,16 @@
 #include "common/base/hash.h"
 #include "vis/solver.h"
 
-enum part {
-    IDENTITY,
-    POSITION,
-    KNOWN,
-    LAST_FOUND,
-    LAST_POSTPONED,
-    CURRENT_FOUND,
-    CURRENT_POSTPONED,
-    PART_COUNT
-};
+enum part { IDENTITY, POSITION, KNOWN, NEW_PAIRS, DUE, FOUND, DEFERRED, PART_COUNT };
 
 static const struct {
     char tag[5];
     bsp_layout layout;
 } formats[PART_COUNT] = {
-    {"VIDN", BSP_LAYOUT(uint64_t, 1, 0, 0)},        {"VPOS", BSP_LAYOUT(vis_position, 2, 4, 0)},
-    {"VKNO", BSP_LAYOUT(uint64_t, 1, 0, 0)},        {"VLFO", BSP_LAYOUT(vis_pair, 0, 2, 0)},
-    {"VLPO", BSP_LAYOUT(deferred_search, 0, 3, 0)}, {"VCFO", BSP_LAYOUT(vis_pair, 0, 2, 0)},
-    {"VCPO", BSP_LAYOUT(deferred_search, 0, 3, 0)},
+    {"VIDN", BSP_LAYOUT(uint64_t, 1, 0, 0)},        {"VPOS", BSP_LAYOUT(vis_position, 3, 4, 0)},
+    {"VKNO", BSP_LAYOUT(uint64_t, 1, 0, 0)},        {"VNEW", BSP_LAYOUT(vis_pair, 0, 2, 0)},
+    {"VDUE", BSP_LAYOUT(deferred_search, 0, 5, 0)}, {"VFOU", BSP_LAYOUT(vis_pair, 0, 2, 0)},
+    {"VDEF", BSP_LAYOUT(deferred_search, 0, 5, 0)},
 };
 
 typedef struct records {
@@ -31,11 +22,11 @@ typedef struct records {
 } records;
 
 /* A hash of all that the result depends on. */
-static uint64_t identity_of(const round_state *state)
+static uint64_t identity_of(const bsp_vis *vis)
 {
-    const vis_graph *const graph = &state->graph;
+    const vis_graph *const graph = &vis->state.graph;
     uint64_t hash = bsp_hash_bytes(PACKAGE_VERSION, strlen(PACKAGE_VERSION));
-    hash = bsp_hash_mix(bsp_hash_mix(hash, state->effort.step_limit), graph->cluster_count);
+    hash = bsp_hash_mix(bsp_hash_mix(hash, vis->fast), graph->cluster_count);
     hash = bsp_hash_mix(hash,
                         bsp_hash_bytes(graph->portals, graph->portal_count * sizeof(vis_portal)));
     for (const vis_cluster *cluster = graph->clusters;
@@ -52,14 +43,14 @@ static uint32_t known_words(const round_state *state)
 
 bsp_bytes bsp_vis_save(bsp_arena *arena, const bsp_vis *vis)
 {
-    const uint64_t identity = identity_of(&vis->state);
+    const uint64_t identity = identity_of(vis);
     const records parts[PART_COUNT] = {{&identity, 1},
                                        {&vis->position, 1},
                                        {vis->state.known.words, known_words(&vis->state)},
-                                       {vis->last.found.items, vis->last.found.count},
-                                       {vis->last.deferred.items, vis->last.deferred.count},
-                                       {vis->current.found.items, vis->current.found.count},
-                                       {vis->current.deferred.items, vis->current.deferred.count}};
+                                       {vis->new_pairs.items, vis->new_pairs.count},
+                                       {vis->due.items, vis->due.count},
+                                       {vis->found.items, vis->found.count},
+                                       {vis->deferred.items, vis->deferred.count}};
     bsp_arena *const scratch = bsp_arena_child(arena);
     bsp_chunk chunks[PART_COUNT];
     for (int i = 0; i < PART_COUNT; i++)
@@ -105,20 +96,22 @@ static bool results_fit(const vis_graph *graph, records found, records deferred)
     const deferred_search *const searches = deferred.items;
     for (uint32_t i = 0; i < deferred.count; i++)
         fits &= BSP_MAX(searches[i].portals[0], searches[i].portals[1]) < graph->portal_count &&
-                searches[i].cluster < graph->cluster_count;
+                BSP_MAX(searches[i].pair.from, searches[i].pair.to) < graph->cluster_count &&
+                searches[i].blocking < graph->cluster_count;
     return fits;
 }
 
-static bool parts_fit(const round_state *state, const records parts[PART_COUNT])
+static bool parts_fit(const bsp_vis *vis, const records parts[PART_COUNT])
 {
+    const round_state *const state = &vis->state;
     const vis_position *const position = parts[POSITION].items;
     return parts[IDENTITY].count == 1 &&
-           *(const uint64_t *)parts[IDENTITY].items == identity_of(state) &&
+           *(const uint64_t *)parts[IDENTITY].items == identity_of(vis) &&
            parts[POSITION].count == 1 && position->stage <= STAGE_DONE &&
            position->row <= state->graph.cluster_count &&
            parts[KNOWN].count == known_words(state) &&
-           results_fit(&state->graph, parts[LAST_FOUND], parts[LAST_POSTPONED]) &&
-           results_fit(&state->graph, parts[CURRENT_FOUND], parts[CURRENT_POSTPONED]);
+           results_fit(&state->graph, parts[NEW_PAIRS], parts[DUE]) &&
+           results_fit(&state->graph, parts[FOUND], parts[DEFERRED]);
 }
 
 static void restore_matrix(bsp_vis *vis, const uint64_t *words)
@@ -135,21 +128,21 @@ static void restore_matrix(bsp_vis *vis, const uint64_t *words)
     }
 }
 
-static void restore_results(bsp_vis *vis, round_results *results, records found, records deferred)
-{
-    bsp_vis_add_results(vis, results, found.items, found.count, deferred.items, deferred.count);
-}
+#define RESTORE_LIST(arena, list, part)                                                            \
+    memcpy(BSP_EXTEND(arena, list, (part).count), (part).items, (part).count * sizeof *(list).items)
 
 bool bsp_vis_restore(bsp_vis *vis, bsp_bytes saved)
 {
     bsp_arena *const scratch = bsp_arena_child(vis->arena);
     records parts[PART_COUNT];
-    const bool usable = unpack_parts(scratch, saved, parts) && parts_fit(&vis->state, parts);
+    const bool usable = unpack_parts(scratch, saved, parts) && parts_fit(vis, parts);
     if (usable) {
-        vis->position = *(const vis_position *)parts[POSITION].items;
         restore_matrix(vis, parts[KNOWN].items);
-        restore_results(vis, &vis->last, parts[LAST_FOUND], parts[LAST_POSTPONED]);
-        restore_results(vis, &vis->current, parts[CURRENT_FOUND], parts[CURRENT_POSTPONED]);
+        vis->position = *(const vis_position *)parts[POSITION].items;
+        RESTORE_LIST(vis->arena, vis->new_pairs, parts[NEW_PAIRS]);
+        RESTORE_LIST(vis->arena, vis->due, parts[DUE]);
+        RESTORE_LIST(vis->arena, vis->found, parts[FOUND]);
+        RESTORE_LIST(vis->arena, vis->deferred, parts[DEFERRED]);
         bsp_vis_open_round(vis);
     }
     bsp_arena_free(scratch);

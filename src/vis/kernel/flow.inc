@@ -21,11 +21,12 @@ enum cluster_marks {
 typedef struct chain_end {
     polygon pass; /* The part of the portal that lines may still cross. */
     separators edges;
-    separators
-        beam[2]; /* Around the lines from the first portal through the pass, unless they are one. */
     vis_plane plane;
     uint32_t cluster; /* That the portal leads into. */
 } chain_end;
+
+/* The count of exits that have not been listed yet. */
+#define UNLISTED BSP_NONE
 
 /* One level of the depth-first search. */
 typedef struct frame {
@@ -39,26 +40,20 @@ typedef struct frame {
     struct frame *shallower, *deeper;
 } frame;
 
+typedef struct portal_pair {
+    uint32_t out, target, in;
+} portal_pair;
+
 typedef struct search {
     row_job *job;
     const vis_graph *graph;
     uint32_t target;
     chain_end roots[2];
     frame first;
+    BSP_ARRAY(portal_pair) queue; /* The searches that the row is to make. */
     bsp_indices exits;
     bsp_indices blocking; /* Clusters passed over as not yet known to be visible. */
 } search;
-
-KERNEL_INLINE bool both_ends_see(const round_state *state, uint32_t from, uint32_t between,
-                                 uint32_t to)
-{
-    /* With symmetry to draw on, a whole search reads just two rows. */
-    const bool two_way = state->graph.two_way;
-    const bool first = vis_row_has(vis_matrix_row(&state->known, from), between);
-    const bool second =
-        vis_row_has(vis_matrix_row(&state->known, two_way ? to : between), two_way ? between : to);
-    return first && second;
-}
 
 /* Keeps the portals of a list that reach into the hull, and returns how many they are. */
 KERNEL_INLINE uint32_t keep_in_hull(const search *self, const frame *at, const uint32_t *portals,
@@ -68,7 +63,7 @@ KERNEL_INLINE uint32_t keep_in_hull(const search *self, const frame *at, const u
     for (uint32_t i = 0; i < count; i++) {
         const vis_portal *const portal = &self->graph->portals[portals[i]];
         kept[kept_count] = portals[i];
-        kept_count += !separators_exclude(at->hull, &portal->shape, portal->corner_count,
+        kept_count += !separators_exclude(at->hull, 2, &portal->shape, portal->corner_count,
                                           BSP_MIN(at->margin, portal->margin));
     }
     return kept_count;
@@ -84,8 +79,9 @@ KERNEL_INLINE uint32_t keep_visible_to_both(search *self, uint32_t goal, uint32_
         const uint32_t next = self->graph->portals[portals[i]].to;
         if (job->marks[next] & (ON_CHAIN | BLOCKING) && next != goal)
             continue;
-        if (both_ends_see(job->state, job->row, next, self->target)) {
+        if (vis_both_see(job->state, (vis_pair){job->row, self->target}, next)) {
             portals[kept_count++] = portals[i];
+
         } else {
             job->marks[next] |= BLOCKING;
             BSP_PUSH(job->scratch, self->blocking, next);
@@ -104,6 +100,8 @@ static void list_exits(search *self, frame *at, vis_direction end)
     uint32_t count = 0;
     for (uint32_t i = cluster->blocks.first; i < bsp_range_end(cluster->blocks); i++) {
         const vis_portal_block *const block = &self->graph->blocks[i];
+        if (cluster->blocks.count > 1 && separators_exclude_box(at->hull, &block->bounds))
+            continue;
         uint32_t facing =
             block->open[end] & portals_facing(block, &far->pass.shape, far->pass.count, at->margin);
         for (; facing; facing &= facing - 1)
@@ -159,16 +157,13 @@ KERNEL_INLINE bool reach_portal(const search *self, const frame *at, const vis_p
     const float margin = next->margin = BSP_MIN(at->margin, portal->margin);
     polygon *const pass = &next->newest.pass;
     polygon_set(pass, &portal->shape, portal->corner_count);
-    const chain_end *const near = at->ends[end];
-    const separators *const sets[] = {&at->hull[0], &at->hull[1], &near->beam[0], &near->beam[1]};
-    const bool inside = near == &self->roots[end]
-                            ? polygon_keep_inside(pass, sets, 2, margin)
-                            : polygon_keep_inside(pass, sets, MOST_SEPARATOR_SETS, margin);
-    return inside && polygon_keep_front(pass, at->ends[!end]->plane, margin) &&
+    return polygon_keep_inside(pass, at->hull, margin) &&
+           polygon_keep_front(pass, at->ends[!end]->plane, margin) &&
            polygon_keep_front(pass, self->roots[end].plane, margin);
 }
 
-/* Completes the frame beyond a portal. Returns false if its beam misses the other end. */
+/* Completes the frame beyond a portal. Returns false if the lines from the first portal
+ * through this one miss the other end. */
 KERNEL_INLINE bool pass_portal(const search *self, const frame *at, const vis_portal *portal,
                                frame *next)
 {
@@ -186,9 +181,9 @@ KERNEL_INLINE bool pass_portal(const search *self, const frame *at, const vis_po
         return false;
 
     edge_planes_of(&near->edges, &near->pass, portal->plane);
-    separators_beyond(near->beam, &source, &root->edges, root->plane, &near->pass, &near->edges,
-                      portal->plane, margin);
-    if (separators_exclude(near->beam, &goal.shape, goal.count, margin))
+    separators beam;
+    separators_beyond(&beam, &source, &near->edges, portal->plane, margin);
+    if (separators_exclude(&beam, 1, &goal.shape, goal.count, margin))
         return false;
 
     near->plane = portal->plane;
@@ -210,14 +205,13 @@ KERNEL_INLINE void choose_end(search *self, frame *at, vis_direction end)
     list_exits(self, at, end);
     if (at->exits[end].count == 0)
         return;
-    if (before) {
-        at->exits[other] = before->exits[other];
-        if (at->exits[end].count == 1)
-            return;
-        refilter_exits(self, at, other);
-    } else {
+    at->exits[other] = before ? before->exits[other] : (bsp_range){0, UNLISTED};
+    if (at->exits[end].count == 1)
+        return;
+    if (at->exits[other].count == UNLISTED)
         list_exits(self, at, other);
-    }
+    else
+        refilter_exits(self, at, other);
     if (at->exits[other].count <= at->exits[end].count)
         at->growing = other;
 }
@@ -241,9 +235,12 @@ KERNEL_INLINE frame *step_back(const search *self, const frame *at)
 
 static bool join_chain(search *self)
 {
-    uint32_t steps_left = self->job->state->effort.step_limit;
+    const uint64_t most_work = ++self->job->work + self->job->state->step_limit;
+    const vis_cluster *const clusters = self->graph->clusters;
     frame *at = &self->first;
-    choose_end(self, at, OUTWARD);
+    choose_end(self, at,
+               clusters[at->ends[INWARD]->cluster].portals.count <
+                   clusters[at->ends[OUTWARD]->cluster].portals.count);
     while (at) {
         const vis_direction end = at->growing;
         bsp_range *const untried = &at->exits[end];
@@ -259,7 +256,7 @@ static bool join_chain(search *self)
         frame *const next = frame_after(self, at);
         if (!reach_portal(self, at, portal, next))
             continue;
-        if (joins || steps_left-- == 0)
+        if (joins || self->job->work++ == most_work)
             break;
         if (pass_portal(self, at, portal, next)) {
             self->job->marks[portal->to] |= ON_CHAIN;

@@ -15,8 +15,7 @@ KERNEL_INLINE bool is_wanted(const row_job *job, uint32_t target)
 {
     const round_state *const state = job->state;
     return (!state->graph.two_way | (target > job->row)) &
-           !vis_row_has(vis_matrix_row(&state->known, job->row), target) &
-           !(job->marks[target] & FOUND_VISIBLE);
+           !vis_row_has(vis_matrix_row(&state->known, job->row), target);
 }
 
 static void try_portals(search *self, uint32_t out, uint32_t target, uint32_t in)
@@ -32,7 +31,22 @@ static void try_portals(search *self, uint32_t out, uint32_t target, uint32_t in
     }
     for (uint32_t i = 0; i < self->blocking.count; i++)
         BSP_PUSH(job->scratch, job->deferred,
-                 (deferred_search){{out, in}, self->blocking.items[i]});
+                 (deferred_search){{job->row, target}, {out, in}, self->blocking.items[i]});
+}
+
+KERNEL_INLINE void enqueue(search *self, uint32_t out, uint32_t target, uint32_t in)
+{
+    BSP_PUSH(self->job->scratch, self->queue, (portal_pair){out, target, in});
+}
+
+static void run_queue(search *self)
+{
+    const portal_pair *const queue = self->queue.items;
+    for (uint32_t i = 0; i < self->queue.count; i++) {
+        if (i + PREFETCH_DISTANCE < self->queue.count)
+            prefetch(&self->graph->portals[queue[i + PREFETCH_DISTANCE].in], sizeof(vis_portal));
+        try_portals(self, queue[i].out, queue[i].target, queue[i].in);
+    }
 }
 
 /* K, beyond the portal `out`, has come to see the target: tries every L that T saw before. */
@@ -48,10 +62,10 @@ static void try_target(search *self, uint32_t out, uint32_t target)
             block->open[INWARD] &
             portals_facing(block, &portal->shape, portal->corner_count, portal->margin);
         for (; facing; facing &= facing - 1) {
-            const uint32_t in = block->first_portal + (uint32_t)__builtin_ctz(facing);
-            const uint32_t last = self->graph->portals[in].to;
+            const uint32_t lane = (uint32_t)__builtin_ctz(facing);
+            const uint32_t last = block->to[lane];
             if (vis_row_has(seen, last) & !(job->marks[last] & NEWLY_VISIBLE))
-                try_portals(self, out, target, in);
+                enqueue(self, out, target, block->first_portal + lane);
         }
     }
 }
@@ -95,49 +109,34 @@ static void try_entrance(search *self, uint32_t target, uint32_t in)
             block->open[OUTWARD] &
             portals_facing(block, &portal->shape, portal->corner_count, portal->margin);
         for (; facing; facing &= facing - 1) {
-            const uint32_t out = block->first_portal + (uint32_t)__builtin_ctz(facing);
-            if (vis_row_has(vis_matrix_row(&job->state->known, self->graph->portals[out].to),
-                            target))
-                try_portals(self, out, target, in);
+            const uint32_t lane = (uint32_t)__builtin_ctz(facing);
+            if (vis_row_has(vis_matrix_row(&job->state->known, block->to[lane]), target))
+                enqueue(self, block->first_portal + lane, target, in);
         }
     }
 }
 
 static void try_beyond(search *self, uint32_t last)
 {
-    const vis_cluster *const cluster = &self->graph->clusters[last];
-    for (uint32_t i = cluster->portals.first; i < bsp_range_end(cluster->portals); i++) {
-        const vis_portal *const portal = &self->graph->portals[i];
-        if (is_wanted(self->job, portal->to) && vis_is_open(self->graph, cluster, i, OUTWARD))
-            try_entrance(self, portal->to, portal->twin);
+    const bsp_range blocks = self->graph->clusters[last].blocks;
+    for (uint32_t i = blocks.first; i < bsp_range_end(blocks); i++) {
+        const vis_portal_block *const block = &self->graph->blocks[i];
+        for (uint32_t open = block->open[OUTWARD]; open; open &= open - 1) {
+            const uint32_t lane = (uint32_t)__builtin_ctz(open);
+            if (is_wanted(self->job, block->to[lane]))
+                try_entrance(self, block->to[lane],
+                             self->graph->portals[block->first_portal + lane].twin);
+        }
     }
 }
 
-/* Reruns the deferred searches whose blocking cluster is now visible; defers the rest again. */
-static void try_deferred(search *self)
+static void try_due(search *self)
 {
-    row_job *const job = self->job;
-    const round_state *const state = job->state;
-    const bsp_range mine = state->row_deferred[job->row];
-    if (mine.count == 0)
-        return;
-    const deferred_search *const end = state->deferred + bsp_range_end(mine);
-    for (const deferred_search *next = state->deferred + mine.first; next < end;) {
-        const deferred_search *const first = next;
-        const uint32_t target =
-            vis_cluster_behind(self->graph, &self->graph->portals[first->portals[1]]);
-        bool due = false;
-        for (; next < end && next->portals[0] == first->portals[0] &&
-               next->portals[1] == first->portals[1];
-             next++)
-            due |= both_ends_see(state, job->row, next->cluster, target);
-        if (!is_wanted(job, target))
-            continue;
-        if (due)
-            try_portals(self, first->portals[0], target, first->portals[1]);
-        else
-            for (const deferred_search *kept = first; kept < next; kept++)
-                BSP_PUSH(job->scratch, job->deferred, *kept);
+    const round_state *const state = self->job->state;
+    const bsp_range own = state->row_due[self->job->row];
+    for (uint32_t i = own.first; i < bsp_range_end(own); i++) {
+        const deferred_search *const due = &state->due[i];
+        enqueue(self, due->portals[OUTWARD], due->pair.to, due->portals[INWARD]);
     }
 }
 
@@ -148,13 +147,14 @@ static void search_frontier(row_job *job)
     self.job = job;
     self.graph = &state->graph;
     self.first.shallower = self.first.deeper = NULL;
+    BSP_FORGET(self.queue);
     self.exits = self.blocking = (bsp_indices){0};
 
     const bsp_range new_pairs = state->row_new_pairs[job->row];
     for (uint32_t i = new_pairs.first; i < bsp_range_end(new_pairs); i++)
         job->marks[state->new_pairs[i].to] |= NEWLY_VISIBLE;
 
-    try_deferred(&self);
+    try_due(&self);
     const vis_cluster *const cluster = &state->graph.clusters[job->row];
     for (uint32_t out = cluster->portals.first; out < bsp_range_end(cluster->portals); out++) {
         if (!vis_is_open(&state->graph, cluster, out, OUTWARD))
@@ -166,6 +166,7 @@ static void search_frontier(row_job *job)
     }
     for (uint32_t i = new_pairs.first; i < bsp_range_end(new_pairs); i++)
         try_beyond(&self, state->new_pairs[i].to);
+    run_queue(&self);
 
     for (uint32_t i = new_pairs.first; i < bsp_range_end(new_pairs); i++)
         job->marks[state->new_pairs[i].to] = 0;

@@ -1,18 +1,19 @@
 /* Rays aimed at the frontier of what is known.
  *
  * Each cluster on a ray sees all that follow it. Rays find most pairs for a fraction of what
- * searches would cost; they can prove nothing hidden, so the result does not depend on their luck.
+ * searches would cost; they prove nothing hidden, so bad luck only leaves more to the searches.
  */
 #ifndef BSP_VIS_KERNEL_RAYS_INC
 #define BSP_VIS_KERNEL_RAYS_INC
 
 #include "common/base/hash.h"
 #include "common/base/random.h"
-#include "vis/kernel.h"
+#include "vis/cluster_mask.h"
 #include "vis/kernel/separators.inc"
 
 enum {
-    LONGEST_WALK = 128, /* Clusters each way. A ray's pairs grow with the square of this. */
+    LONGEST_WALK =
+        4096, /* Clusters each way. It also ends a walk that rounding sends in circles. */
     TARGETS_PER_RAY = 8,
     MOST_RAYS_PER_PORTAL = 8
 };
@@ -24,7 +25,23 @@ typedef struct point {
 /* Two planes that meet in the ray. Heights over them are a view along it. */
 typedef struct ray {
     vis_plane across, up;
+    point along;
 } ray;
+
+/* A ray to be cast from a portal: first toward a cluster, and then toward one of its portals. */
+typedef struct aim {
+    const vis_portal *out;
+    const vis_portal_block *block;
+    const vis_portal *in;
+} aim;
+
+typedef struct ray_caster {
+    row_job *job;
+    bsp_random random;
+    uint32_t *line; /* With space for both walks. */
+    cluster_mask mask;
+    BSP_ARRAY(aim) aims;
+} ray_caster;
 
 /* Mostly near an edge or a corner, which is where the lines that see farthest pass. */
 KERNEL_INLINE point point_in(const vis_portal *portal, bsp_random *random)
@@ -55,9 +72,11 @@ KERNEL_INLINE ray ray_through(point from, point to)
     const vis_plane across = fabsf(along.x) > fabsf(along.z)
                                  ? plane_through(from, -along.y, along.x, 0)
                                  : plane_through(from, 0, -along.z, along.y);
-    return (ray){across, plane_through(from, along.y * across.z - along.z * across.y,
-                                       along.z * across.x - along.x * across.z,
-                                       along.x * across.y - along.y * across.x)};
+    return (ray){across,
+                 plane_through(from, along.y * across.z - along.z * across.y,
+                               along.z * across.x - along.x * across.z,
+                               along.x * across.y - along.y * across.x),
+                 along};
 }
 
 /* The ray goes out by a portal whose every edge turns counter-clockwise about it. */
@@ -69,81 +88,115 @@ KERNEL_INLINE bool ray_leaves_by(const ray *line, const vis_portal *portal)
     return lanes_above(x * lanes_pick(y, next), y * lanes_pick(x, next)) == (1u << LANES) - 1;
 }
 
-/* Lists the clusters from `start` on, and returns how many there are. */
-KERNEL_INLINE uint32_t walk(const vis_graph *graph, const ray *line, vis_direction direction,
-                            uint32_t start, uint32_t clusters[LONGEST_WALK])
+/* The cluster that the ray enters next, or BSP_NONE. */
+KERNEL_INLINE uint32_t next_cluster(const vis_graph *graph, const ray *line,
+                                    vis_direction direction, uint32_t cluster)
 {
-    uint32_t count = 0;
-    for (uint32_t at = start; at != BSP_NONE && count < LONGEST_WALK;) {
-        const vis_cluster *const cluster = &graph->clusters[clusters[count++] = at];
-        uint32_t exit = BSP_NONE;
-        for (uint32_t i = cluster->portals.first; i < bsp_range_end(cluster->portals); i++) {
-            if (ray_leaves_by(line, &graph->portals[i])) {
-                exit = i;
-                break;
-            }
+    const bsp_range blocks = graph->clusters[cluster].blocks;
+    for (uint32_t i = blocks.first; i < bsp_range_end(blocks); i++) {
+        const vis_portal_block *const block = &graph->blocks[i];
+        const lanes facing = block->planes.x * line->along.x + block->planes.y * line->along.y +
+                             block->planes.z * line->along.z;
+        for (uint32_t exits = block->open[direction] & lanes_above(facing, lanes_of(0)); exits;
+             exits &= exits - 1) {
+            const uint32_t lane = (uint32_t)__builtin_ctz(exits);
+            if (ray_leaves_by(line, &graph->portals[block->first_portal + lane]))
+                return block->to[lane];
         }
-        const bool passes =
-            exit != BSP_NONE && (graph->two_way || vis_is_open(graph, cluster, exit, direction));
-        at = passes ? graph->portals[exit].to : BSP_NONE;
     }
-    return count;
+    return BSP_NONE;
 }
 
-static void cast_ray(row_job *job, const vis_portal *out, point from, point to)
+/* Records the clusters of a line, but for those at its start that already see all the rest. */
+static void record_line(ray_caster *self, const uint32_t *first, const uint32_t *end)
 {
-    const vis_graph *const graph = &job->state->graph;
+    row_job *const job = self->job;
+    const uint32_t *earliest = end;
+    for (const uint32_t *at = end; at-- > first;) {
+        const uint64_t *const seen = vis_matrix_row(&job->state->known, *at);
+        uint64_t unknown = 0;
+        for (uint32_t i = 0; i < self->mask.count; i++)
+            unknown |= self->mask.words[self->mask.used[i]] & ~seen[self->mask.used[i]];
+        earliest = unknown ? at : earliest;
+        cluster_mask_add(&self->mask, *at);
+    }
+    cluster_mask_clear(&self->mask);
+    const uint32_t count = (uint32_t)(end - earliest);
+    if (count > 0) {
+        BSP_PUSH(job->scratch, job->lines, count);
+        memcpy(BSP_EXTEND(job->scratch, job->lines, count), earliest, count * sizeof *earliest);
+    }
+}
+
+static void cast_ray(ray_caster *self, const vis_portal *out, point from, point to)
+{
+    const vis_graph *const graph = &self->job->state->graph;
     const ray onward = ray_through(from, to);
-    const ray back = {onward.up, onward.across};
+    const ray back = {
+        onward.up, onward.across, {-onward.along.x, -onward.along.y, -onward.along.z}};
     if (!ray_leaves_by(&onward, out))
         return;
-    job->rays++;
-    uint32_t ahead[LONGEST_WALK];
-    uint32_t behind[LONGEST_WALK];
-    const uint32_t ahead_count = walk(graph, &onward, OUTWARD, out->to, ahead);
-    const uint32_t behind_count = walk(graph, &back, INWARD, job->row, behind);
-    uint32_t clusters[2 * LONGEST_WALK];
-    uint32_t count = 0;
-    for (uint32_t i = behind_count; i > 0; i--)
-        clusters[count++] = behind[i - 1];
-    for (uint32_t i = 0; i < ahead_count; i++)
-        clusters[count++] = ahead[i];
-
-    for (uint32_t i = 0; i + 2 < count; i++) {
-        const uint64_t *const seen = vis_matrix_row(&job->state->known, clusters[i]);
-        BSP_RESERVE(job->scratch, job->found, count);
-        vis_pair *found = job->found.items + job->found.count;
-        for (uint32_t j = i + 2; j < count; j++) {
-            *found = (vis_pair){clusters[i], clusters[j]};
-            found += !vis_row_has(seen, clusters[j]);
-        }
-        job->found.count = (uint32_t)(found - job->found.items);
-    }
+    self->job->work++;
+    uint32_t *first = self->line + LONGEST_WALK;
+    uint32_t *end = first;
+    for (uint32_t at = out->to; at != BSP_NONE && end < self->line + 2 * (size_t)LONGEST_WALK;
+         at = next_cluster(graph, &onward, OUTWARD, at))
+        *end++ = at;
+    for (uint32_t at = self->job->row; at != BSP_NONE && first > self->line;
+         at = next_cluster(graph, &back, INWARD, at))
+        *--first = at;
+    record_line(self, first, end);
 }
 
-/* Casts a ray from a portal to one that leads into the target from a cluster in sight. */
-static void aim_at(row_job *job, const vis_portal *out, uint32_t target, bsp_random *random)
+KERNEL_INLINE void aim_at(ray_caster *self, const vis_portal *out, uint32_t target)
 {
-    const vis_graph *const graph = &job->state->graph;
-    const uint64_t *const seen = vis_matrix_row(&job->state->known, job->row);
+    const vis_graph *const graph = &self->job->state->graph;
     const bsp_range blocks = graph->clusters[target].blocks;
     const vis_portal_block *const block =
-        &graph->blocks[blocks.first + bsp_random_below(random, blocks.count)];
-    uint32_t choices[LANES];
+        &graph->blocks[blocks.first + bsp_random_below(&self->random, blocks.count)];
+    prefetch(block, sizeof *block);
+    BSP_PUSH(self->job->scratch, self->aims, (aim){out, block, NULL});
+}
+
+/* Picks a portal that leads into the target from a cluster in sight. Returns false if none does. */
+KERNEL_INLINE bool choose_entrance(ray_caster *self, aim *own)
+{
+    const round_state *const state = self->job->state;
+    const uint64_t *const seen = vis_matrix_row(&state->known, self->job->row);
+    const vis_portal_block *const block = own->block;
+    const uint32_t facing =
+        block->open[INWARD] &
+        portals_facing(block, &own->out->shape, own->out->corner_count, own->out->margin);
+    uint32_t choices[LANES] = {0};
     uint32_t count = 0;
-    uint32_t facing =
-        block->open[INWARD] & portals_facing(block, &out->shape, out->corner_count, out->margin);
-    for (; facing; facing &= facing - 1) {
-        choices[count] = block->first_portal + (uint32_t)__builtin_ctz(facing);
-        const vis_portal *const in = &graph->portals[choices[count]];
-        const bool is_ahead = reaches_over(&in->shape, out->plane, out->margin);
-        count += vis_row_has(seen, in->to) && is_ahead;
+    UNROLLED
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        choices[count] = lane;
+        count += facing >> lane & vis_row_has(seen, block->to[lane]);
     }
-    if (count == 0)
-        return;
-    const vis_portal *const in = &graph->portals[choices[bsp_random_below(random, count)]];
-    const point from = point_in(out, random);
-    cast_ray(job, out, from, point_in(in, random));
+    own->in = &state->graph
+                   .portals[block->first_portal + choices[bsp_random_below(&self->random, count)]];
+    prefetch(own->in, sizeof *own->in);
+    return count > 0;
+}
+
+static void cast_at_aims(ray_caster *self)
+{
+    aim *const aims = self->aims.items;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < self->aims.count; i++) {
+        aims[count] = aims[i];
+        count += choose_entrance(self, &aims[count]);
+    }
+    uint32_t ahead = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const aim own = aims[ahead] = aims[i];
+        ahead += reaches_over(&own.in->shape, own.out->plane, own.out->margin);
+    }
+    for (uint32_t i = 0; i < ahead; i++) {
+        const point from = point_in(aims[i].out, &self->random);
+        cast_ray(self, aims[i].out, from, point_in(aims[i].in, &self->random));
+    }
 }
 
 KERNEL_INLINE uint32_t nth_bit(uint64_t bits, uint32_t n)
@@ -155,8 +208,9 @@ KERNEL_INLINE uint32_t nth_bit(uint64_t bits, uint32_t n)
 
 /* Aims at a sample of the clusters that the neighbour beyond a portal sees and this cluster does
  * not. */
-static void cast_through(row_job *job, const vis_portal *out, bsp_random *random)
+static void aim_through(ray_caster *self, const vis_portal *out)
 {
+    const row_job *const job = self->job;
     const vis_matrix *const known = &job->state->known;
     const uint64_t *const own = vis_matrix_row(known, job->row);
     const uint64_t *const theirs = vis_matrix_row(known, out->to);
@@ -166,12 +220,12 @@ static void cast_through(row_job *job, const vis_portal *out, bsp_random *random
         total += (uint32_t)__builtin_popcountll(theirs[word] & ~own[word]);
 
     const uint32_t stride = BSP_MAX(total / MOST_RAYS_PER_PORTAL, (uint32_t)TARGETS_PER_RAY);
-    uint32_t next = bsp_random_below(random, stride);
+    uint32_t next = bsp_random_below(&self->random, stride);
     for (uint32_t word = span.first, passed = 0; next < total; word++) {
         const uint64_t bits = theirs[word] & ~own[word];
         const uint32_t count = (uint32_t)__builtin_popcountll(bits);
         for (; next < passed + count; next += stride)
-            aim_at(job, out, word * WORD_BITS + nth_bit(bits, next - passed), random);
+            aim_at(self, out, word * WORD_BITS + nth_bit(bits, next - passed));
         passed += count;
     }
 }
@@ -180,10 +234,16 @@ static void cast_rays(row_job *job)
 {
     const vis_graph *const graph = &job->state->graph;
     const vis_cluster *const cluster = &graph->clusters[job->row];
-    bsp_random random = {bsp_hash_mix(bsp_hash_mix(0, job->state->round), job->row)};
+    uint32_t line[2 * LONGEST_WALK];
+    ray_caster self = {job,
+                       {bsp_hash_mix(bsp_hash_mix(0, job->state->round), job->row)},
+                       line,
+                       cluster_mask_new(job->scratch, &job->state->known),
+                       {0}};
     for (uint32_t i = cluster->portals.first; i < bsp_range_end(cluster->portals); i++)
         if (vis_is_open(graph, cluster, i, OUTWARD))
-            cast_through(job, &graph->portals[i], &random);
+            aim_through(&self, &graph->portals[i]);
+    cast_at_aims(&self);
 }
 
 #endif

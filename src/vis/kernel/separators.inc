@@ -10,7 +10,7 @@
 
 #include <float.h>
 
-#include "vis/lanes.h"
+#include "vis/graph.h"
 
 /* Most polygons have no more corners than this, and loops over corners stop here if they can. */
 enum { FEW_CORNERS = LANES / 2 };
@@ -36,6 +36,16 @@ KERNEL_INLINE void polygon_set(polygon *copy, const vis_winding *shape, uint32_t
     copy->shape.y = shape->y;
     copy->shape.z = shape->z;
     copy->count = count;
+}
+
+/* Rays and searches spend much of their time waiting for memory, so they list their work first,
+ * and fetch this many entries ahead. */
+enum { PREFETCH_DISTANCE = 4 };
+
+KERNEL_INLINE void prefetch(const void *record, size_t size)
+{
+    for (size_t at = 0; at < size; at += BSP_CACHE_LINE)
+        __builtin_prefetch((const char *)record + at);
 }
 
 KERNEL_INLINE vis_plane plane_reversed(vis_plane plane)
@@ -195,17 +205,16 @@ KERNEL_INLINE lanes slopes_to(const separators *edges, vis_plane base, const pol
     return search.steepest;
 }
 
-/* The planes bound * u <= slope * h + slack. */
+/* The planes u <= slope * h. */
 KERNEL_INLINE void tilt_edge_planes(separators *tilted, const separators *edges, vis_plane base,
-                                    lanes slopes, slope_bound bound, float slack)
+                                    lanes slopes)
 {
-    const float sign = (float)bound;
     const vis_planes *const planes = &edges->planes;
-    tilted->planes.x = sign * planes->x - slopes * base.x;
-    tilted->planes.y = sign * planes->y - slopes * base.y;
-    tilted->planes.z = sign * planes->z - slopes * base.z;
-    tilted->planes.offset = sign * planes->offset - slopes * base.offset +
-                            lanes_abs(slopes) * VIS_ROUNDING + edges->unit * slack;
+    tilted->planes.x = planes->x - slopes * base.x;
+    tilted->planes.y = planes->y - slopes * base.y;
+    tilted->planes.z = planes->z - slopes * base.z;
+    tilted->planes.offset =
+        planes->offset - slopes * base.offset + lanes_abs(slopes) * VIS_ROUNDING;
     tilted->unit = edges->unit;
 }
 
@@ -214,56 +223,66 @@ KERNEL_INLINE void tilt_edge_planes(separators *tilted, const separators *edges,
 KERNEL_INLINE void separators_between(separators *hull, const separators *edges, vis_plane own,
                                       const polygon *other, float margin)
 {
-    tilt_edge_planes(hull, edges, own, slopes_to(edges, own, other, GREATEST_SLOPE, margin),
-                     GREATEST_SLOPE, 0);
+    tilt_edge_planes(hull, edges, own, slopes_to(edges, own, other, GREATEST_SLOPE, margin));
 }
 
-/* Bounds the lines from a source through a pass, beyond the pass. Both planes face onward. */
-KERNEL_INLINE void separators_beyond(separators beam[2], const polygon *source,
-                                     const separators *source_edges, vis_plane source_plane,
-                                     const polygon *pass, const separators *pass_edges,
-                                     vis_plane pass_plane, float margin)
+/* Bounds the lines from a source through a pass, beyond the pass. Its plane faces onward. */
+KERNEL_INLINE void separators_beyond(separators *beam, const polygon *source,
+                                     const separators *pass_edges, vis_plane pass_plane,
+                                     float margin)
 {
     const lanes back =
         slopes_to(pass_edges, plane_reversed(pass_plane), source, LEAST_SLOPE, margin);
-    tilt_edge_planes(&beam[0], pass_edges, pass_plane, back, GREATEST_SLOPE, 0);
-    const lanes onward = slopes_to(source_edges, source_plane, pass, LEAST_SLOPE, margin);
-    tilt_edge_planes(&beam[1], source_edges, source_plane, onward, LEAST_SLOPE, margin);
+    tilt_edge_planes(beam, pass_edges, pass_plane, back);
 }
 
-/* Whether one plane of the two sets has the whole polygon outside. */
-KERNEL_INLINE bool separators_exclude(const separators sets[2], const vis_winding *shape,
-                                      uint32_t count, float margin)
+/* The least that any point of a box lies along the normal of each plane. */
+KERNEL_INLINE lanes least_along(const vis_planes *planes, const bsp_bounds *box)
+{
+    return lanes_min(planes->x * box->min[0], planes->x * box->max[0]) +
+           lanes_min(planes->y * box->min[1], planes->y * box->max[1]) +
+           lanes_min(planes->z * box->min[2], planes->z * box->max[2]);
+}
+
+/* If so, separators_exclude holds for every polygon in the box, whatever its margin. */
+KERNEL_INLINE bool separators_exclude_box(const separators sets[2], const bsp_bounds *box)
+{
+    return lanes_above(least_along(&sets[0].planes, box),
+                       sets[0].planes.offset - sets[0].unit * VIS_LENIENT) |
+           lanes_above(least_along(&sets[1].planes, box),
+                       sets[1].planes.offset - sets[1].unit * VIS_LENIENT);
+}
+
+/* Whether one plane of the sets has the whole polygon outside. */
+KERNEL_INLINE bool separators_exclude(const separators *sets, int set_count,
+                                      const vis_winding *shape, uint32_t count, float margin)
 {
     uint32_t excluding = 0;
     UNROLLED
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < set_count; i++)
         excluding |= lanes_above(extent_along(&sets[i].planes, shape, count).low,
                                  sets[i].planes.offset - sets[i].unit * margin);
     return excluding;
 }
 
-enum { MOST_SEPARATOR_SETS = 4 };
-
-/* Keeps the part inside all the sets of separators. Returns false if there is none. */
-KERNEL_INLINE bool polygon_keep_inside(polygon *self, const separators *const *sets, int set_count,
-                                       float margin)
+/* Keeps the part inside both sets of separators. Returns false if there is none. */
+KERNEL_INLINE bool polygon_keep_inside(polygon *self, const separators sets[2], float margin)
 {
     /* Cuts are the costliest step, and one that takes off less than this share gains nothing. */
-    const float least_cut = 1.0f / 32;
-    lanes worthwhile[MOST_SEPARATOR_SETS];
+    const float least_cut = 1.0f / 12;
+    lanes worthwhile[2];
     uint32_t cutting = 0;
     UNROLLED
-    for (int i = 0; i < set_count; i++) {
-        const extent span = extent_along(&sets[i]->planes, &self->shape, self->count);
-        worthwhile[i] = (span.high - span.low) * least_cut - sets[i]->unit * VIS_LENIENT;
-        cutting |= lanes_above(span.high, sets[i]->planes.offset + worthwhile[i]) << i * LANES;
+    for (int i = 0; i < 2; i++) {
+        const extent span = extent_along(&sets[i].planes, &self->shape, self->count);
+        worthwhile[i] = (span.high - span.low) * least_cut - sets[i].unit * VIS_LENIENT;
+        cutting |= lanes_above(span.high, sets[i].planes.offset + worthwhile[i]) << i * LANES;
     }
     for (; cutting; cutting &= cutting - 1) {
         const uint32_t which = (uint32_t)__builtin_ctz(cutting) / LANES;
         const uint32_t lane = (uint32_t)__builtin_ctz(cutting) % LANES;
-        const vis_planes *const planes = &sets[which]->planes;
-        const float unit = sets[which]->unit[lane];
+        const vis_planes *const planes = &sets[which].planes;
+        const float unit = sets[which].unit[lane];
         const lanes excess =
             heights_over(&self->shape, (vis_plane){planes->x[lane], planes->y[lane],
                                                    planes->z[lane], planes->offset[lane]});

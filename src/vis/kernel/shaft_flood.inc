@@ -54,11 +54,8 @@ KERNEL_INLINE uint32_t portals_between(const vis_portal_block *block,
                                        const bsp_cluster_group *target)
 {
     const vis_planes *const planes = &block->planes;
-    const bsp_bounds *const from = &source->bounds;
     const bsp_bounds *const to = &target->bounds;
-    const lanes behind = lanes_min(planes->x * from->min[0], planes->x * from->max[0]) +
-                         lanes_min(planes->y * from->min[1], planes->y * from->max[1]) +
-                         lanes_min(planes->z * from->min[2], planes->z * from->max[2]);
+    const lanes behind = least_along(planes, &source->bounds);
     const lanes ahead = lanes_max(planes->x * to->min[0], planes->x * to->max[0]) +
                         lanes_max(planes->y * to->min[1], planes->y * to->max[1]) +
                         lanes_max(planes->z * to->min[2], planes->z * to->max[2]);
@@ -76,9 +73,9 @@ KERNEL_INLINE bool flood_cluster(flood_job *job, const shaft *within, const vis_
         const vis_portal_block *const block = &job->graph->blocks[i];
         for (uint32_t open = portals_between(block, job->source, job->target); open;
              open &= open - 1) {
-            const uint32_t number = block->first_portal + (uint32_t)__builtin_ctz(open);
-            const vis_portal *const portal = &job->graph->portals[number];
-            const uint32_t next = job->beyond[number];
+            const uint32_t lane = (uint32_t)__builtin_ctz(open);
+            const vis_portal *const portal = &job->graph->portals[block->first_portal + lane];
+            const uint32_t next = block->to[lane];
             if (job->visits[next] == job->floods ||
                 lanes_above(extent_along(&within->planes, &portal->shape, portal->corner_count).low,
                             within->planes.offset))
