@@ -67,7 +67,7 @@ typedef struct vis_graph {
 } vis_graph;
 
 /* A portal with more than LANES corners is enlarged to an octagon. None shrinks. */
-vis_graph bsp_vis_graph_new(bsp_arena *arena, const bsp_portal_graph *graph);
+vis_graph bsp_vis_graph_new(bsp_arena *arena, const bsp_portal_graph *source);
 
 static inline bsp_vec3 vis_portal_corner(const vis_portal *portal, uint32_t i)
 {
