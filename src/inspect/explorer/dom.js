@@ -75,7 +75,7 @@ export const pointText = (point) => point.map((value) => decimal(value)).join(' 
  */
 export function planeText({ normal, distance }) {
     const terms = normal.map((factor, axis) => {
-        const size = decimal(Math.abs(factor), 3);
+        const size = String(Number(Math.abs(factor).toFixed(3)));
         return size === '0'
             ? ''
             : ` ${factor < 0 ? '−' : '+'} ${size === '1' ? '' : size}${'xyz'[axis]}`;

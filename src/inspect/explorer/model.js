@@ -104,7 +104,7 @@ export class Model {
     goTo(points) {
         const { level, state } = this;
         const box = boxAround(points);
-        const cut = dot(box.max, level.up) + level.size / 200;
+        const cut = dot(box.max, level.up) + level.size / 60;
         this.store.set({
             ...framing(box, level.size / (level.faces.length > 100 ? 6 : 1)),
             view: state.view === 'top' ? 'top' : 'orbit',

@@ -18,8 +18,8 @@ import { css } from '#colours';
  * @property {boolean} [dashed]
  */
 
-/** @type {(context: CanvasRenderingContext2D, camera: Camera, marks: Mark[], halo: Colour) => void} */
-export function drawMarks(context, camera, marks, halo) {
+/** @type {(context: CanvasRenderingContext2D, camera: Camera, marks: Mark[], theme: {paper: Colour, ink: Colour}) => void} */
+export function drawMarks(context, camera, marks, { paper, ink }) {
     const near = planeThrough(camera.forward, add(camera.eye, camera.forward, camera.near));
 
     /** @type {(points: Vec[]) => void} */
@@ -44,7 +44,10 @@ export function drawMarks(context, camera, marks, halo) {
         context.textAlign = radius ? 'left' : 'center';
         const left = x + (radius && radius + 5);
         context.strokeText(label, left, y);
+        context.save();
+        context.fillStyle = css(ink);
         context.fillText(label, left, y);
+        context.restore();
     }
 
     context.clearRect(0, 0, camera.size.width, camera.size.height);
@@ -80,7 +83,7 @@ export function drawMarks(context, camera, marks, halo) {
         for (const line of lines) line.slice(1).forEach((point, i) => traceSegment(line[i], point));
         context.stroke();
 
-        Object.assign(context, { strokeStyle: css(halo), fillStyle: css(colour), lineWidth: 3 });
+        Object.assign(context, { strokeStyle: css(paper), fillStyle: css(colour), lineWidth: 3 });
         context.setLineDash([]);
         for (const { at, label } of points)
             if (heightOver(near, at) > 0) drawPoint(at, label, width);

@@ -296,15 +296,20 @@ export function pictureOf(model) {
     const emphasis = emphasisOf(model);
     const showsModels = model.shows('models');
 
+    const shown = [...model.layers].filter(([name]) => model.shows(name)).map(([, layer]) => layer);
+    // Translucent layers are easier to read against paler faces.
+    const fading = shown.some((layer) => layer.polygons) ? 0.65 : 0;
+    const { faded } = theme();
+
     const colours = new Uint8Array(4 * level.faces.length);
     for (const face of level.faces) {
         const special = showsModels || face.holder.model === 0 ? emphasis.colourOf(face) : 'hidden';
-        if (special !== 'hidden') colours.set(special ?? colouring.colourOf(face), 4 * face.index);
+        if (special !== 'hidden')
+            colours.set(special ?? mix(colouring.colourOf(face), faded, fading), 4 * face.index);
         const style = !special && (textures || light) ? TEXTURED : FLAT;
         colours[4 * face.index + 3] = special === 'hidden' ? HIDDEN : style;
     }
 
-    const shown = [...model.layers].filter(([name]) => model.shows(name)).map(([, layer]) => layer);
     return {
         colours,
         textures,

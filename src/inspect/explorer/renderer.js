@@ -242,7 +242,10 @@ export class Renderer {
 
     /** @type {(mode: number, first: number, count: number) => void} */
     drawIndices(mode, first, count) {
-        this.setFlags({ isEdge: mode === this.gl.LINES });
+        const isEdge = mode === this.gl.LINES;
+        this.setFlags({ isEdge });
+        // Some drivers apply the offset to lines too, though they should not.
+        this.gl[isEdge ? 'disable' : 'enable'](this.gl.POLYGON_OFFSET_FILL);
         this.gl.drawElements(mode, count, this.gl.UNSIGNED_INT, 4 * first);
     }
 
@@ -307,7 +310,8 @@ export class Renderer {
         gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
         gl.depthMask(true);
         gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
-        for (const feature of [gl.DEPTH_TEST, gl.BLEND, gl.POLYGON_OFFSET_FILL]) gl.enable(feature);
+        gl.enable(gl.DEPTH_TEST);
+        gl.enable(gl.BLEND);
         gl.depthFunc(gl.LEQUAL);
         gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
 

@@ -111,7 +111,7 @@ export class View {
                 Object.assign(canvas, { width, height });
         renderer.draw(picture, camera, this.model.state.cut);
         context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-        drawMarks(context, camera, picture.marks, theme().paper);
+        drawMarks(context, camera, picture.marks, theme());
     }
 
     /**
