@@ -1,5 +1,10 @@
 #include "inspect/describe.h"
 
+const char *bsp_number_or_dash(bsp_arena *arena, uint32_t number)
+{
+    return number == BSP_NONE ? "-" : bsp_alloc_printf(arena, "%u", number);
+}
+
 const char *bsp_contents_colour(bsp_contents contents)
 {
     static const char *const colours[BSP_CONTENTS_COUNT] = {
@@ -7,6 +12,27 @@ const char *bsp_contents_colour(bsp_contents contents)
         [BSP_CONTENTS_SKY] = "#cfe8ff",   [BSP_CONTENTS_WATER] = "#3d9be9",
         [BSP_CONTENTS_SLIME] = "#6fbf2a", [BSP_CONTENTS_LAVA] = "#f4652c"};
     return colours[contents];
+}
+
+const char *bsp_cell_colour(const bsp_level *level, bsp_child child, bsp_contents contents)
+{
+    /* No strong blues, greens or oranges: those are the liquids. */
+    static const char *const colours[] = {"#ffd166", "#f78fb3", "#8fe3c0", "#c3a6ff",
+                                          "#ffab76", "#a5dff0", "#d9e77a", "#f2a0f0",
+                                          "#e8c9a0", "#ff9090", "#b5c4ff"};
+    const uint32_t index = bsp_leaf_index(child);
+    const uint32_t cluster = bsp_is_leaf(child) ? level->leaves.items[index].cluster : BSP_NONE;
+    return contents != BSP_CONTENTS_EMPTY
+               ? bsp_contents_colour(contents)
+               : colours[(cluster != BSP_NONE ? cluster : index) % BSP_COUNT_OF(colours)];
+}
+
+const char *bsp_splitter_colour(uint32_t node)
+{
+    /* Of middling brightness, for the graph's white and for the plan's dark. */
+    static const char *const colours[] = {"#e5484d", "#1f8fff", "#1fa855", "#d98a00",
+                                          "#a85cf9", "#00a8b5", "#e255b0"};
+    return colours[node % BSP_COUNT_OF(colours)];
 }
 
 bsp_vec3 bsp_face_centre(const bsp_level *level, const bsp_face *face)

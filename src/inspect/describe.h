@@ -16,8 +16,15 @@ static inline const char *bsp_plural(uint32_t count)
     return count == 1 ? "" : "s";
 }
 
+/* "-" for BSP_NONE. */
+const char *bsp_number_or_dash(bsp_arena *arena, uint32_t number);
+
 /* "#rrggbb", light enough to write on. */
 const char *bsp_contents_colour(bsp_contents contents);
+
+/* The colours that the graph and the plan share. The sectors of one cluster have the same. */
+const char *bsp_cell_colour(const bsp_level *level, bsp_child child, bsp_contents contents);
+const char *bsp_splitter_colour(uint32_t node);
 
 /* The mean of its corners, in the source's units. */
 bsp_vec3 bsp_face_centre(const bsp_level *level, const bsp_face *face);

@@ -17,29 +17,32 @@ typedef struct writer {
 /* Returns a new reference, or NULL when out of memory. */
 typedef json_t *record_maker(const writer *json, uint32_t index);
 
-static const uint32_t *number_faces(bsp_arena *arena, const bsp_level *level)
-{
-    uint32_t *const numbers = bsp_alloc_nones(arena, level->faces.count);
-    for (uint32_t model = 0; model < level->models.count; model++) {
-        const bsp_range faces = level->models.items[model].faces;
-        uint32_t next = 0;
-        for (uint32_t i = faces.first; i < bsp_range_end(faces); i++)
-            if (bsp_face_is_drawn(&level->faces.items[i]))
-                numbers[i] = next++;
-    }
-    return numbers;
-}
-
 /* The scratch arena owns it: pack it with O, not o. */
 static json_t *new_list(const writer *json)
 {
     return bsp_json_own(json->scratch, json_array());
 }
 
-static json_t *link_to(bsp_child child)
+static bool is_bspz(const writer *json)
 {
-    return json_pack("{sI}", bsp_is_leaf(child) ? "leaf" : "node",
-                     (json_int_t)bsp_leaf_index(child));
+    return json->dumper->file->kind == BSP_INSPECTED_BSPZ;
+}
+
+static json_int_t number_of(const writer *json, bsp_child child)
+{
+    return bsp_shown_number(json->dumper->file, child);
+}
+
+/* A hull's leaves are no records, so a link to one holds its contents. */
+static json_t *link_to(const writer *json, bsp_child child)
+{
+    if (child == BSP_NONE)
+        return json_null();
+    if (number_of(json, child) == BSP_NONE)
+        return json_pack(
+            "{ss}", "contents",
+            bsp_contents_name(json->level->leaves.items[bsp_leaf_index(child)].contents));
+    return json_pack("{sI}", bsp_is_leaf(child) ? "leaf" : "node", number_of(json, child));
 }
 
 static json_t *plane_of(const bsp_level *level, bsp_plane_ref plane)
@@ -61,10 +64,10 @@ static json_t *node_record(const writer *json, uint32_t index)
     json_t *const faces = new_list(json);
     for (uint32_t i = 0; i < node->face_counts[0] + node->face_counts[1]; i++)
         list_face(json, faces, node->first_face + i);
-    return json_pack("{sI so so so sO}", "node", (json_int_t)index, "plane",
+    return json_pack("{sI so so so sO}", "node", number_of(json, index), "plane",
                      plane_of(json->level, node->plane), "front",
-                     link_to(node->children[BSP_FRONT]), "back", link_to(node->children[BSP_BACK]),
-                     "faces", faces);
+                     link_to(json, node->children[BSP_FRONT]), "back",
+                     link_to(json, node->children[BSP_BACK]), "faces", faces);
 }
 
 static json_t *leaf_record(const writer *json, uint32_t index)
@@ -79,14 +82,17 @@ static json_t *leaf_record(const writer *json, uint32_t index)
         bsp_json_append(json->scratch, walls,
                         json_pack("{so ss}", "plane", plane_of(level, level->walls.items[i].plane),
                                   "behind", bsp_contents_name(level->walls.items[i].behind)));
-    return json_pack("{sI ss sb so sO sO}", "leaf", (json_int_t)index, "contents",
-                     bsp_contents_name(leaf->contents), "filled",
+    return json_pack("{sI ss sb so sO sO}", "leaf", number_of(json, index | BSP_LEAF_BIT),
+                     "contents", bsp_contents_name(leaf->contents), "filled",
                      (leaf->flags & BSP_LEAF_FILLED) != 0, "cluster", bsp_json_index(leaf->cluster),
                      "faces", faces, "walls", walls);
 }
 
+/* A .bsp's face with under three corners is null, so that the others keep their places. */
 static json_t *face_record(const writer *json, uint32_t index)
 {
+    if (index == BSP_NONE)
+        return json_null();
     const bsp_level *const level = json->level;
     const bsp_face *const face = &level->faces.items[index];
     const bsp_surface *const surface = &level->scene.surfaces.items[face->surface];
@@ -99,6 +105,10 @@ static json_t *face_record(const writer *json, uint32_t index)
                         bsp_json_index(level->fragments.items[i].surface));
     const char *const material =
         bsp_text_utf8(json->scratch, bsp_scene_material_name(&level->scene, surface->material));
+    if (!is_bspz(json))
+        return json_pack("{sO ss so so}", "points", points, "material", material, "plane",
+                         plane_of(level, face->plane), "record",
+                         bsp_json_index(json->dumper->file->numbers.faces.items[index]));
     return json_pack("{sO ss so sI sI sO}", "points", points, "material", material, "plane",
                      plane_of(level, face->plane), "object", (json_int_t)surface->object, "line",
                      (json_int_t)surface->line, "fragments", fragments);
@@ -107,7 +117,7 @@ static json_t *face_record(const writer *json, uint32_t index)
 static json_t *cluster_record(const writer *json, uint32_t index)
 {
     const bsp_cluster *const cluster = &json->level->clusters.items[index];
-    return json_pack("{so ss}", "root", link_to(cluster->root), "contents",
+    return json_pack("{so ss}", "root", link_to(json, cluster->root), "contents",
                      bsp_contents_name(cluster->contents));
 }
 
@@ -171,23 +181,44 @@ static void write_list(const writer *json, const char *key, record_maker *make,
     BSP_DUMP_PRINT(json->dumper, "]");
 }
 
+/* The level's faces in the order of their numbers. A model that was not chosen has none. */
+static bsp_indices faces_by_number(const writer *json, const bsp_model *model)
+{
+    const uint32_t chosen = json->dumper->options->model;
+    bsp_indices faces = {0};
+    if (chosen != BSP_NONE && model != &json->level->models.items[chosen])
+        return faces;
+    for (uint32_t i = model->faces.first; i < bsp_range_end(model->faces); i++) {
+        const uint32_t number = json->face_numbers[i];
+        if (number == BSP_NONE)
+            continue;
+        while (faces.count <= number)
+            BSP_PUSH(json->dumper->arena, faces, BSP_NONE);
+        faces.items[number] = i;
+    }
+    return faces;
+}
+
 static void write_model(const writer *json, const bsp_model *model)
 {
     bsp_arena *const arena = json->dumper->arena;
     bsp_indices nodes = {0};
     bsp_indices leaves = {0};
+    /* A record of the file that the tree reaches by several ways is listed once. */
+    bsp_indices listed = {0};
+    bsp_hash_index index = {0};
     bsp_descent descent = bsp_dumper_descent(json->dumper, model);
     for (bsp_visit visit; bsp_descent_next(&descent, &visit);) {
         bsp_indices *const list = bsp_is_leaf(visit.child) ? &leaves : &nodes;
-        BSP_PUSH(arena, *list, bsp_leaf_index(visit.child));
+        const uint32_t record =
+            (uint32_t)number_of(json, visit.child) | (visit.child & BSP_LEAF_BIT);
+        const uint32_t before = listed.count;
+        if (record != BSP_NONE && BSP_INTERN(arena, listed, &index, &record) == before)
+            BSP_PUSH(arena, *list, bsp_leaf_index(visit.child));
     }
-    bsp_indices faces = {0};
-    for (uint32_t i = model->faces.first; i < bsp_range_end(model->faces); i++)
-        if (json->face_numbers[i] != BSP_NONE)
-            BSP_PUSH(arena, faces, i);
-
+    const bsp_indices faces = faces_by_number(json, model);
     const bsp_child root = bsp_dumper_root(json->dumper, model);
-    write_value(json, ",\n\"root\": ", root == BSP_NONE ? json_null() : link_to(root));
+    write_value(json, ",\n\"root\": ", link_to(json, root));
     write_list(json, "nodes", node_record, nodes.items, nodes.count);
     write_list(json, "leaves", leaf_record, leaves.items, leaves.count);
     write_list(json, "faces", face_record, faces.items, faces.count);
@@ -197,8 +228,11 @@ static void write_other_models(const writer *json)
 {
     const uint32_t *const entities = bsp_model_entities(json->dumper->arena, json->level);
     BSP_DUMP_PRINT(json->dumper, ",\n\"models\": [");
+    const uint32_t chosen = json->dumper->options->model;
     for (uint32_t i = 1; i < json->level->models.count; i++) {
-        BSP_DUMP_PRINT(json->dumper, "%s\n{\"model\": %u", i > 1 ? "," : "", i);
+        if (chosen != BSP_NONE && chosen != i)
+            continue;
+        BSP_DUMP_PRINT(json->dumper, "%s\n{\"model\": %u", i > 1 && chosen != i ? "," : "", i);
         write_value(json, ", \"entity\": ", bsp_json_index(entities[i]));
         write_model(json, &json->level->models.items[i]);
         BSP_DUMP_PRINT(json->dumper, "}");
@@ -209,7 +243,8 @@ static void write_other_models(const writer *json)
 void bsp_dump_json(bsp_dumper *dumper)
 {
     const bsp_level *const level = dumper->level;
-    const writer json = {dumper, level, dumper->scratch, number_faces(dumper->arena, level),
+    const writer json = {dumper, level, dumper->scratch,
+                         bsp_shown_faces(dumper->arena, dumper->file),
                          bsp_object_shares(dumper->arena, level)};
     BSP_DUMP_PRINT(dumper, "{\"meta\": %s,\n\"tree\": \"%s\", \"up\": \"%c\"",
                    bsp_json_text(json.scratch, bsp_level_meta(json.scratch, level)),
@@ -219,7 +254,8 @@ void bsp_dump_json(bsp_dumper *dumper)
     write_list(&json, "portals", portal_record, NULL, level->portals.count);
     write_list(&json, "leak", leak_record, NULL, level->leak.count);
     write_list(&json, "entities", entity_record, NULL, level->scene.entities.count);
-    write_list(&json, "objects", object_record, NULL, level->scene.objects.count);
+    write_list(&json, "objects", object_record, NULL,
+               is_bspz(&json) ? level->scene.objects.count : 0);
     write_other_models(&json);
     BSP_DUMP_PRINT(dumper, "}\n");
 }

@@ -9,6 +9,8 @@
 /* In pixels. */
 enum { MAP_SIZE = 1400, LEAST_WIDTH = 900, HEADER = 48, FOOTER = 40, INSET = 16, KEY_PITCH = 112 };
 
+enum { MOST_LABELLED_SPLITTERS = 40 }; /* A plan with no more is labelled as the graph is. */
+
 #define PAPER "#161a22"
 #define SOLID "#232835"
 #define SHADOW "#363e50"
@@ -21,6 +23,8 @@ static const char style[] =
     ".facing { stroke: #fff; stroke-width: 1.5 }\n"
     ".divider { stroke: #ffd166 }\n"
     ".number { text-anchor: middle; dominant-baseline: central; pointer-events: none }\n"
+    ".label { text-anchor: middle; dominant-baseline: central; pointer-events: none;"
+    " stroke: " PAPER "; stroke-width: 4; stroke-linejoin: round; paint-order: stroke }\n"
     ".rim { fill: none; stroke: #555; stroke-width: .9 }\n"
     ".model { stroke: #ff9f1c; stroke-width: 2 }\n"
     ".splitter { stroke: #77839b; stroke-opacity: .7; stroke-width: .6 }\n"
@@ -30,11 +34,6 @@ static const char style[] =
     ".eye { fill: #ffe600; stroke: #000; stroke-width: 2 }\n"
     ".start { fill: #18c964; stroke: #000 }\n";
 
-/* No strong blues, greens or oranges: those are the liquids. */
-static const char *const cluster_colours[] = {"#ffd166", "#f78fb3", "#8fe3c0", "#c3a6ff",
-                                              "#ffab76", "#a5dff0", "#d9e77a", "#f2a0f0",
-                                              "#e8c9a0", "#ff9090", "#b5c4ff"};
-
 typedef struct painter {
     bsp_dumper *dumper;
     const bsp_level *level;
@@ -43,6 +42,16 @@ typedef struct painter {
     double left;  /* Of the map on the page. */
     double map_width, map_height, page_width;
 } painter;
+
+static bool is_small(const painter *page)
+{
+    return page->plan->splitters.count <= MOST_LABELLED_SPLITTERS;
+}
+
+static const char *name_of(const painter *page, bsp_child child)
+{
+    return bsp_dumper_name(page->dumper, page->dumper->scratch, child);
+}
 
 /* Seen from above with X to the right, Y runs up the page and Z down it. */
 static void write_point(const painter *page, const char *before, bsp_vec3 point)
@@ -149,16 +158,11 @@ static void draw_open_cell(const painter *page, const bsp_plan_cell *cell)
     const uint32_t index = bsp_leaf_index(cell->child);
     const bool is_leaf = bsp_is_leaf(cell->child);
     const uint32_t cluster = is_leaf ? page->level->leaves.items[index].cluster : BSP_NONE;
-    const char *colour =
-        cluster_colours[(cluster != BSP_NONE ? cluster : index) % BSP_COUNT_OF(cluster_colours)];
-    unsigned percent = 36 + 4 * (index % 3);
-    if (cell->contents != BSP_CONTENTS_EMPTY) {
-        colour = bsp_contents_colour(cell->contents);
-        percent += 40;
-    }
+    const char *const colour = bsp_cell_colour(page->level, cell->child, cell->contents);
+    const unsigned percent = (cell->contents == BSP_CONTENTS_EMPTY ? 36 : 76) + 4 * (index % 3);
     BSP_DUMP_PRINT(page->dumper, "<path fill=\"%s\" fill-opacity=\".%u\" d=\"", colour, percent);
     write_cell_outline(page, cell);
-    BSP_DUMP_PRINT(page->dumper, "\"><title>%s %u", is_leaf ? "leaf" : "node", index);
+    BSP_DUMP_PRINT(page->dumper, "\"><title>%s", name_of(page, cell->child));
     if (is_leaf)
         BSP_DUMP_PRINT(page->dumper, ", %s", bsp_contents_name(cell->contents));
     if (cluster != BSP_NONE)
@@ -182,10 +186,16 @@ static void draw_splitters(const painter *page)
     BSP_DUMP_PRINT(page->dumper, "<g id=\"splitters\" class=\"splitter\">\n");
     for (uint32_t i = 0; i < page->plan->splitters.count; i++) {
         const bsp_plan_splitter *const splitter = &page->plan->splitters.items[i];
-        BSP_DUMP_PRINT(page->dumper, "<path stroke-width=\"%.2f\" d=\"",
-                       0.4 + 2.0 / (1 + splitter->depth));
+        const double width = 0.4 + 2.0 / (1 + splitter->depth);
+        if (is_small(page))
+            BSP_DUMP_PRINT(page->dumper,
+                           "<path stroke=\"%s\" stroke-opacity=\"1\" stroke-width=\"%.2f\" d=\"",
+                           bsp_splitter_colour(splitter->node), 4 + width);
+        else
+            BSP_DUMP_PRINT(page->dumper, "<path stroke-width=\"%.2f\" d=\"", width);
         write_points(page, splitter->line.ends, 2);
-        BSP_DUMP_PRINT(page->dumper, "\"><title>node %u</title></path>\n", splitter->node);
+        BSP_DUMP_PRINT(page->dumper, "\"><title>%s</title></path>\n",
+                       name_of(page, splitter->node));
     }
     BSP_DUMP_PRINT(page->dumper, "</g>\n");
 }
@@ -223,7 +233,7 @@ static void draw_facings(const painter *page)
 /* The number grows with the room for it, and is left out where it could not be read. */
 static void draw_number(const painter *page, const bsp_plan_cell *cell)
 {
-    enum { SMALLEST_PIXELS = 5, LARGEST_PIXELS = 48 };
+    enum { SMALLEST_PIXELS = 5, LEAST_LABEL_PIXELS = 10, LARGEST_PIXELS = 48 };
     const bsp_vec3 *const points = page->plan->points.items + cell->points.first;
     bsp_vec3 moment = bsp_vec3_of(0, 0, 0);
     double area = 0;
@@ -241,19 +251,39 @@ static void draw_number(const painter *page, const bsp_plan_cell *cell)
         return;
     write_point(page, "<text transform=\"translate(",
                 bsp_vec3_add(points[0], bsp_vec3_scale(moment, 1 / area)));
-    BSP_DUMP_PRINT(page->dumper, ")\" style=\"font-size: %.0fpx\">%u</text>\n",
-                   fmin(pixels, LARGEST_PIXELS), bsp_leaf_index(cell->child));
+    if (is_small(page))
+        BSP_DUMP_PRINT(page->dumper, ")\" style=\"font-size: %.0fpx\">%s</text>\n",
+                       fmax(LEAST_LABEL_PIXELS, fmin(pixels, LARGEST_PIXELS) / 2),
+                       name_of(page, cell->child));
+    else
+        BSP_DUMP_PRINT(page->dumper, ")\" style=\"font-size: %.0fpx\">%u</text>\n",
+                       fmin(pixels, LARGEST_PIXELS),
+                       bsp_shown_number(page->dumper->file, cell->child));
 }
 
-/* For a level that is a plan itself, where the picture can show all that there is. */
-static void annotate(const painter *page)
+static void draw_numbers(const painter *page)
 {
-    draw_facings(page);
-    BSP_DUMP_PRINT(page->dumper, "<g id=\"numbers\" class=\"number\">\n");
+    BSP_DUMP_PRINT(page->dumper, "<g id=\"numbers\" class=\"%s\">\n",
+                   is_small(page) ? "label" : "number");
     for (uint32_t i = 0; i < page->plan->cells.count; i++) {
         const bsp_plan_cell *const cell = &page->plan->cells.items[i];
-        if (bsp_is_leaf(cell->child) && bsp_contents_is_open(cell->contents))
+        if ((bsp_is_leaf(cell->child) || is_small(page)) && bsp_contents_is_open(cell->contents))
             draw_number(page, cell);
+    }
+    BSP_DUMP_PRINT(page->dumper, "</g>\n");
+}
+
+/* Splitters that are close in the tree often lie side by side, so their labels are staggered. */
+static void draw_splitter_labels(const painter *page)
+{
+    BSP_DUMP_PRINT(page->dumper, "<g id=\"labels\" class=\"label\">\n");
+    for (uint32_t i = 0; i < page->plan->splitters.count; i++) {
+        const bsp_plan_splitter *const splitter = &page->plan->splitters.items[i];
+        write_point(
+            page, "<text transform=\"translate(",
+            bsp_vec3_lerp(splitter->line.ends[0], splitter->line.ends[1], 0.2 + 0.15 * (i % 5)));
+        BSP_DUMP_PRINT(page->dumper, ")\" style=\"font-size: 18px; fill: %s\">%s</text>\n",
+                       bsp_splitter_colour(splitter->node), name_of(page, splitter->node));
     }
     BSP_DUMP_PRINT(page->dumper, "</g>\n");
 }
@@ -314,7 +344,11 @@ static void draw_map(const painter *page)
     draw_lines(page, "wall", &page->plan->walls);
     draw_lines(page, "model", &page->plan->model_walls);
     if (bsp_scene_is_plan(&page->level->scene))
-        annotate(page);
+        draw_facings(page);
+    if (is_small(page) || bsp_scene_is_plan(&page->level->scene))
+        draw_numbers(page);
+    if (is_small(page))
+        draw_splitter_labels(page);
     draw_starts_and_leak(page);
     if (page->dumper->options->eye)
         draw_sight(page);
@@ -359,8 +393,10 @@ static void draw_title(const painter *page)
     bsp_dumper *const dumper = page->dumper;
     BSP_DUMP_PRINT(dumper, "<text class=\"title\" x=\"%d\" y=\"30\">", INSET);
     write_name(page, bsp_level_source_name(dumper->arena, page->level));
+    if (dumper->file->hull > 0)
+        BSP_DUMP_PRINT(dumper, ", hull %u", dumper->file->hull);
     if (dumper->options->node != BSP_NONE)
-        BSP_DUMP_PRINT(dumper, ", node %u,", dumper->options->node);
+        BSP_DUMP_PRINT(dumper, ", %s,", name_of(page, dumper->options->node));
     BSP_DUMP_PRINT(dumper, " at %c = %.6g</text>\n", bsp_axis_letter(page->level->scene.up),
                    page->plan->height);
 }

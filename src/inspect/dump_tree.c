@@ -47,16 +47,19 @@ static uint32_t drawn_in_leaf(const bsp_level *level, const bsp_leaf *leaf)
 /* "x = 64", or "0.6x - 0.8y = 12.5". */
 static void write_equation(bsp_dumper *dumper, bsp_plane_ref ref)
 {
-    const bsp_plane *const plane = &bsp_level_planes(dumper->level)[bsp_plane_index(ref)];
+    const bsp_vec3 normal = bsp_plane_normal(bsp_level_planes(dumper->level), ref);
+    const bool is_axial = (normal.x != 0) + (normal.y != 0) + (normal.z != 0) == 1;
     bool first = true;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const double factor = plane->unit.v[axis];
+        const double factor = normal.v[axis];
         if (factor == 0)
             continue;
         if (!first)
             BSP_DUMP_PRINT(dumper, " %c ", factor < 0 ? '-' : '+');
-        if (!plane->axial)
+        if (!is_axial)
             BSP_DUMP_PRINT(dumper, "%.4f", first ? factor : fabs(factor));
+        else if (factor < 0)
+            BSP_DUMP_PRINT(dumper, "-");
         BSP_DUMP_PRINT(dumper, "%c", bsp_axis_letter(axis));
         first = false;
     }
@@ -67,7 +70,8 @@ static void label_node(const labeller *labels, bsp_visit visit)
 {
     bsp_dumper *const dumper = labels->dumper;
     const bsp_node *const node = &dumper->level->nodes.items[visit.child];
-    BSP_DUMP_PRINT(dumper, "node %u%s", visit.child, labels->separator);
+    BSP_DUMP_PRINT(dumper, "%s%s", bsp_dumper_name(dumper, dumper->scratch, visit.child),
+                   labels->separator);
     write_equation(dumper, node->plane);
     write_count(labels, drawn_on_node(dumper->level, node), "face");
     if (visit.depth == dumper->options->depth)
@@ -79,21 +83,31 @@ static void label_leaf(const labeller *labels, uint32_t index)
 {
     bsp_dumper *const dumper = labels->dumper;
     const bsp_leaf *const leaf = &dumper->level->leaves.items[index];
-    BSP_DUMP_PRINT(dumper, "leaf %u%s%s%s", index, labels->separator,
-                   bsp_contents_name(leaf->contents),
+    BSP_DUMP_PRINT(dumper, "%s%s%s%s",
+                   bsp_dumper_name(dumper, dumper->scratch, index | BSP_LEAF_BIT),
+                   labels->separator, bsp_contents_name(leaf->contents),
                    leaf->flags & BSP_LEAF_FILLED ? " (filled)" : "");
     if (leaf->cluster != BSP_NONE)
         BSP_DUMP_PRINT(dumper, "%scluster %u", labels->separator, leaf->cluster);
+    const bsp_inspected *const file = dumper->file;
+    if (file->kind == BSP_INSPECTED_DOOM) {
+        const uint32_t sector = bsp_doom_subsector_sector(&file->doom.level, &file->doom.nodes,
+                                                          file->numbers.leaves.items[index]);
+        BSP_DUMP_PRINT(dumper, "%ssector %s", labels->separator,
+                       bsp_number_or_dash(dumper->scratch, sector));
+    }
     write_count(labels, leaf->walls.count, "wall");
     write_count(labels, drawn_in_leaf(dumper->level, leaf), "face");
 }
 
 static void write_label(const labeller *labels, bsp_visit visit)
 {
+    const bsp_arena_mark mark = bsp_arena_here(labels->dumper->scratch);
     if (bsp_is_leaf(visit.child))
         label_leaf(labels, bsp_leaf_index(visit.child));
     else
         label_node(labels, visit);
+    bsp_arena_rewind(labels->dumper->scratch, mark);
 }
 
 /* Safe for a terminal. */
@@ -112,7 +126,8 @@ static const char *model_title(const labeller *labels, uint32_t model)
 }
 
 /* Names the mobile objects that have faces on a node. */
-static void write_owners(bsp_dumper *dumper, const bsp_object_share *shares, const bsp_node *node)
+static void write_mobile_objects(bsp_dumper *dumper, const bsp_object_share *shares,
+                                 const bsp_node *node)
 {
     const bsp_level *const level = dumper->level;
     const bsp_arena_mark mark = bsp_arena_here(dumper->scratch);
@@ -148,11 +163,12 @@ void bsp_dump_text(bsp_dumper *dumper)
                 BSP_DUMP_PRINT(dumper, "[%u] ", visit.depth);
             write_label(&labels, visit);
             if (!bsp_is_leaf(visit.child))
-                write_owners(dumper, shares, &dumper->level->nodes.items[visit.child]);
+                write_mobile_objects(dumper, shares, &dumper->level->nodes.items[visit.child]);
             BSP_DUMP_PRINT(dumper, "\n");
         }
     }
-    if (dumper->options->node == BSP_NONE && dumper->options->depth == BSP_ANY_DEPTH)
+    if (dumper->options->node == BSP_NONE && dumper->options->model == BSP_NONE &&
+        dumper->options->depth == BSP_ANY_DEPTH)
         bsp_objects_text(dumper->arena, &dumper->level->scene, shares, UINT32_MAX, &dumper->out);
 }
 
@@ -182,10 +198,10 @@ static void write_dot_vertex(const labeller *labels, bsp_visit visit)
     if (bsp_is_leaf(visit.child)) {
         const bsp_leaf *const leaf = &dumper->level->leaves.items[bsp_leaf_index(visit.child)];
         BSP_DUMP_PRINT(dumper, "\", style=\"rounded,filled\", fillcolor=\"%s\"];\n",
-                       bsp_contents_colour(leaf->contents));
+                       bsp_cell_colour(dumper->level, visit.child, leaf->contents));
         return;
     }
-    BSP_DUMP_PRINT(dumper, "\"];\n");
+    BSP_DUMP_PRINT(dumper, "\", color=\"%s\", penwidth=2];\n", bsp_splitter_colour(visit.child));
     for (uint32_t side = 0; side < 2 && visit.depth < dumper->options->depth; side++) {
         write_dot_name(dumper, "  ", visit.child);
         write_dot_name(dumper, " -> ", dumper->level->nodes.items[visit.child].children[side]);

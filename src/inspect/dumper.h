@@ -7,8 +7,9 @@
 typedef struct bsp_dumper {
     bsp_arena *arena;
     bsp_arena *scratch; /* For one record; never holds the output. */
-    const bsp_level *level;
-    const bsp_dump_options *options;
+    const bsp_inspected *file;
+    const bsp_level *level;          /* The file's. */
+    const bsp_dump_options *options; /* With the node as the level numbers it. */
     bsp_buffer out;
 } bsp_dumper;
 
@@ -18,6 +19,9 @@ typedef struct bsp_dumper {
 static inline bsp_child bsp_dumper_root(const bsp_dumper *dumper, const bsp_model *model)
 {
     const uint32_t node = dumper->options->node;
+    const uint32_t chosen = dumper->options->model;
+    if (chosen != BSP_NONE && model != &dumper->level->models.items[chosen])
+        return BSP_NONE;
     if (node == BSP_NONE)
         return model->root;
     return node >= model->nodes.first && node < bsp_range_end(model->nodes) ? node : BSP_NONE;
@@ -28,6 +32,9 @@ static inline bsp_descent bsp_dumper_descent(const bsp_dumper *dumper, const bsp
     return bsp_descent_start(dumper->arena, dumper->level, bsp_dumper_root(dumper, model),
                              dumper->options->depth);
 }
+
+/* "node 5", "clipnode 5" or "leaf 7", by the numbers in the file. A hull's leaves have none. */
+const char *bsp_dumper_name(const bsp_dumper *dumper, bsp_arena *arena, bsp_child child);
 
 void bsp_dump_text(bsp_dumper *dumper);
 void bsp_dump_dot(bsp_dumper *dumper);

@@ -102,12 +102,12 @@ static void cut_outline(const cutter *cut, const outline *polygon, bsp_plan_line
         BSP_PUSH(cut->arena, *lines, line);
 }
 
-static void cut_faces(const cutter *cut)
+static void cut_faces(const cutter *cut, uint32_t model_count)
 {
     const bsp_level *const level = cut->level;
     const uint32_t *const entities = bsp_model_entities(cut->arena, level);
     outline polygon = {0};
-    for (uint32_t model = 0; model < level->models.count; model++) {
+    for (uint32_t model = 0; model < model_count; model++) {
         const bool is_placed = model > 0 && entities[model] != BSP_NONE;
         const bsp_vec3 origin =
             is_placed ? level->scene.entities.items[entities[model]].origin : bsp_vec3_of(0, 0, 0);
@@ -271,9 +271,12 @@ bsp_status bsp_plan_cut(bsp_arena *arena, const bsp_level *level, const bsp_dump
                         bsp_plan *plan, bsp_error *err)
 {
     cutter cut = {arena, level, &level->models.items[0], level->scene.up, .plan = plan};
+    if (options->model != BSP_NONE && options->model > 0)
+        return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "a plan shows the world, not model %u",
+                        options->model);
     if (options->node != BSP_NONE && options->node >= cut.world->nodes.count)
         return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE,
-                        "a plan shows the world, and node %u is in another model", options->node);
+                        "a plan shows the world, and that node is in another model");
     const uint32_t plane_count = level->scene.planes.list.count;
     memcpy(BSP_EXTEND(arena, cut.table.list, plane_count), bsp_level_planes(level),
            plane_count * sizeof(bsp_plane));
@@ -295,7 +298,7 @@ bsp_status bsp_plan_cut(bsp_arena *arena, const bsp_level *level, const bsp_dump
     plan->box = (bsp_box){bsp_scene_to_units(&level->scene, steps.min),
                           bsp_scene_to_units(&level->scene, steps.max)};
     cut_tree(&cut, root, section, options->depth);
-    cut_faces(&cut);
+    cut_faces(&cut, options->model == 0 ? 1 : level->models.count);
     cut_dividers(&cut);
     cut_portals(&cut);
     list_faces_below(&cut);

@@ -5,23 +5,26 @@
 #include "pipeline/explorer.h"
 #include "query/locate.h"
 #include "tools/cli/commit.h"
-#include "tools/cli/tool.h"
+#include "tools/cli/inspect.h"
 
 /* The explorer is no plain dump: its page needs parts of the compiler. */
 enum { FORMAT_HTML = BSP_DUMP_META + 1 };
 
 static const char *const formats[] = {
-    [BSP_DUMP_TEXT] = "text", [BSP_DUMP_JSON] = "json", [BSP_DUMP_DOT] = "dot",
-    [BSP_DUMP_SVG] = "svg",   [BSP_DUMP_META] = "meta", [FORMAT_HTML] = "html"};
+    [BSP_DUMP_TEXT] = "text", [BSP_DUMP_JSON] = "json",         [BSP_DUMP_DOT] = "dot",
+    [BSP_DUMP_SVG] = "svg",   [BSP_DUMP_ENTITIES] = "entities", [BSP_DUMP_META] = "meta",
+    [FORMAT_HTML] = "html"};
 
 static const bsp_file_kind kinds[] = {
-    [BSP_DUMP_TEXT] = BSP_FILE_TEXT, [BSP_DUMP_JSON] = BSP_FILE_JSON,
-    [BSP_DUMP_DOT] = BSP_FILE_DOT,   [BSP_DUMP_SVG] = BSP_FILE_SVG,
-    [BSP_DUMP_META] = BSP_FILE_JSON, [FORMAT_HTML] = BSP_FILE_HTML};
+    [BSP_DUMP_TEXT] = BSP_FILE_TEXT,     [BSP_DUMP_JSON] = BSP_FILE_JSON,
+    [BSP_DUMP_DOT] = BSP_FILE_DOT,       [BSP_DUMP_SVG] = BSP_FILE_SVG,
+    [BSP_DUMP_ENTITIES] = BSP_FILE_TEXT, [BSP_DUMP_META] = BSP_FILE_JSON,
+    [FORMAT_HTML] = BSP_FILE_HTML};
 
 typedef struct settings {
     tool_call call;
     uint32_t format;
+    bsp_open_options open;
     bsp_dump_options options;
     bsp_output output;
     bsp_vec3 eye;
@@ -32,9 +35,16 @@ static void declare(tool_options *options, void *context)
     settings *const self = context;
     bsp_dump_options *const dump = &self->options;
     tool_add(options, "format=FORMAT", TOOL_CHOICE(&self->format, formats),
-             "text, json, dot, svg, html or meta\n(default: the output's extension, else text)");
+             "text, json, dot, svg, html, entities or meta\n(default: the output's extension, else "
+             "text)");
     tool_add(options, "meta", tool_constant(&self->format, BSP_DUMP_META),
              "show only the metadata, as --format=meta does");
+    tool_add(options, "entities", tool_constant(&self->format, BSP_DUMP_ENTITIES),
+             "show only the entities, as --format=entities does");
+    tool_add(options, "world", tool_constant(&dump->model, 0),
+             "show only the world, as --model=0 does");
+    tool_add(options, "model=N", tool_whole_number(&dump->model, 0, BSP_NONE - 1),
+             "show only model N");
     tool_add(options, "node=N", tool_whole_number(&dump->node, 0, BSP_LEAF_BIT - 1),
              "show only the subtree of node N");
     tool_add(options, "depth=N", tool_whole_number(&dump->depth, 0, BSP_ANY_DEPTH),
@@ -43,15 +53,18 @@ static void declare(tool_options *options, void *context)
              "cut the plan at H (default: where it meets most wall)");
     tool_add(options, "eye=X,Y,Z", tool_point(&self->eye),
              "light only what the PVS lets this point see");
+    tool_declare_open_options(options, &self->open);
 }
 
 static const tool_spec spec = {
     .name = "bsp-dump",
     .usage = "FILE",
-    .help = "Write out a compiled level as a tree, as data, as a graph or as a floor plan,\n"
-            "or as one HTML page on which to explore it in 3D.",
+    .help =
+        "Write out a .bspz, a .bsp or a WAD's level as a tree, as data, as a graph, as a floor\n"
+        "plan, or as one HTML page on which to explore it in 3D.",
     .example = "  bsp-dump e1m1.bspz -o e1m1.html\n"
-               "  bsp-dump --depth=3 e1m1.bspz\n  bsp-dump --height=64 -o plan.svg e1m1.bspz\n",
+               "  bsp-dump --world --depth=3 e1m1.bspz\n"
+               "  bsp-dump --hull=1 --height=64 -o plan.svg e1m1.bsp\n",
     .common = TOOL_JSON,
     .output_help = "write to FILE, not to the standard output",
     .declare = declare,
@@ -88,18 +101,21 @@ static bsp_status look_from_eye(bsp_arena *arena, const bsp_level *level, bsp_du
 static bsp_status dump(void *context, bsp_arena *arena, const char *input, bsp_error *err)
 {
     settings *const self = context;
-    bsp_level level;
+    bsp_inspected file;
     bsp_bytes text;
     bsp_transaction transaction = {.arena = arena, .force = self->call.force};
-    bsp_status status = bsp_transaction_load(&transaction, input, self->call.workers, &level, err);
+    bsp_status status = tool_open(&transaction, input, &self->open, &file, err);
     if (status == BSP_OK && self->call.output)
         status = bsp_transaction_check(&transaction, &self->output, err);
     if (status == BSP_OK && self->options.eye)
-        status = look_from_eye(arena, &level, &self->options, err);
+        status = look_from_eye(arena, &file.level, &self->options, err);
+    if (status == BSP_OK && self->format == FORMAT_HTML && file.kind != BSP_INSPECTED_BSPZ)
+        return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "--format=html is for a .bspz");
     if (status == BSP_OK && self->format == FORMAT_HTML)
-        text = bsp_explore(arena, &(bsp_explorer_request){input, &level, NULL, self->call.workers});
+        text = bsp_explore(arena,
+                           &(bsp_explorer_request){input, &file.level, NULL, self->call.workers});
     else if (status == BSP_OK)
-        status = bsp_dump(arena, &level, &self->options, &text, err);
+        status = bsp_dump(arena, &file, &self->options, &text, err);
     if (status != BSP_OK)
         return status;
     if (self->call.output)
@@ -125,7 +141,9 @@ int main(int argc, char **argv)
     settings self = {.options = bsp_dump_defaults()};
     self.call = tool_start(&spec, &self, argc, argv);
     const tool_options *const given = self.call.options;
-    const bool has_format = tool_is_given(given, "format") || tool_is_given(given, "meta");
+    const bool has_format = tool_is_given(given, "format") || tool_is_given(given, "meta") ||
+                            tool_is_given(given, "entities");
+    self.open.workers = self.call.workers;
     if (!has_format)
         self.format = implied_format(&self.call);
     if (self.format != FORMAT_HTML)
@@ -137,7 +155,9 @@ int main(int argc, char **argv)
         tool_wrong_call("--height is for --format=svg");
     if (self.options.eye && self.format != BSP_DUMP_SVG)
         tool_wrong_call("--eye is for --format=svg");
-    if (self.format == BSP_DUMP_META || self.format == FORMAT_HTML) {
+    if (self.format >= BSP_DUMP_ENTITIES) {
+        tool_rule_out(given, "world", "a dump of the tree");
+        tool_rule_out(given, "model", "a dump of the tree");
         tool_rule_out(given, "node", "a dump of the tree");
         tool_rule_out(given, "depth", "a dump of the tree");
     }

@@ -5,7 +5,7 @@
 #include "render/colour.h"
 #include "render/viewpoint.h"
 #include "tools/cli/commit.h"
-#include "tools/cli/tool.h"
+#include "tools/cli/inspect.h"
 
 enum { LONGEST_SIDE = 8192 };
 
@@ -14,6 +14,7 @@ static const char *const colourings[] = {"material", "sector", "overdraw"};
 
 typedef struct settings {
     tool_call call;
+    bsp_open_options open;
     bsp_shot shot;
     bsp_style style;
     bsp_vec3 eye, look;
@@ -53,12 +54,14 @@ static void declare(tool_options *options, void *context)
              "cull by neither frustum nor PVS");
     tool_add(options, "model=N", tool_whole_number(&shot->model, 0, BSP_NONE - 1),
              "draw model N (default: 0, the world)");
+    tool_declare_open_options(options, &self->open);
 }
 
 static const tool_spec spec = {
     .name = "bsp-render",
-    .usage = "FILE.bspz",
-    .help = "Draw a flat-shaded PNG of a compiled level, and say what culling removed.",
+    .usage = "FILE",
+    .help = "Draw a flat-shaded PNG of a .bspz, a .bsp or a WAD's level, and say what culling\n"
+            "removed.",
     .example = "  bsp-render level.bspz -o level.png --eye=0,0,64 --look=256,0,32 --edges\n",
     .common = TOOL_QUIET | TOOL_JSON,
     .output_help = "write FILE (default: the input's name with .png)",
@@ -115,22 +118,28 @@ static bsp_status draw(void *context, bsp_arena *arena, const char *input, bsp_e
                                   ? (bsp_output){self->call.output, BSP_FILE_PNG, BSP_OUTPUT_NAMED}
                                   : bsp_side_file(arena, input, ".png", BSP_FILE_PNG);
     bsp_transaction transaction = {.arena = arena, .force = self->call.force};
-    bsp_level level;
-    bsp_status status = bsp_transaction_load(&transaction, input, 1, &level, err);
+    bsp_inspected file;
+    bsp_status status = tool_open(&transaction, input, &self->open, &file, err);
     if (status == BSP_OK)
         status = bsp_transaction_check(&transaction, &output, err);
     if (status == BSP_OK)
-        status = bsp_check_model(&level, shot->model, err);
+        status = bsp_check_model(&file.level, shot->model, err);
     if (status != BSP_OK)
         return status;
 
-    const bsp_index index = bsp_index_of(arena, &level);
+    /* Quake 3's tree does not cut its faces, so it cannot order them. */
+    if (file.quake3 && !tool_is_given(self->call.options, "order"))
+        shot->method = BSP_METHOD_DEPTH;
+    if (file.quake3 && shot->method == BSP_METHOD_TREE)
+        return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE,
+                        "a Quake 3 tree does not order its faces; use --order=depth");
+    const bsp_index index = bsp_inspected_index(arena, &file);
     const bsp_viewpoint start = bsp_default_viewpoint(&index, shot->model);
     const bsp_vec3 eye = tool_is_given(self->call.options, "eye") ? self->eye : start.eye;
     if (!bsp_camera_aim(&shot->camera, eye,
                         tool_is_given(self->call.options, "look") ? bsp_vec3_sub(self->look, eye)
                                                                   : start.forward,
-                        bsp_level_up(&level), self->field, (double)shot->width / shot->height))
+                        bsp_level_up(&file.level), self->field, (double)shot->width / shot->height))
         return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "--look names the place of the eye");
 
     const bsp_picture picture = bsp_render(arena, &index, shot);

@@ -8,9 +8,6 @@
 #include "formats/bsp/textures.h"
 #include "formats/bsp/validate.h"
 
-#define DAMAGED(err, ...)                                                                          \
-    bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "the .bsp is damaged: " __VA_ARGS__)
-
 /* The first dialect with that magic, or BSP_QUAKE_DIALECTS. */
 static bsp_quake_dialect dialect_by_magic(bsp_bytes bytes)
 {
@@ -28,8 +25,7 @@ bool bsp_quake_recognises(bsp_bytes bytes)
     return dialect_by_magic(bytes) != BSP_QUAKE_DIALECTS;
 }
 
-/* Reads an offset and a size. Returns false if they lead outside the file. */
-static bool follow_entry(bsp_bytes file, const uint8_t *entry, bsp_bytes *part)
+bool bsp_quake_follow_entry(bsp_bytes file, const uint8_t *entry, bsp_bytes *part)
 {
     const size_t size = bsp_load32(entry + 4);
     const size_t offset = size > 0 ? bsp_load32(entry) : 0;
@@ -83,16 +79,16 @@ static bsp_status read_bspx(bsp_arena *arena, bsp_bytes bytes, size_t end, bsp_q
         return BSP_OK;
     const uint32_t count = bsp_load32(bytes.data + start + 4);
     if (count > (bytes.size - first_entry) / ENTRY_SIZE)
-        return DAMAGED(err, "the BSPX directory runs past the end");
+        return BSP_QUAKE_DAMAGED(err, "the BSPX directory runs past the end");
     size_t total = 0;
     for (size_t i = 0; i < count; i++) {
         const uint8_t *const entry = bytes.data + first_entry + i * ENTRY_SIZE;
         bsp_quake_bspx_lump lump = {0};
         memcpy(lump.name, entry, BSP_QUAKE_BSPX_NAME_SIZE);
-        if (!follow_entry(bytes, entry + BSP_QUAKE_BSPX_NAME_SIZE, &lump.contents))
-            return DAMAGED(err, "BSPX lump %zu runs past the end", i);
+        if (!bsp_quake_follow_entry(bytes, entry + BSP_QUAKE_BSPX_NAME_SIZE, &lump.contents))
+            return BSP_QUAKE_DAMAGED(err, "BSPX lump %zu runs past the end", i);
         if ((total += lump.contents.size) > bytes.size)
-            return DAMAGED(err, "BSPX lump %zu overlaps others", i);
+            return BSP_QUAKE_DAMAGED(err, "BSPX lump %zu overlaps others", i);
         BSP_PUSH(arena, file->bspx, lump);
     }
     return BSP_OK;
@@ -108,19 +104,19 @@ bsp_status bsp_quake_decode(bsp_arena *arena, bsp_bytes bytes, bsp_quake_file *f
     const size_t first_entry = bsp_quake_magic(file->dialect).size;
     size_t end = first_entry + (size_t)BSP_QUAKE_ENTRY_SIZE * lump_count;
     if (bytes.size < end)
-        return DAMAGED(err, "it ends within its header");
+        return BSP_QUAKE_DAMAGED(err, "it ends within its header");
 
     bsp_bytes lumps[BSP_QUAKE_LUMPS] = {{0}};
     for (uint32_t place = 0; place < lump_count; place++) {
         const bsp_quake_lump lump = bsp_quake_lump_at(file->dialect, place);
         const uint8_t *const entry =
             bytes.data + first_entry + (size_t)BSP_QUAKE_ENTRY_SIZE * place;
-        if (!follow_entry(bytes, entry, &lumps[lump]))
-            return DAMAGED(err,
-                           "the lump of %s runs past the end: %u bytes from offset %u, in a file "
-                           "of %zu",
-                           bsp_quake_lump_name(lump), bsp_load32(entry + 4), bsp_load32(entry),
-                           bytes.size);
+        if (!bsp_quake_follow_entry(bytes, entry, &lumps[lump]))
+            return BSP_QUAKE_DAMAGED(
+                err,
+                "the lump of %s runs past the end: %u bytes from offset %u, in a file "
+                "of %zu",
+                bsp_quake_lump_name(lump), bsp_load32(entry + 4), bsp_load32(entry), bytes.size);
         end = BSP_MAX(end, (size_t)(lumps[lump].data - bytes.data) + lumps[lump].size);
     }
     if (file->dialect < BSP_QUAKE_HEXEN2)
@@ -128,12 +124,12 @@ bsp_status bsp_quake_decode(bsp_arena *arena, bsp_bytes bytes, bsp_quake_file *f
     for (bsp_quake_lump lump = 0; lump < BSP_QUAKE_LUMPS; lump++) {
         const size_t record_size = bsp_quake_record_size(file->dialect, lump);
         if (lumps[lump].size % record_size != 0)
-            return DAMAGED(err, "the lump of %s ends within record %zu", bsp_quake_lump_name(lump),
-                           lumps[lump].size / record_size);
+            return BSP_QUAKE_DAMAGED(err, "the lump of %s ends within record %zu",
+                                     bsp_quake_lump_name(lump), lumps[lump].size / record_size);
         bsp_quake_decode_lump(arena, file, lump, lumps[lump]);
     }
     const char *const fault = bsp_quake_decode_textures(arena, file);
-    return fault ? DAMAGED(err, "%s", fault) : read_bspx(arena, bytes, end, file, err);
+    return fault ? BSP_QUAKE_DAMAGED(err, "%s", fault) : read_bspx(arena, bytes, end, file, err);
 }
 
 bsp_status bsp_quake_read(bsp_arena *arena, bsp_bytes bytes, bsp_quake_file *file, bsp_error *err)

@@ -7,6 +7,12 @@
 
 enum { BSP_QUAKE_ENTRY_SIZE = 8 }; /* The offset and the size of a lump. */
 
+/* Reads such an entry. Returns false if it leads outside the file. */
+bool bsp_quake_follow_entry(bsp_bytes file, const uint8_t *entry, bsp_bytes *part);
+
+#define BSP_QUAKE_DAMAGED(err, ...)                                                                \
+    bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "the .bsp is damaged: " __VA_ARGS__)
+
 /* For JSON and options: "bsp29", "bsp2", "2psb", "hexen2", "halflife", "quake2" and so on. */
 const char *bsp_quake_dialect_name(bsp_quake_dialect dialect);
 

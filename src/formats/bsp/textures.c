@@ -12,6 +12,7 @@ const char *bsp_quake_decode_textures(bsp_arena *arena, bsp_quake_file *file)
     if (lump.size < 4 || bsp_load32(lump.data) > lump.size / 4 - 1)
         return "the lump of textures ends within its table of offsets";
     const uint32_t count = bsp_load32(lump.data);
+    uint64_t pixels = 0;
     BSP_RESERVE(arena, file->textures, count);
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t offset = bsp_load32(lump.data + 4 * ((size_t)i + 1));
@@ -25,6 +26,10 @@ const char *bsp_quake_decode_textures(bsp_arena *arena, bsp_quake_file *file)
         if (offset != BSP_NONE)
             bsp_miptex_read((bsp_bytes){lump.data + offset, lump.size - offset},
                             file->dialect == BSP_QUAKE_HALF_LIFE, &texture);
+        pixels += texture.levels[0] ? bsp_miptex_level_size(&texture, 0) : 0;
+        if (pixels > 4 * (uint64_t)lump.size)
+            return bsp_alloc_printf(
+                arena, "the lump of textures, record %u: its pixels overlap others", i);
         BSP_PUSH(arena, file->textures, texture);
     }
     return NULL;

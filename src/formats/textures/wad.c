@@ -47,3 +47,28 @@ bsp_status bsp_wad_read(bsp_arena *arena, bsp_bytes file, const char *path, bsp_
     }
     return BSP_OK;
 }
+
+bsp_bytes bsp_wad_write(bsp_arena *arena, const bsp_miptexes *textures)
+{
+    bool is_wad3 = textures->count > 0;
+    for (uint32_t i = 0; i < textures->count; i++)
+        is_wad3 &= textures->items[i].palette != NULL;
+    bsp_buffer out = {0};
+    bsp_buffer_append(arena, &out, is_wad3 ? "WAD3" : "WAD2", 4);
+    bsp_buffer_put32(arena, &out, textures->count);
+    bsp_buffer_put32(arena, &out, 0);
+    uint8_t *const directory = bsp_alloc_zeroed(arena, textures->count, ENTRY_SIZE);
+    for (size_t i = 0; i < textures->count; i++) {
+        uint8_t *const entry = directory + i * ENTRY_SIZE;
+        const uint32_t start = out.count;
+        bsp_miptex_write(arena, &out, &textures->items[i], true);
+        bsp_store32(entry, start);
+        bsp_store32(entry + 4, out.count - start); /* Its size as stored, and uncompressed. */
+        bsp_store32(entry + 8, out.count - start);
+        entry[ENTRY_TYPE] = is_wad3 ? WAD3_MIPTEX : WAD2_MIPTEX;
+        memcpy(entry + ENTRY_NAME, textures->items[i].name, BSP_MIPTEX_NAME_SIZE);
+    }
+    bsp_store32(out.items + 8, out.count);
+    bsp_buffer_append(arena, &out, directory, (size_t)textures->count * ENTRY_SIZE);
+    return bsp_buffer_bytes(&out);
+}

@@ -8,4 +8,7 @@
 bsp_status bsp_wad_read(bsp_arena *arena, bsp_bytes file, const char *path, bsp_miptexes *textures,
                         bsp_error *err);
 
+/* A WAD3 if every texture has a palette, and else a WAD2. All must have pixels. */
+bsp_bytes bsp_wad_write(bsp_arena *arena, const bsp_miptexes *textures);
+
 #endif

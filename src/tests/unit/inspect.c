@@ -69,7 +69,8 @@ static void inspect(bsp_arena *arena, const bsp_level *level, const bsp_dump_opt
     assert_in_range(bsp_costs_find(arena, level, 3).areas.count, 1, 3);
     bsp_bytes text;
     bsp_error err;
-    const bsp_status status = bsp_dump(arena, level, options, &text, &err);
+    const bsp_inspected file = bsp_inspect_level(level);
+    const bsp_status status = bsp_dump(arena, &file, options, &text, &err);
     if (options->format == BSP_DUMP_SVG && status == BSP_BAD_CALL)
         return;
     assert_int_equal(status, BSP_OK);

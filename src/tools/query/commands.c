@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "common/base/text.h"
+#include "inspect/describe.h"
+#include "inspect/open/boundary.h"
 #include "query/camera.h"
 #include "query/collide.h"
 #include "query/locate.h"
@@ -16,7 +18,8 @@ enum { MOST_NUMBERS = 7 };
 
 typedef struct inquiry {
     bsp_arena *arena;
-    const bsp_index *index;
+    const bsp_query_subject *subject;
+    const bsp_index *index; /* Of its faces. */
     uint32_t model;
     double numbers[MOST_NUMBERS]; /* Zero where left out. */
     json_t *answer;
@@ -32,11 +35,6 @@ static void refuse(const inquiry *self, const char *reason)
     put(self, "error", bsp_json_name(self->arena, reason));
 }
 
-static json_t *index_or_null(uint32_t index)
-{
-    return index == BSP_NONE ? json_null() : json_integer(index);
-}
-
 /* The first or second point of the question. */
 static bsp_vec3 point(const inquiry *self, size_t which)
 {
@@ -46,15 +44,20 @@ static bsp_vec3 point(const inquiry *self, size_t which)
 
 static void answer_locate(const inquiry *self)
 {
-    const bsp_location location = bsp_locate(self->index, self->model, point(self, 0));
-    put(self, "leaf", json_integer(location.leaf));
-    put(self, "cluster", index_or_null(location.cluster));
+    const bsp_inspected *const file = self->subject->file;
+    bsp_location location = bsp_locate(self->index, self->model, point(self, 0));
+    const uint32_t leaf = bsp_shown_number(file, location.leaf | BSP_LEAF_BIT);
+    if (file->quake3 && location.contents == BSP_CONTENTS_EMPTY)
+        location.contents =
+            bsp_contents_of_bits(bsp_quake3_brush_contents(file->quake3, leaf, point(self, 0)));
+    put(self, "leaf", bsp_json_index(leaf));
+    put(self, "cluster", bsp_json_index(location.cluster));
     put(self, "contents", json_string(bsp_contents_name(location.contents)));
     const uint32_t *const regions = self->index->leaf_regions;
     if (regions)
         put(self, "region",
-            index_or_null(bsp_contents_is_open(location.contents) ? regions[location.leaf]
-                                                                  : BSP_NONE));
+            bsp_json_index(bsp_contents_is_open(location.contents) ? regions[location.leaf]
+                                                                   : BSP_NONE));
 }
 
 static void answer_visible(const inquiry *self)
@@ -66,6 +69,41 @@ static void put_normal(const inquiry *self, bsp_vec3 normal)
 {
     /* Adding zero turns -0 into 0. */
     put(self, "normal", json_pack("[fff]", normal.x + 0.0, normal.y + 0.0, normal.z + 0.0));
+}
+
+static uint32_t level_face(const inquiry *self, uint32_t number)
+{
+    return (uint32_t)(bsp_drawn_facet(self->index, self->model, number) - self->index->facets);
+}
+
+/* The clipnode in whose plane a face of a hull lies. */
+static uint32_t clipnode_of(const bsp_inspected *file, uint32_t face)
+{
+    uint32_t node = 0;
+    for (uint32_t stride = BSP_LEAF_BIT; stride > 0; stride /= 2)
+        if (node + stride < file->level.nodes.count &&
+            file->level.nodes.items[node + stride].first_face <= face)
+            node += stride;
+    return bsp_shown_number(file, node);
+}
+
+/* `number` is of the solid's face that was touched at the point. */
+static void put_face(const inquiry *self, uint32_t number, bsp_vec3 point, bsp_vec3 normal)
+{
+    const double reach = 0.125; /* In units; more than a .bsp's faces stray from their planes. */
+    const bsp_query_subject *const subject = self->subject;
+    if (subject->solid != subject->faces) {
+        const bsp_vec3 viewer = bsp_vec3_add(point, normal);
+        const bsp_trace_face *const nearest =
+            bsp_nearest_face(self->index, self->model, &point, reach, BSP_MASK_CLOSED, &viewer)
+                .facet;
+        number = nearest ? nearest->number : BSP_NONE;
+    }
+    const uint32_t face = number == BSP_NONE ? BSP_NONE : level_face(self, number);
+    put(self, "face", bsp_json_index(face == BSP_NONE ? face : subject->shown[face]));
+    if (subject->file->hull > 0)
+        put(self, "clipnode",
+            bsp_json_index(face == BSP_NONE ? face : clipnode_of(subject->file, face)));
 }
 
 static bool is_radius(const inquiry *self, double radius)
@@ -82,12 +120,14 @@ static void answer_trace(const inquiry *self)
     if (!is_radius(self, body.radius))
         return;
     bsp_hit hit;
-    const bool hits = bsp_trace(self->index, self->model, &body, BSP_MASK_CLOSED, &hit);
+    const bool hits = bsp_trace(self->subject->solid, self->model, &body, BSP_MASK_CLOSED, &hit);
     put(self, "hit", json_boolean(hits));
     put(self, "fraction", json_real(hit.fraction + 0.0));
     if (hits) {
         put_normal(self, hit.normal);
-        put(self, "face", index_or_null(hit.face));
+        const bsp_vec3 centre = bsp_body_at(&body, hit.fraction);
+        put_face(self, hit.face, bsp_vec3_sub(centre, bsp_vec3_scale(hit.normal, body.radius)),
+                 hit.normal);
         put(self, "stuck", json_boolean(hit.stuck));
     }
 }
@@ -99,25 +139,34 @@ static void answer_collide(const inquiry *self)
     if (!is_radius(self, radius))
         return;
     bsp_collision collision;
-    const bool hits =
-        bsp_collide(self->index, self->model, &centre, radius, BSP_MASK_CLOSED, &collision);
+    const bool hits = bsp_collide(self->subject->solid, self->model, &centre, radius,
+                                  BSP_MASK_CLOSED, &collision);
     put(self, "hit", json_boolean(hits));
     if (hits) {
         put(self, "depth", json_real(collision.depth));
         put_normal(self, collision.normal);
-        put(self, "face", index_or_null(collision.face));
+        put_face(self, collision.face,
+                 bsp_vec3_add(centre, bsp_vec3_scale(collision.normal, collision.depth - radius)),
+                 collision.normal);
     }
 }
 
 static void put_faces(const inquiry *self, const bsp_view *view)
 {
-    const uint32_t room = self->index->models[self->model].drawn.count;
+    /* Quake 3 lists a face in every leaf that it touches. It goes where it is met first. */
+    const uint32_t drawn = self->index->models[self->model].drawn.count;
+    const uint32_t room = BSP_MAX(drawn, self->index->level->leaf_faces.count);
+    bool *const listed = BSP_NEW_ZEROED(self->arena, bool, drawn);
     uint32_t *const faces = BSP_NEW(self->arena, uint32_t, room);
     const uint32_t count = bsp_order(self->index, self->model, view, faces, room);
     json_t *const list = json_array();
     put(self, "faces", list);
-    for (uint32_t i = 0; i < count; i++)
-        bsp_json_append(self->arena, list, json_integer(faces[i]));
+    for (uint32_t i = 0; i < count; i++) {
+        if (!listed[faces[i]])
+            bsp_json_append(self->arena, list,
+                            json_integer(self->subject->shown[level_face(self, faces[i])]));
+        listed[faces[i]] = true;
+    }
 }
 
 static void answer_order(const inquiry *self)
@@ -185,10 +234,30 @@ static void ask(inquiry *self, const struct question *question, char *text)
         question->answer(self);
 }
 
-json_t *bsp_answer(bsp_arena *arena, const bsp_index *index, uint32_t model, const char *line,
+static const bsp_index *new_index(bsp_arena *arena, const bsp_inspected *file)
+{
+    bsp_index *const index = BSP_NEW(arena, bsp_index, 1);
+    *index = bsp_inspected_index(arena, file);
+    return index;
+}
+
+bsp_query_subject bsp_query_subject_of(bsp_arena *arena, const bsp_inspected *file, uint32_t model)
+{
+    const bsp_index *const faces = new_index(arena, file);
+    bsp_query_subject subject = {file, model, faces, faces, bsp_shown_faces(arena, file)};
+    if (file->kind == BSP_INSPECTED_QUAKE && file->hull == 0) {
+        bsp_inspected *const boundary = BSP_NEW(arena, bsp_inspected, 1);
+        *boundary = bsp_boundary_of(arena, file);
+        subject.solid = new_index(arena, boundary);
+    }
+    return subject;
+}
+
+json_t *bsp_answer(bsp_arena *arena, const bsp_query_subject *subject, const char *line,
                    size_t length)
 {
-    inquiry self = {arena, index, model, {0}, bsp_json_own(arena, json_object())};
+    inquiry self = {arena,          subject, subject->faces,
+                    subject->model, {0},     bsp_json_own(arena, json_object())};
     if (strlen(line) != length) {
         refuse(&self, "the line holds a NUL: questions are UTF-8 text, not UTF-16");
         return self.answer;

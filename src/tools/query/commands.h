@@ -3,10 +3,22 @@
 #define BSP_TOOLS_QUERY_COMMANDS_H
 
 #include "common/base/json.h"
-#include "query/index.h"
+#include "inspect/open.h"
+
+/* One model of a file, made ready for questions. */
+typedef struct bsp_query_subject {
+    const bsp_inspected *file;
+    uint32_t model;
+    const bsp_index *faces; /* For what is drawn. */
+    const bsp_index *solid; /* For what blocks: in a .bsp, the boundary of the tree's solid. */
+    const uint32_t *shown;  /* From bsp_shown_faces. */
+} bsp_query_subject;
+
+/* Borrows the file, which must have the model. */
+bsp_query_subject bsp_query_subject_of(bsp_arena *arena, const bsp_inspected *file, uint32_t model);
 
 /* A NUL follows the line. A bad one gets {"error": "..."}. The arena owns the answer. */
-json_t *bsp_answer(bsp_arena *arena, const bsp_index *index, uint32_t model, const char *line,
+json_t *bsp_answer(bsp_arena *arena, const bsp_query_subject *subject, const char *line,
                    size_t length);
 
 #endif
