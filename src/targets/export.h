@@ -3,7 +3,7 @@
 #define BSP_TARGETS_EXPORT_H
 
 #include "common/level/level.h"
-#include "formats/source.h"
+#include "formats/textures/search.h"
 #include "targets/doom/rebuild.h"
 #include "targets/mesh/options.h"
 #include "targets/quake/options.h"
@@ -13,6 +13,7 @@ typedef struct bsp_export_options {
     uint32_t workers;  /* 0 uses every core. Never changes the result. */
     bsp_warnings warnings;
     bsp_source *source; /* Unless NULL, it gains the path of each file that is read. */
+    bsp_texture_paths textures;
     bsp_quake_options quake;
     bsp_mesh_options mesh;
     bsp_doom_options doom;

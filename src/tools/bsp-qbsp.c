@@ -4,6 +4,7 @@
 #include "pipeline/export.h"
 #include "pipeline/side_files.h"
 #include "targets/quake/entities.h"
+#include "targets/quake/settings.h"
 #include "targets/quake/submodels.h"
 #include "tools/cli/commit.h"
 #include "tools/quake/front.h"
@@ -17,13 +18,11 @@ typedef struct settings {
 static bsp_status take_subdivision(const tool_value *value, const tool_argument *argument,
                                    bsp_error *err)
 {
-    const double least = 16;
     const double most = 1e9;
     double texels = 0;
     if (argument->text && tool_parse(tool_number(&texels, 0, most), argument, err) != BSP_OK)
         return BSP_BAD_CALL;
-    const double unless_off = texels == 0 ? HUGE_VAL : fmax(texels, least);
-    *(double *)value->target = argument->on ? unless_off : 0;
+    *(double *)value->target = argument->on ? bsp_quake_most_texels(texels) : 0;
     return BSP_OK;
 }
 
@@ -37,27 +36,53 @@ static bsp_status take_lit_specials(const tool_value *value, const tool_argument
     return BSP_OK;
 }
 
+static bsp_status take_only_brushes(const tool_value *value, const tool_argument *argument,
+                                    bsp_error *err)
+{
+    (void)err;
+    bsp_quake_options *const quake = value->target;
+    quake->brush_list = quake->no_hulls = argument->on;
+    return BSP_OK;
+}
+
+static bsp_status take_most_corners(const tool_value *value, const tool_argument *argument,
+                                    bsp_error *err)
+{
+    uint32_t *const most = value->target;
+    const bsp_status status = tool_parse(tool_whole_number(most, 0, INT32_MAX), argument, err);
+    return status == BSP_OK && *most > 0 && *most < 3
+               ? bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "%s takes 0, or at least 3",
+                          argument->option)
+               : status;
+}
+
 static void declare_lacking_flags(tool_front *front, tool_options *flags)
 {
-    tool_add(flags, "oldaxis software", tool_flag_met(front), NULL);
-    tool_add(
-        flags,
-        "bmodelcontents chop chopfragment contenthack debugchop debugleak filldetail "
-        "fixupdetailfence "
-        "forcegoodtree includeskip keepprt logbmodels loghulls nodetail noedgereuse "
-        "noextendedcontentflags noextendedsurfflags nomerge nomergeacrossliquids noskip notjunc "
-        "notriggermodels objexport oldleak oldrottex omitdetail omitdetailfence "
-        "omitdetailillusionary "
-        "omitdetailwall outsidedebug transsky wrbrushes bspx",
-        tool_flag_ignored(front), NULL);
-    tool_add(
-        flags,
-        "epsilon filltype leakdist lmscale maxedges maxnodesize microvolume midsplitbrushfraction "
-        "midsplitsurffraction tjunc worldextent xwadpath=X",
-        tool_flag_ignored(front), NULL);
-    tool_add(flags, "2psb expand forceprt1 hexen2 hlbsp q2bsp qbism wrbrushesonly bspxonly",
-             tool_flag_refused(front), NULL);
-    tool_add(flags, "add aliasdef convert scale texturedefs=X", tool_flag_refused(front), NULL);
+    /* -nosoftware only permits what a software renderer cannot draw. Quake's format gains nothing.
+     */
+    tool_add(flags, "oldaxis software nosoftware", tool_flag_met(front), NULL);
+    tool_add(flags, BSP_QBSP_IGNORED_SWITCHES, tool_flag_ignored(front), NULL);
+    tool_add(flags,
+             "bmodelcontents nodetail noskip notriggermodels omitdetail omitdetailfence "
+             "omitdetailillusionary omitdetailwall",
+             tool_flag_ignored(front), NULL);
+    tool_add(flags, BSP_QBSP_IGNORED_VALUES "=X", tool_flag_ignored(front), NULL);
+    tool_add(flags, BSP_QBSP_REFUSED_SWITCHES, tool_flag_refused(front), NULL);
+    tool_add(flags, "add " BSP_QBSP_REFUSED_VALUES "=X", tool_flag_refused(front), NULL);
+}
+
+static void declare_texture_flags(tool_options *flags, bsp_export_options *export)
+{
+    tool_add(flags, "wadpath=FOLDER", tool_text_list(&export->textures.wads),
+             "also look for WADs there");
+    tool_add(flags, "xwadpath=FOLDER", tool_text_list(&export->textures.external_wads),
+             "the same, but leave their pixels out");
+    tool_add(flags, "path=FOLDER", tool_text_list(&export->textures.games),
+             "look for loose PNG and TGA files in its textures/");
+    tool_add(flags, "notex", tool_switch(&export->quake.no_pixels),
+             "store only the names and sizes of textures");
+    tool_add(flags, "missing_textures_as_zero_size",
+             tool_switch(&export->quake.missing_as_zero_size), "store a missing texture as 0 by 0");
 }
 
 static void declare(tool_front *front, tool_options *flags)
@@ -65,16 +90,15 @@ static void declare(tool_front *front, tool_options *flags)
     settings *const self = front->settings;
     bsp_build_options *const build = &self->compile.build;
     bsp_quake_options *const quake = &self->export.quake;
-    tool_add(flags, "allowupgrade", tool_inverse_switch(&quake->only_bsp29),
+    tool_add(flags, "allowupgrade", tool_inverse_switch(&quake->no_upgrade),
              "move to BSP2 where BSP29 will not do (default)");
     tool_add(flags, "bsp2", tool_switch(&quake->bsp2), "write BSP2 even where BSP29 would do");
+    tool_add(flags, "2psb", tool_switch(&quake->use_2psb), "write 2PSB, the forerunner of BSP2");
     tool_add(flags, "leaktest", tool_inverse_switch(&build->allow_leak), "fail if the map leaks");
     tool_add(flags, "litwater splitturb", tool_inverse_switch(&quake->unlit_liquids),
              "give liquids lightmaps (default)");
     tool_add(flags, "noclip", tool_switch(&quake->no_hulls), "leave the collision hulls empty");
     tool_add(flags, "nofill", tool_switch(&build->no_fill), "keep the outside");
-    tool_add(flags, "notex", tool_switch(&quake->no_pixels),
-             "store only the names and sizes of textures");
     tool_add(flags, "onlyents", tool_switch(&self->only_entities),
              "replace only the entities of the .bsp");
     tool_add(flags, "splitsky", tool_switch(&quake->lit_sky), "give sky lightmaps");
@@ -85,8 +109,17 @@ static void declare(tool_front *front, tool_options *flags)
     tool_add(flags, "nosubdivide", tool_custom(take_subdivision, &quake->most_texels), NULL);
     tool_add(flags, "transwater", tool_inverse_switch(&quake->opaque_liquids),
              "let vis see through the surfaces of liquids (default)");
-    tool_add(flags, "wadpath=FOLDER", tool_text_list(&quake->wad_folders),
-             "also look for WADs there");
+    tool_add(flags, "wrbrushes bspx", tool_switch(&quake->brush_list),
+             "add the BSPX lump BRUSHLIST");
+    tool_add(flags, "wrbrushesonly bspxonly", tool_custom(take_only_brushes, quake),
+             "the same, with -noclip");
+    tool_add(flags, "maxedges=N", tool_custom(take_most_corners, &quake->most_corners),
+             "split faces that have more edges");
+    tool_add(flags, "noedgereuse", tool_switch(&quake->no_edge_reuse),
+             "give each face its own edges");
+    tool_add(flags, "forceprt1", tool_switch(&quake->force_prt1),
+             "write a PRT1 for an editor, which vis may refuse");
+    declare_texture_flags(flags, &self->export);
     declare_lacking_flags(front, flags);
 }
 
@@ -158,10 +191,21 @@ static void write_leak_file(tool_front *front, const bsp_level *level)
         tool_report(front->input, "error", &unsaved);
 }
 
+static const char *given_flags(const tool_front *front)
+{
+    bsp_buffer names = {0};
+    for (uint32_t i = 0; i < front->flags->list.count; i++)
+        if (front->flags->list.items[i].given)
+            bsp_buffer_printf(front->arena, &names, "%s ", front->flags->list.items[i].name);
+    BSP_PUSH(front->arena, names, '\0');
+    return (const char *)names.items;
+}
+
 static bsp_status work(tool_front *front, bsp_error *err)
 {
     settings *const self = front->settings;
     self->export.input = front->input;
+    self->export.quake.given_flags = given_flags(front);
     self->export.workers = self->compile.build.workers = front->workers;
     self->export.warnings = self->compile.build.warnings = front->warnings;
 

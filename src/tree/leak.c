@@ -33,14 +33,6 @@ static bsp_vec3 crossing_point(const bsp_plane *planes, const bsp_polygon *porta
     return bsp_vec3_lerp(centre, foot, fraction);
 }
 
-static bsp_vec3 nearest_on_segment(bsp_vec3 a, bsp_vec3 b, bsp_vec3 point)
-{
-    const bsp_vec3 along = bsp_vec3_sub(b, a);
-    const double fraction =
-        bsp_vec3_dot(bsp_vec3_sub(point, a), along) / bsp_vec3_dot(along, along);
-    return bsp_vec3_lerp(a, b, fraction > 0 ? fmin(fraction, 1) : 0);
-}
-
 /* Where to leave an outer leaf: the nearest place where one of its portals meets the frame. */
 static bsp_vec3 exit_point(const bsp_flood *flood, uint32_t leaf, bsp_vec3 from)
 {
@@ -53,7 +45,7 @@ static bsp_vec3 exit_point(const bsp_flood *flood, uint32_t leaf, bsp_vec3 from)
         for (uint32_t j = 0; j < portal->count; j++) {
             const bsp_corner *const start = &portal->corners[j];
             const bsp_vec3 end = portal->corners[bsp_ring_next(j, portal->count)].at;
-            const bsp_vec3 point = nearest_on_segment(start->at, end, from);
+            const bsp_vec3 point = bsp_nearest_on_segment(start->at, end, from);
             const double distance = distance_between(point, from);
             if (bsp_frame_has_wall(flood->frame, flood->job->planes, start->edge) && distance > 0 &&
                 distance < least) {

@@ -43,4 +43,13 @@ static inline void bsp_buffer_put32(bsp_arena *arena, bsp_buffer *buffer, uint32
     bsp_store32(BSP_EXTEND(arena, *buffer, sizeof value), value);
 }
 
+static inline void bsp_buffer_put_float(bsp_arena *arena, bsp_buffer *buffer, float value)
+{
+    const union {
+        float value;
+        uint32_t bits;
+    } both = {value};
+    bsp_buffer_put32(arena, buffer, both.bits);
+}
+
 #endif

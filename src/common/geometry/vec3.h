@@ -73,6 +73,14 @@ static inline uint32_t bsp_vec3_major_axis(bsp_vec3 a)
     return fabs(a.z) > fabs(a.v[axis]) ? 2 : axis;
 }
 
+static inline bsp_vec3 bsp_nearest_on_segment(bsp_vec3 a, bsp_vec3 b, bsp_vec3 point)
+{
+    const bsp_vec3 along = bsp_vec3_sub(b, a);
+    const double fraction =
+        bsp_vec3_dot(bsp_vec3_sub(point, a), along) / bsp_vec3_dot(along, along);
+    return bsp_vec3_lerp(a, b, fraction > 0 ? fmin(fraction, 1) : 0);
+}
+
 /* The area of a flat polygon with these corners. */
 static inline double bsp_loop_area(const bsp_vec3 *corners, uint32_t count)
 {

@@ -123,6 +123,17 @@ bsp_mapping bsp_placed_mapping(const bsp_scene *scene, const bsp_surface *surfac
     return placed;
 }
 
+bsp_mapping bsp_placed_mapping_from_top(const bsp_scene *scene, const bsp_surface *surface)
+{
+    bsp_mapping mapping = bsp_placed_mapping(scene, surface);
+    /* An edit can add a mesh to a map, as an object with no entity. */
+    const bool from_map =
+        bsp_scene_is_map(scene) && scene->objects.items[surface->object].entity != BSP_NONE;
+    for (int i = 0; !from_map && (surface->flags & BSP_SURFACE_REPEATS) && i < 4; i++)
+        mapping.rows[1][i] = (i == 3) - mapping.rows[1][i];
+    return mapping;
+}
+
 bool bsp_mapping_is_finite(const bsp_mapping *mapping)
 {
     const double largest = 1e30;

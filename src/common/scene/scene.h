@@ -20,10 +20,11 @@ typedef struct bsp_pair {
 } bsp_pair;
 
 enum bsp_entity_flags {
-    BSP_ENTITY_SEED = 1 << 0,   /* A point entity whose origin should lie inside the level. */
-    BSP_ENTITY_PLAYER = 1 << 1, /* A seed where a player appears. */
-    BSP_ENTITY_MERGED = 1 << 2, /* A group, a layer or the like: in the world, not for the game. */
-    BSP_ENTITY_FLAGS = (1 << 3) - 1
+    BSP_ENTITY_SEED = 1 << 0,    /* A point entity whose origin should lie inside the level. */
+    BSP_ENTITY_PLAYER = 1 << 1,  /* A seed where a player appears. */
+    BSP_ENTITY_MERGED = 1 << 2,  /* A group, a layer or the like: in the world, not for the game. */
+    BSP_ENTITY_ROTATES = 1 << 3, /* A rotate_* entity that turns about its target. */
+    BSP_ENTITY_FLAGS = (1 << 4) - 1
 };
 
 typedef struct bsp_entity {
@@ -259,6 +260,9 @@ static inline double bsp_mapping_at(const bsp_mapping *mapping, int row, bsp_vec
 
 /* A surface's mapping of points in its model's space. It is not finite if the object is flat. */
 bsp_mapping bsp_placed_mapping(const bsp_scene *scene, const bsp_surface *surface);
+
+/* The same with t counted from the top of the texture, as a map has it. A mesh counts upward. */
+bsp_mapping bsp_placed_mapping_from_top(const bsp_scene *scene, const bsp_surface *surface);
 
 /* Only a finite mapping may be stored. Three corners in line give one that is not. */
 bool bsp_mapping_is_finite(const bsp_mapping *mapping);

@@ -1,5 +1,6 @@
 /* The drawn faces, grouped by the first cluster in front of each. */
 #include "common/base/sort.h"
+#include "common/base/string_map.h"
 #include "query/index.h"
 #include "targets/mesh/soup.h"
 
@@ -10,10 +11,11 @@ typedef struct face_grouper {
     const bsp_level *level;
     bsp_index index;
     double texture_size;
-    uint32_t *materials;   /* Twice the scene's number, plus one if see-through, to the soup's. */
-    uint32_t *last_groups; /* By cluster: the last group to list it. */
+    bsp_string_map *materials; /* The soup's. */
+    uint32_t *last_groups;     /* By cluster: the last group to list it. */
 } face_grouper;
 
+/* A name has one definition, which is see-through only if all its faces are. */
 static uint32_t material_of(const face_grouper *self, const bsp_face *face)
 {
     const bsp_scene *const scene = &self->level->scene;
@@ -22,14 +24,15 @@ static uint32_t material_of(const face_grouper *self, const bsp_face *face)
         surface->brush == BSP_NONE
             ? !(surface->flags & BSP_SURFACE_OCCLUDES)
             : !bsp_brush_type_is_opaque(scene->brushes.items[surface->brush].type);
-    uint32_t *const material = &self->materials[2 * (size_t)surface->material + see_through];
-    if (*material == BSP_NONE) {
-        const char *const name = bsp_scene_material_name(scene, surface->material);
-        *material = self->soup->materials.count;
-        BSP_PUSH(self->soup->arena, self->soup->materials,
-                 (soup_material){*name ? name : "default", see_through});
-    }
-    return *material;
+    const char *name = bsp_scene_material_name(scene, surface->material);
+    name = *name ? name : "default";
+    mesh_soup *const soup = self->soup;
+    const uint32_t material =
+        bsp_string_map_add(soup->arena, self->materials, name, soup->materials.count);
+    if (material == soup->materials.count)
+        BSP_PUSH(soup->arena, soup->materials, (soup_material){name, true});
+    soup->materials.items[material].see_through &= see_through;
+    return material;
 }
 
 /* BSP_NONE if some part of the face has no cluster in front. */
@@ -45,15 +48,14 @@ static uint32_t group_of(const face_grouper *self, uint32_t face)
 static void add_face(const face_grouper *self, const bsp_face *face)
 {
     const bsp_scene *const scene = &self->level->scene;
-    const bsp_mapping mapping = bsp_placed_mapping(scene, &scene->surfaces.items[face->surface]);
+    const bsp_mapping mapping =
+        bsp_placed_mapping_from_top(scene, &scene->surfaces.items[face->surface]);
     for (uint32_t i = 0; i < face->corners.count; i++) {
         const bsp_vec3 at = bsp_face_point(self->level, face, i);
         const double s = bsp_mapping_at(&mapping, 0, at);
         const double t = bsp_mapping_at(&mapping, 1, at);
-        if (face->flags & BSP_SURFACE_REPEATS)
-            soup_add_corner(self->soup, at, s, t);
-        else /* Texels are counted from the top. */
-            soup_add_corner(self->soup, at, s / self->texture_size, 1 - t / self->texture_size);
+        const double size = face->flags & BSP_SURFACE_REPEATS ? 1 : self->texture_size;
+        soup_add_corner(self->soup, at, s / size, 1 - t / size);
     }
     soup_end_polygon(self->soup, material_of(self, face));
 }
@@ -85,7 +87,7 @@ void soup_add_surface(mesh_soup *soup, const bsp_level *level, const bsp_mesh_op
                                level,
                                bsp_index_of(arena, level),
                                options->texture_size ? options->texture_size : DEFAULT_TEXTURE_SIZE,
-                               bsp_alloc_nones(arena, 2 * (size_t)level->scene.materials.count),
+                               BSP_NEW_ZEROED(arena, bsp_string_map, 1),
                                bsp_alloc_nones(arena, level->clusters.count)};
     const bsp_range drawn = self.index.models[options->model].drawn;
     bsp_keyed *const order = BSP_NEW(arena, bsp_keyed, drawn.count);

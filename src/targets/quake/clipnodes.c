@@ -5,14 +5,10 @@
 
 #include "targets/quake/expand.h"
 #include "targets/quake/hull_bevels.h"
+#include "targets/quake/hull_needles.h"
+#include "targets/quake/upright.h"
 
 enum { FARTHEST_REACH = 64 };
-
-bsp_box bsp_quake_hull_box(int hull)
-{
-    return hull == 1 ? (bsp_box){bsp_vec3_of(-16, -16, -24), bsp_vec3_of(16, 16, 32)}
-                     : (bsp_box){bsp_vec3_of(-32, -32, -24), bsp_vec3_of(32, 32, FARTHEST_REACH)};
-}
 
 static int32_t add_clipnode(bsp_quake_tables *tables, bsp_hash_index *index,
                             bsp_quake_clipnode clipnode)
@@ -55,10 +51,13 @@ static void add_hull(bsp_quake_tables *tables, bsp_hash_index *index,
                      const bsp_hull_brushes *brushes, int hull)
 {
     bsp_arena *const scratch = bsp_arena_child(tables->arena);
-    const bsp_box box = bsp_quake_hull_box(hull);
-    const bsp_scene expanded = bsp_hull_brushes_expanded(scratch, brushes, &box);
-    const bsp_hulls hulls =
-        bsp_build_hulls(scratch, &expanded, tables->level, tables->options->workers);
+    const bsp_box box =
+        bsp_quake_box_in_scene(&tables->level->scene, &bsp_game_of(BSP_GAME_QUAKE)->hulls[hull]);
+    const bsp_scene expanded = bsp_hull_brushes_expanded(scratch, brushes, hull, &box);
+    bsp_hulls hulls = bsp_build_hulls(
+        scratch, &expanded, tables->level,
+        bsp_models_that_omit_solid(scratch, &tables->level->scene, hull), tables->options->workers);
+    bsp_quake_fill_hull_needles(scratch, &expanded, &hulls);
     bsp_quake_bevels bevels = bsp_quake_find_hull_bevels(scratch, &expanded, &hulls);
 
     int32_t *const numbers = BSP_NEW(scratch, int32_t, hulls.nodes.count);
@@ -107,11 +106,8 @@ void bsp_quake_add_clipnodes(bsp_quake_tables *tables)
 {
     bsp_arena *const scratch = bsp_arena_child(tables->arena);
     bsp_hull_brushes brushes = bsp_hull_brushes_of(scratch, tables->level, FARTHEST_REACH);
-    for (uint32_t i = 0; i < brushes.model_count; i++) {
+    for (uint32_t i = 0; i < brushes.model_count; i++)
         bsp_box_add_box(&tables->model_boxes[i], &brushes.model_boxes[i]);
-        const bsp_box shrunk = bsp_box_grown(tables->model_boxes[i], -1); /* Engines grow it. */
-        tables->file.models.items[i].bounds = bsp_bounds_around(&shrunk);
-    }
 
     bsp_hash_index index = {0};
     for (int hull = BSP_QUAKE_HULLS - 1; hull > 0; hull--) {

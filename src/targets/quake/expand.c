@@ -1,5 +1,8 @@
 #include "targets/quake/expand.h"
 
+#include <string.h>
+
+#include "common/base/sort.h"
 #include "common/scene/shape.h"
 
 enum { NORMAL_BITS = 56 }; /* Of BSP_NORMAL_LIMIT. */
@@ -9,8 +12,9 @@ typedef struct brush_builder {
     bsp_arena *scratch;
     const bsp_scene *scene;
     const bsp_plane *planes;
-    const bool *has_face; /* By surface: some of it is a face of the level. */
-    int shift;            /* A grid step of the hull is 2^shift of the level's. */
+    const bool *has_face;  /* By surface: some of it is a face of the level. */
+    int shift;             /* A grid step of the hull is 2^shift of the level's. */
+    const bool *shows_all; /* By model: any side may show in a hull, even one that has no face. */
     bsp_hull_brushes *out;
 
     /* Of the current brush. */
@@ -21,7 +25,7 @@ typedef struct brush_builder {
 
 static void add_side(brush_builder *self, bsp_equation equation, bool hidden)
 {
-    BSP_PUSH(self->arena, self->out->sides, (bsp_hull_brush_side){equation, hidden});
+    BSP_PUSH(self->arena, self->out->sides, (bsp_hull_brush_side){equation, hidden, false});
 }
 
 /* In the level's steps. */
@@ -161,13 +165,21 @@ static void add_bevels(brush_builder *self)
     }
 }
 
-/* `has_face` says which polygons have a face in the level. NULL means that any may. */
+/* The polygons are those of consecutive surfaces, or the two sides of one. `has_face` says which
+ * have a face in the level; NULL means that any may. */
 static void add_hull_brush(brush_builder *self, const bsp_polygon *const *polygons, uint32_t count,
-                           const bool *has_face, uint32_t object)
+                           const bool *has_face, const bsp_surface *surfaces)
 {
     bsp_hull_brushes *const out = self->out;
-    const uint32_t model = self->scene->objects.items[object].model;
-    const uint32_t first = out->sides.count;
+    bsp_hull_brush made = {.sides.first = out->sides.count,
+                           .model = self->scene->objects.items[surfaces->object].model,
+                           .type = BSP_BRUSH_TYPE_SOLID,
+                           .box = bsp_box_empty()};
+    const bool is_brush = surfaces->brush != BSP_NONE;
+    if (is_brush) {
+        made.type = self->scene->brushes.items[surfaces->brush].type;
+        made.omitted_hulls = self->scene->brushes.items[surfaces->brush].omitted_hulls;
+    }
     self->polygons = polygons;
     self->polygon_count = count;
     self->exact = true;
@@ -175,32 +187,36 @@ static void add_hull_brush(brush_builder *self, const bsp_polygon *const *polygo
         if (!polygons[i])
             continue;
         add_own_side(self, polygons[i]->plane, has_face && !has_face[i]);
+        BSP_LAST(out->sides).is_fixed = is_brush && (surfaces[i].flags & BSP_SURFACE_NO_EXPAND);
         for (uint32_t j = 0; j < polygons[i]->count; j++)
-            bsp_box_add(&out->model_boxes[model],
-                        bsp_scene_to_units(self->scene, polygons[i]->corners[j].at));
+            bsp_box_add(&made.box, bsp_scene_to_units(self->scene, polygons[i]->corners[j].at));
     }
     add_bevels(self);
     /* A rounded bevel could expose the edge of a hidden side. */
-    for (uint32_t i = first; !self->exact && i < out->sides.count; i++)
+    for (uint32_t i = made.sides.first; !self->exact && i < out->sides.count; i++)
         out->sides.items[i].hidden = false;
-    BSP_PUSH(self->arena, out->list, (bsp_hull_brush){{first, out->sides.count - first}, model});
+    made.sides.count = out->sides.count - made.sides.first;
+    bsp_box_add_box(&out->model_boxes[made.model], &made.box);
+    BSP_PUSH(self->arena, out->list, made);
 }
 
 /* A brush with no face in the level lies within solid, so it cannot add to the hull. */
 static void add_brush(brush_builder *self, uint32_t number)
 {
-    const bsp_brush *const brush = &self->scene->brushes.items[number];
-    const bool *const has_face =
-        brush->type == BSP_BRUSH_TYPE_CLIP ? NULL : self->has_face + brush->sides.first;
+    const bsp_scene *const scene = self->scene;
+    const bsp_brush *const brush = &scene->brushes.items[number];
+    const bool shows_all = brush->type == BSP_BRUSH_TYPE_CLIP ||
+                           self->shows_all[scene->objects.items[brush->object].model];
+    const bool *const has_face = shows_all ? NULL : self->has_face + brush->sides.first;
     bool is_needed = !has_face;
     for (uint32_t i = 0; !is_needed && i < brush->sides.count; i++)
         is_needed = has_face[i];
     const bsp_arena_mark mark = bsp_arena_here(self->scratch);
     const bsp_polygon **const sides =
         BSP_NEW(self->scratch, const bsp_polygon *, brush->sides.count);
-    if (is_needed &&
-        bsp_brush_polygons(self->scratch, self->scene, number, sides) == BSP_BRUSH_SOUND)
-        add_hull_brush(self, sides, brush->sides.count, has_face, brush->object);
+    if (is_needed && bsp_brush_polygons(self->scratch, scene, number, sides) == BSP_BRUSH_SOUND)
+        add_hull_brush(self, sides, brush->sides.count, has_face,
+                       &scene->surfaces.items[brush->sides.first]);
     bsp_arena_rewind(self->scratch, mark);
 }
 
@@ -210,9 +226,42 @@ static void add_polygon(brush_builder *self, uint32_t surface)
     const bsp_polygon *const front = bsp_surface_polygon(self->scratch, self->scene, surface);
     if (front) {
         const bsp_polygon *const sides[] = {front, bsp_polygon_flip(self->scratch, front)};
-        add_hull_brush(self, sides, 2, NULL, self->scene->surfaces.items[surface].object);
+        add_hull_brush(self, sides, 2, NULL, &self->scene->surfaces.items[surface]);
     }
     bsp_arena_rewind(self->scratch, mark);
+}
+
+static bool is_solid_for_a_point(const bsp_brush *brush)
+{
+    return !bsp_contents_is_open(bsp_brush_type_contents(brush->type));
+}
+
+/* A side without a face is normally inside its neighbours in every hull. That fails where a
+ * neighbour is left out of a hull, or has a side that is not expanded. */
+static const bool *find_models_that_show_all(bsp_arena *arena, const bsp_scene *scene)
+{
+    bool *const shows_all = BSP_NEW_ZEROED(arena, bool, scene->model_count);
+    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
+        const bsp_surface *const side = &scene->surfaces.items[i];
+        if (side->brush == BSP_NONE)
+            continue;
+        const bsp_brush *const brush = &scene->brushes.items[side->brush];
+        if (is_solid_for_a_point(brush) &&
+            (brush->omitted_hulls || side->flags & BSP_SURFACE_NO_EXPAND))
+            shows_all[scene->objects.items[side->object].model] = true;
+    }
+    return shows_all;
+}
+
+const bool *bsp_models_that_omit_solid(bsp_arena *arena, const bsp_scene *scene, int hull)
+{
+    bool *const omits = BSP_NEW_ZEROED(arena, bool, scene->model_count);
+    for (uint32_t i = 0; i < scene->brushes.count; i++) {
+        const bsp_brush *const brush = &scene->brushes.items[i];
+        if (brush->omitted_hulls >> hull & 1 && is_solid_for_a_point(brush))
+            omits[scene->objects.items[brush->object].model] = true;
+    }
+    return omits;
 }
 
 static const bool *find_surfaces_with_faces(bsp_arena *arena, const bsp_level *level)
@@ -237,35 +286,79 @@ static int shift_to_fit(const bsp_level *level, double reach)
     return BSP_MAX(bits - BSP_GRID_BITS, 0);
 }
 
-bsp_hull_brushes bsp_hull_brushes_of(bsp_arena *arena, const bsp_level *level, double reach)
+/* Where sides are flush in a hull the later brush wins. It must be the one that won in the level,
+ * since the other's side may be hidden. */
+static const bsp_keyed *weakest_first(bsp_arena *scratch, const bsp_scene *scene)
 {
-    /* Where sides are flush the later brush wins, as the stronger did in the level. */
-    static const bsp_brush_type weakest_first[] = {
-        BSP_BRUSH_TYPE_CLIP,   BSP_BRUSH_TYPE_FENCE, BSP_BRUSH_TYPE_DETAIL_WALL,
-        BSP_BRUSH_TYPE_DETAIL, BSP_BRUSH_TYPE_SKY,   BSP_BRUSH_TYPE_SOLID};
+    const bsp_brush *const brushes = scene->brushes.items;
+    const uint32_t count = scene->brushes.count;
+    bsp_keyed *const order = BSP_NEW(scratch, bsp_keyed, count);
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = (bsp_keyed){(uint32_t)((int64_t)brushes[i].chop_order - INT32_MIN), i};
+    bsp_sort(scratch, order, count);
+    for (uint32_t i = 0; i < count; i++)
+        order[i].key = scene->precedence.rows[brushes[order[i].item].type].face_rank;
+    bsp_sort(scratch, order, count);
+    return order;
+}
+
+static bool stops_a_box(const bsp_brush *brush)
+{
+    return brush->type == BSP_BRUSH_TYPE_CLIP || is_solid_for_a_point(brush);
+}
+
+static brush_builder start_with_polygons(bsp_arena *arena, const bsp_level *level, int shift,
+                                         bsp_hull_brushes *out)
+{
     const bsp_scene *const scene = &level->scene;
-    const int shift = shift_to_fit(level, reach);
-    bsp_hull_brushes out = {.step = ldexp(scene->precision.step, shift),
-                            .model_count = scene->model_count,
-                            .model_boxes = BSP_NEW(arena, bsp_box, scene->model_count)};
+    *out = (bsp_hull_brushes){.step = ldexp(scene->precision.step, shift),
+                              .model_count = scene->model_count,
+                              .model_boxes = BSP_NEW(arena, bsp_box, scene->model_count)};
     for (uint32_t i = 0; i < scene->model_count; i++)
-        out.model_boxes[i] = bsp_box_empty();
+        out->model_boxes[i] = bsp_box_empty();
 
     bsp_arena *const scratch = bsp_arena_child(arena);
     brush_builder self = {
-        arena, scratch,    scene, bsp_level_planes(level), find_surfaces_with_faces(scratch, level),
-        shift, .out = &out};
+        arena, scratch,   scene, bsp_level_planes(level), find_surfaces_with_faces(scratch, level),
+        shift, .out = out};
     for (uint32_t i = 0; i < scene->surfaces.count; i++) {
         const bsp_surface *const surface = &scene->surfaces.items[i];
         if (surface->brush == BSP_NONE && self.has_face[i] &&
             (surface->flags & (BSP_SURFACE_COLLIDES | BSP_SURFACE_CLOSED)))
             add_polygon(&self, i);
     }
-    for (size_t rank = 0; rank < BSP_COUNT_OF(weakest_first); rank++)
-        for (uint32_t i = 0; i < scene->brushes.count; i++)
-            if (scene->brushes.items[i].type == weakest_first[rank])
-                add_brush(&self, i);
-    bsp_arena_free(scratch);
+    return self;
+}
+
+bsp_hull_brushes bsp_hull_brushes_of(bsp_arena *arena, const bsp_level *level, double reach)
+{
+    const bsp_scene *const scene = &level->scene;
+    bsp_hull_brushes out;
+    brush_builder self = start_with_polygons(arena, level, shift_to_fit(level, reach), &out);
+    self.shows_all = find_models_that_show_all(self.scratch, scene);
+    const bsp_keyed *const order = weakest_first(self.scratch, scene);
+    for (uint32_t i = 0; i < scene->brushes.count; i++)
+        if (stops_a_box(&scene->brushes.items[order[i].item]))
+            add_brush(&self, order[i].item);
+    bsp_arena_free(self.scratch);
+    return out;
+}
+
+bsp_hull_brushes bsp_all_bevelled_brushes(bsp_arena *arena, const bsp_level *level)
+{
+    enum { QUAKE_HULLS = 1 << 1 | 1 << 2 };
+    const bsp_scene *const scene = &level->scene;
+    bsp_hull_brushes out;
+    brush_builder self = start_with_polygons(arena, level, 0, &out);
+    bool *const shows_all = BSP_NEW(self.scratch, bool, scene->model_count);
+    self.shows_all = memset(shows_all, true, scene->model_count);
+    for (uint32_t i = 0; i < scene->brushes.count; i++) {
+        const bsp_brush *const brush = &scene->brushes.items[i];
+        if (bsp_brush_type_is_liquid(brush->type) ||
+            (stops_a_box(brush) && (~brush->omitted_hulls & QUAKE_HULLS)))
+            add_brush(&self, i);
+    }
+    bsp_arena_free(self.scratch);
     return out;
 }
 
@@ -281,7 +374,7 @@ static bsp_equation pushed_out(bsp_equation equation, const bsp_box *box, double
     return equation;
 }
 
-bsp_scene bsp_hull_brushes_expanded(bsp_arena *arena, const bsp_hull_brushes *brushes,
+bsp_scene bsp_hull_brushes_expanded(bsp_arena *arena, const bsp_hull_brushes *brushes, int hull,
                                     const bsp_box *box)
 {
     bsp_scene expanded;
@@ -294,15 +387,18 @@ bsp_scene bsp_hull_brushes_expanded(bsp_arena *arena, const bsp_hull_brushes *br
     BSP_RESERVE(arena, expanded.surfaces, brushes->sides.count);
     for (uint32_t i = 0; i < brushes->list.count; i++) {
         const bsp_hull_brush *const brush = &brushes->list.items[i];
+        if (brush->omitted_hulls >> hull & 1)
+            continue;
         const uint32_t first = expanded.surfaces.count;
         for (uint32_t j = brush->sides.first; j < bsp_range_end(brush->sides); j++) {
             const bsp_hull_brush_side *const side = &brushes->sides.items[j];
-            const bsp_equation equation = pushed_out(side->equation, box, brushes->step);
+            const bsp_equation equation =
+                side->is_fixed ? side->equation : pushed_out(side->equation, box, brushes->step);
             if (bsp_equation_fits(&equation))
                 BSP_PUSH(arena, expanded.surfaces,
                          (bsp_surface){.plane = bsp_plane_add(arena, &expanded.planes, equation),
                                        .flags = side->hidden ? 0 : BSP_SURFACE_COLLIDES,
-                                       .brush = i,
+                                       .brush = expanded.brushes.count,
                                        .object = brush->model});
         }
         BSP_PUSH(arena, expanded.brushes,

@@ -9,13 +9,17 @@
 
 typedef struct bsp_hull_brush_side {
     bsp_equation equation;
-    bool hidden; /* It stays inside other brushes, whatever the size of the box. */
+    bool hidden;   /* It stays inside other brushes, whatever the size of the box. */
+    bool is_fixed; /* It has the texture "bevel", so it is not expanded. */
 } bsp_hull_brush_side;
 
 /* A brush or a polygon, with its bevels. */
 typedef struct bsp_hull_brush {
     bsp_range sides;
     uint32_t model;
+    bsp_brush_type type;
+    uint32_t omitted_hulls;
+    bsp_box box; /* In units. */
 } bsp_hull_brush;
 
 typedef struct bsp_hull_brushes {
@@ -29,8 +33,14 @@ typedef struct bsp_hull_brushes {
 /* For a level with a solid tree, and boxes that reach no farther than `reach` from their origin. */
 bsp_hull_brushes bsp_hull_brushes_of(bsp_arena *arena, const bsp_level *level, double reach);
 
+/* Every brush and polygon that collides or is a liquid, even those that others hide. */
+bsp_hull_brushes bsp_all_bevelled_brushes(bsp_arena *arena, const bsp_level *level);
+
+/* By model: whether the hull leaves out a brush that is solid for a point. */
+const bool *bsp_models_that_omit_solid(bsp_arena *arena, const bsp_scene *scene, int hull);
+
 /* The scene that bsp_build_hulls takes. The box is in units, about its origin. */
-bsp_scene bsp_hull_brushes_expanded(bsp_arena *arena, const bsp_hull_brushes *brushes,
+bsp_scene bsp_hull_brushes_expanded(bsp_arena *arena, const bsp_hull_brushes *brushes, int hull,
                                     const bsp_box *box);
 
 #endif

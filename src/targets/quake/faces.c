@@ -1,5 +1,6 @@
 #include "targets/quake/faces.h"
 
+#include "targets/quake/slivers.h"
 #include "targets/quake/subdivide.h"
 
 enum { MOST_CORNERS = 48 }; /* Engines have room for 60 or 64, and clipping adds some. */
@@ -8,25 +9,47 @@ typedef struct face_builder {
     bsp_quake_tables *tables;
     bsp_arena *scratch;
     bsp_hash_index edge_index; /* Of the current model. */
-    BSP_ARRAY(bool) shared;    /* By edge. */
+    bsp_indices users;         /* By edge: the level's face that has it alone, or BSP_NONE. */
+    const uint8_t *contents;   /* By face of the level: what it looks into. */
+    uint32_t most_corners;
 } face_builder;
 
-/* A software renderer lets an edge serve two faces of one model, once each way. */
-static int32_t surfedge_for(face_builder *self, uint32_t from, uint32_t to)
+static const uint8_t *contents_in_front(bsp_arena *arena, const bsp_level *level)
+{
+    uint8_t *const contents = BSP_NEW_ZEROED(arena, uint8_t, level->faces.count);
+    for (uint32_t i = 0; i < level->leaves.count; i++) {
+        const bsp_leaf *const leaf = &level->leaves.items[i];
+        for (uint32_t j = leaf->faces.first; j < bsp_range_end(leaf->faces); j++)
+            contents[level->leaf_faces.items[j]] = (uint8_t)leaf->contents;
+    }
+    return contents;
+}
+
+/* A software renderer lets an edge serve two faces of one model, once each way. It draws them
+ * wrongly if one is the inside of a surface and the other the outside. */
+static bool may_share_edge(const face_builder *self, uint32_t a, uint32_t b)
+{
+    const bsp_face *const faces = self->tables->level->faces.items;
+    return !self->tables->options->quake.no_edge_reuse && self->contents[a] == self->contents[b] &&
+           faces[a].plane != bsp_plane_flip(faces[b].plane);
+}
+
+static int32_t surfedge_for(face_builder *self, uint32_t face, uint32_t from, uint32_t to)
 {
     bsp_quake_tables *const tables = self->tables;
     bsp_hash_probe probe =
         bsp_hash_find(&self->edge_index, bsp_hash_mix(bsp_hash_mix(0, to), from));
     for (uint32_t i; (i = bsp_hash_next(&probe)) != BSP_NONE;) {
         const uint32_t *const ends = tables->file.edges.items[i].vertices;
-        if (ends[0] == to && ends[1] == from && !self->shared.items[i]) {
-            self->shared.items[i] = true;
+        if (ends[0] == to && ends[1] == from && self->users.items[i] != BSP_NONE &&
+            may_share_edge(self, self->users.items[i], face)) {
+            self->users.items[i] = BSP_NONE;
             return -(int32_t)i;
         }
     }
     bsp_hash_add(self->scratch, &self->edge_index, bsp_hash_mix(bsp_hash_mix(0, from), to),
                  tables->file.edges.count);
-    BSP_PUSH(self->scratch, self->shared, false);
+    BSP_PUSH(self->scratch, self->users, face);
     BSP_PUSH(tables->arena, tables->file.edges, (bsp_quake_edge){{from, to}});
     return (int32_t)tables->file.edges.count - 1;
 }
@@ -50,8 +73,8 @@ static void add_face(face_builder *self, bsp_quake_ring ring, uint32_t first, ui
         .lightmap = BSP_NONE};
     bsp_box box = bsp_box_empty();
     for (uint32_t i = first; i < first + ring.count; i++) {
-        const int32_t surfedge =
-            surfedge_for(self, ring.vertices[i % ring.count], ring.vertices[(i + 1) % ring.count]);
+        const int32_t surfedge = surfedge_for(self, ring.face, ring.vertices[i % ring.count],
+                                              ring.vertices[(i + 1) % ring.count]);
         BSP_PUSH(tables->arena, tables->file.surfedges, surfedge);
         bsp_box_add(&box, corner_of(self, ring, i));
     }
@@ -136,7 +159,7 @@ static void add_ring(face_builder *self, bsp_quake_ring ring, uint32_t texinfo)
 {
     bsp_quake_rings pending = {0};
     for (;; ring = BSP_POP(pending)) {
-        const uint32_t apex = ring.count > MOST_CORNERS ? BSP_NONE : choose_apex(self, ring);
+        const uint32_t apex = ring.count > self->most_corners ? BSP_NONE : choose_apex(self, ring);
         if (apex == BSP_NONE)
             split_in_half(self, ring, &pending);
         else
@@ -150,15 +173,20 @@ bsp_status bsp_quake_add_faces(bsp_quake_tables *tables, const uint32_t *texinfo
                                const uint32_t **starts, bsp_error *err)
 {
     const bsp_level *const level = tables->level;
-    face_builder self = {.tables = tables, .scratch = bsp_arena_child(tables->arena)};
+    const uint32_t asked = tables->options->quake.most_corners;
+    face_builder self = {.tables = tables,
+                         .scratch = bsp_arena_child(tables->arena),
+                         .most_corners = asked > 0 ? BSP_MIN(asked, MOST_CORNERS) : MOST_CORNERS};
+    self.contents = contents_in_front(self.scratch, level);
     bsp_quake_rings rings = {0};
     const bsp_status status = bsp_quake_subdivide(tables, self.scratch, texinfos, &rings, err);
     if (status != BSP_OK)
         return status;
+    rings = bsp_quake_remove_slivers(tables, self.scratch, rings);
 
     /* Edge 0 could not be reversed, so it is not used. */
     BSP_PUSH(tables->arena, tables->file.edges, (bsp_quake_edge){{0, 0}});
-    BSP_PUSH(self.scratch, self.shared, true);
+    BSP_PUSH(self.scratch, self.users, BSP_NONE);
     uint32_t *const firsts = BSP_NEW(tables->arena, uint32_t, (size_t)level->faces.count + 1);
     uint32_t next = 0;
     for (uint32_t model = 0; model < level->models.count; model++) {

@@ -113,14 +113,10 @@ bsp_quake_bevels bsp_quake_find_hull_bevels(bsp_arena *arena, const bsp_scene *e
 {
     bsp_arena *const scratch = bsp_arena_child(arena);
     const uint32_t count = hulls->nodes.count;
-    bevel_search self = {hulls,
-                         bsp_tree_view_of(scratch, expanded->planes.list.items, hulls->nodes.items,
-                                          count, count + expanded->model_count),
-                         expanded->precision.step, arena, .scratch = scratch};
+    bevel_search self = {hulls, hulls->view, expanded->precision.step, arena, .scratch = scratch};
     for (uint32_t node = 0; node < count; node++) {
         const bsp_arena_mark mark = bsp_arena_here(scratch);
-        const bsp_polygon *const section = bsp_tree_section(
-            scratch, &self.view, node, hulls->nodes.items[node].plane, &BSP_GRID_FRAME);
+        const bsp_polygon *const section = hulls->sections[node];
         for (uint32_t i = 0; section && i < section->count; i++) {
             const bsp_vec3 ends[2] = {section->corners[i].at,
                                       section->corners[bsp_ring_next(i, section->count)].at};

@@ -2,6 +2,8 @@
 #include "common/level/portal_graph.h"
 #include "targets/quake/numbering.h"
 #include "targets/quake/quake.h"
+#include "targets/quake/settings.h"
+#include "targets/quake/upright.h"
 
 /* The file's clusters come in the order of their leaves, and a leaf within sky makes one alone.
  * Any that are all solid come last. */
@@ -31,6 +33,11 @@ static clustering cluster(bsp_arena *arena, const bsp_level *level, const bsp_in
             bsp_buffer_printf(arena, &self.members, "-1\n");
         }
     }
+    /* ericw-tools' vis ignores the lists if there are as many clusters as leaves. */
+    if (self.count == by_leaf->count && self.with_leaves < self.count) {
+        self.count++;
+        bsp_buffer_printf(arena, &self.members, "-1\n");
+    }
     return self;
 }
 
@@ -44,18 +51,39 @@ static void put_coordinate(bsp_arena *arena, bsp_buffer *text, const char *befor
         bsp_buffer_printf(arena, text, "%s%.6f", before, value);
 }
 
-static void put_portal(bsp_arena *arena, bsp_buffer *text, const bsp_portal_graph *graph,
-                       const bsp_graph_portal *portal, const uint32_t *numbers)
+/* Other vis tools take at most 64 corners, so a rounder portal is written as a fan of parts. */
+enum { MOST_CORNERS = 64, TRIANGLES_IN_A_PART = MOST_CORNERS - 2 };
+
+static uint32_t count_parts(const bsp_graph_portal *portal)
 {
-    /* The corners run clockwise as seen from the first cluster. */
-    bsp_buffer_printf(arena, text, "%u %u %u", portal->corners.count,
-                      numbers[portal->clusters[BSP_BACK]], numbers[portal->clusters[BSP_FRONT]]);
-    for (uint32_t i = portal->corners.first; i < bsp_range_end(portal->corners); i++) {
-        for (int axis = 0; axis < 3; axis++)
-            put_coordinate(arena, text, axis == 0 ? " (" : " ", graph->corners.items[i].v[axis]);
-        BSP_PUSH(arena, *text, ')');
+    return (portal->corners.count - 2 + TRIANGLES_IN_A_PART - 1) / TRIANGLES_IN_A_PART;
+}
+
+static void put_corner(bsp_arena *arena, bsp_buffer *text, bsp_vec3 corner)
+{
+    for (int axis = 0; axis < 3; axis++)
+        put_coordinate(arena, text, axis == 0 ? " (" : " ", corner.v[axis]);
+    BSP_PUSH(arena, *text, ')');
+}
+
+static void put_portal(bsp_arena *arena, bsp_buffer *text, const bsp_scene *scene,
+                       const bsp_portal_graph *graph, const bsp_graph_portal *portal,
+                       const uint32_t *numbers)
+{
+    const bsp_vec3 *const corners = graph->corners.items + portal->corners.first;
+    const uint32_t parts = count_parts(portal);
+    for (uint32_t part = 1, first = 1; part <= parts; part++) {
+        const uint32_t last = 1 + (uint32_t)((uint64_t)(portal->corners.count - 2) * part / parts);
+        /* The corners run clockwise as seen from the first cluster. */
+        bsp_buffer_printf(arena, text, "%u %u %u", last - first + 2,
+                          numbers[portal->clusters[BSP_BACK]],
+                          numbers[portal->clusters[BSP_FRONT]]);
+        put_corner(arena, text, bsp_quake_upright(scene, corners[0]));
+        for (uint32_t i = first; i <= last; i++)
+            put_corner(arena, text, bsp_quake_upright(scene, corners[i]));
+        BSP_PUSH(arena, *text, '\n');
+        first = last;
     }
-    BSP_PUSH(arena, *text, '\n');
 }
 
 bsp_status bsp_export_prt(bsp_arena *arena, const bsp_level *level, const char *path,
@@ -65,24 +93,27 @@ bsp_status bsp_export_prt(bsp_arena *arena, const bsp_level *level, const char *
     if (level->leak.count > 0)
         return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
                         "the map leaks, so it gets no portal file");
+    const bsp_quake_options quake = bsp_quake_options_for(&level->scene, options).quake;
     bsp_portal_graph graph;
-    if (bsp_portal_graph_of_level(arena, level, options->quake.opaque_liquids, &graph, err) !=
-        BSP_OK)
+    if (bsp_portal_graph_of_level(arena, level, quake.opaque_liquids, &graph, err) != BSP_OK)
         return BSP_BAD_INPUT;
 
     const bsp_indices by_leaf = bsp_quake_number(arena, level).clusters;
     const clustering clusters = cluster(arena, level, &by_leaf);
-    const bool one_leaf_each =
-        clusters.count == by_leaf.count && clusters.with_leaves == by_leaf.count;
+    const bool is_prt1 = quake.force_prt1 ||
+                         (clusters.count == by_leaf.count && clusters.with_leaves == by_leaf.count);
+    uint32_t portal_count = 0;
+    for (uint32_t i = 0; i < graph.portals.count; i++)
+        portal_count += count_parts(&graph.portals.items[i]);
     bsp_buffer text = {0};
-    if (one_leaf_each)
-        bsp_buffer_printf(arena, &text, "PRT1\n%u\n%u\n", by_leaf.count, graph.portals.count);
+    if (is_prt1)
+        bsp_buffer_printf(arena, &text, "PRT1\n%u\n%u\n", clusters.count, portal_count);
     else
         bsp_buffer_printf(arena, &text, "PRT2\n%u\n%u\n%u\n", by_leaf.count, clusters.count,
-                          graph.portals.count);
+                          portal_count);
     for (uint32_t i = 0; i < graph.portals.count; i++)
-        put_portal(arena, &text, &graph, &graph.portals.items[i], clusters.numbers);
-    if (!one_leaf_each)
+        put_portal(arena, &text, &level->scene, &graph, &graph.portals.items[i], clusters.numbers);
+    if (!is_prt1)
         bsp_buffer_append(arena, &text, clusters.members.items, clusters.members.count);
     BSP_PUSH(arena, *files, (bsp_export_file){path, bsp_buffer_bytes(&text)});
     return BSP_OK;

@@ -11,10 +11,8 @@ typedef struct subdivider {
     bsp_arena *arena;
     double most_texels;
     bsp_hash_index vertex_index;
-    BSP_ARRAY(bsp_quake_edge) cut_edges; /* The lower vertex first. */
-    bsp_indices cuts;                    /* By cut edge: the vertex within it. */
-    bsp_hash_index cut_index;
-    bsp_indices ring, ahead; /* Reused. */
+    bsp_edge_cuts cuts;
+    bsp_indices ring; /* Reused. */
 } subdivider;
 
 static uint32_t vertex_at(subdivider *self, bsp_vec3 point)
@@ -28,25 +26,12 @@ static uint32_t vertex_at(subdivider *self, bsp_vec3 point)
 
 static bsp_vec3 point_of(const subdivider *self, uint32_t vertex)
 {
-    return bsp_quake_point(self->tables->file.vertices.items[vertex].at);
+    return bsp_vertex_point(&self->tables->file, vertex);
 }
 
 static double texel_of(const subdivider *self, const float row[4], uint32_t vertex)
 {
     return bsp_vec3_dot(bsp_quake_point(row), point_of(self, vertex)) + (double)row[3];
-}
-
-static bsp_quake_edge undirected(uint32_t a, uint32_t b)
-{
-    return (bsp_quake_edge){{BSP_MIN(a, b), BSP_MAX(a, b)}};
-}
-
-static bsp_quake_ring take_ring(subdivider *self, uint32_t face)
-{
-    const uint32_t count = self->ring.count;
-    self->ring.count = 0;
-    return (bsp_quake_ring){bsp_alloc_copy(self->arena, self->ring.items, count, sizeof(uint32_t)),
-                            count, face};
 }
 
 /* Corners that round to one point become one. */
@@ -61,49 +46,7 @@ static bsp_quake_ring ring_of_face(subdivider *self, uint32_t number)
     }
     if (self->ring.count > 1 && self->ring.items[0] == BSP_LAST(self->ring))
         self->ring.count--;
-    return take_ring(self, number);
-}
-
-/* Inserts the vertices that cuts have put within the ring's edges. */
-static bsp_quake_ring with_cut_vertices(subdivider *self, bsp_quake_ring ring)
-{
-    for (uint32_t i = 0; i < ring.count; i++) {
-        uint32_t from = ring.vertices[i];
-        BSP_PUSH(self->arena, self->ahead, ring.vertices[bsp_ring_next(i, ring.count)]);
-        while (self->ahead.count > 0) {
-            const bsp_quake_edge edge = undirected(from, BSP_LAST(self->ahead));
-            const uint32_t cut =
-                bsp_hash_find_record(&self->cut_index, self->cut_edges.items, &edge, sizeof edge);
-            if (cut != BSP_NONE) {
-                BSP_PUSH(self->arena, self->ahead, self->cuts.items[cut]);
-            } else {
-                BSP_PUSH(self->arena, self->ring, from);
-                from = BSP_POP(self->ahead);
-            }
-        }
-    }
-    if (self->ring.count > ring.count)
-        return take_ring(self, ring.face);
-    self->ring.count = 0;
-    return ring;
-}
-
-static double distance_between(const subdivider *self, uint32_t a, uint32_t b)
-{
-    return bsp_vec3_length(bsp_vec3_sub(point_of(self, a), point_of(self, b)));
-}
-
-/* Both parts of a cut edge must be shorter than it, or with_cut_vertices would never end. */
-static void cut_edge(subdivider *self, uint32_t a, uint32_t b, double fraction)
-{
-    const uint32_t middle =
-        vertex_at(self, bsp_vec3_lerp(point_of(self, a), point_of(self, b), fraction));
-    const double longer =
-        fmax(distance_between(self, a, middle), distance_between(self, middle, b));
-    const bsp_quake_edge edge = undirected(a, b);
-    if (longer < distance_between(self, a, b) &&
-        BSP_INTERN(self->arena, self->cut_edges, &self->cut_index, &edge) == self->cuts.count)
-        BSP_PUSH(self->arena, self->cuts, middle);
+    return bsp_take_ring(self->arena, &self->ring, number);
 }
 
 typedef struct extent {
@@ -145,7 +88,7 @@ static bsp_quake_ring part_of(subdivider *self, bsp_quake_ring ring, uint32_t fr
     for (uint32_t i = from; i != to; i = bsp_ring_next(i, ring.count))
         BSP_PUSH(self->arena, self->ring, ring.vertices[i]);
     BSP_PUSH(self->arena, self->ring, ring.vertices[to]);
-    return take_ring(self, ring.face);
+    return bsp_take_ring(self->arena, &self->ring, ring.face);
 }
 
 /* Returns false if floats are too coarse for the cut. */
@@ -158,9 +101,11 @@ static bool cut_ring(subdivider *self, bsp_quake_ring ring, const float row[4], 
         const double from = texel_of(self, row, a) - at;
         const double to = texel_of(self, row, b) - at;
         if (fmin(from, to) < -SNAP && fmax(from, to) > SNAP)
-            cut_edge(self, a, b, from / (from - to));
+            bsp_cut_edge(&self->cuts, a, b,
+                         vertex_at(self, bsp_vec3_lerp(point_of(self, a), point_of(self, b),
+                                                       from / (from - to))));
     }
-    ring = with_cut_vertices(self, ring);
+    ring = bsp_ring_with_cuts(&self->cuts, ring);
 
     /* Walk both ways from the lowest corner, to the first that reaches the cut. */
     const uint32_t lowest = extent_of(self, ring, row).lowest;
@@ -181,7 +126,7 @@ static bool cut_if_too_large(subdivider *self, bsp_quake_ring ring,
         const float *const row = texinfo->rows[axis];
         const extent span = extent_of(self, ring, row);
         if (span.most - span.least > self->most_texels - MARGIN) {
-            ring = with_cut_vertices(self, ring);
+            ring = bsp_ring_with_cuts(&self->cuts, ring);
             return cut_ring(self, ring, row, choose_cut(self, ring, row, span), parts);
         }
     }
@@ -220,7 +165,8 @@ bsp_status bsp_quake_subdivide(bsp_quake_tables *tables, bsp_arena *arena, const
 {
     const bsp_level *const level = tables->level;
     const double asked = tables->options->quake.most_texels;
-    subdivider self = {tables, arena, .most_texels = asked > 0 ? asked : USUAL_TEXELS};
+    subdivider self = {tables, arena, .most_texels = asked > 0 ? asked : USUAL_TEXELS,
+                       .cuts = {.arena = arena, .file = &tables->file}};
     bsp_hash_reserve(tables->arena, &self.vertex_index, level->vertices.count);
     bsp_quake_rings pending = {0};
     for (uint32_t face = 0; face < level->faces.count; face++) {
@@ -244,6 +190,6 @@ bsp_status bsp_quake_subdivide(bsp_quake_tables *tables, bsp_arena *arena, const
         }
     }
     for (uint32_t i = 0; i < rings->count; i++)
-        rings->items[i] = with_cut_vertices(&self, rings->items[i]);
+        rings->items[i] = bsp_ring_with_cuts(&self.cuts, rings->items[i]);
     return BSP_OK;
 }

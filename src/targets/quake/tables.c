@@ -6,13 +6,19 @@ static uint32_t plane_type(bsp_vec3 normal)
     return normal.v[(axis + 1) % 3] == 0 && normal.v[(axis + 2) % 3] == 0 ? axis : 3 + axis;
 }
 
-uint32_t bsp_quake_plane_at(bsp_quake_tables *tables, bsp_vec3 normal, double distance)
+bsp_quake_plane bsp_quake_make_plane(bsp_vec3 normal, double distance)
 {
     /* Adding zero turns -0 into 0. */
     bsp_quake_plane plane = {
         .normal = {(float)normal.x + 0.0F, (float)normal.y + 0.0F, (float)normal.z + 0.0F},
         .distance = (float)distance + 0.0F};
     plane.type = plane_type(bsp_quake_point(plane.normal));
+    return plane;
+}
+
+uint32_t bsp_quake_plane_at(bsp_quake_tables *tables, bsp_vec3 normal, double distance)
+{
+    const bsp_quake_plane plane = bsp_quake_make_plane(normal, distance);
     return BSP_INTERN(tables->arena, tables->file.planes, &tables->plane_index, &plane);
 }
 
@@ -22,45 +28,11 @@ uint32_t bsp_quake_plane_of(bsp_quake_tables *tables, const bsp_scene *scene, bs
     return bsp_quake_plane_at(tables, plane->unit, plane->offset * scene->precision.step);
 }
 
-static bool faces_fit(const bsp_quake_tables *tables)
+int32_t bsp_quake_contents_of(bsp_contents contents)
 {
-    for (uint32_t i = 0; i < tables->file.faces.count; i++)
-        if (BSP_MAX(tables->file.faces.items[i].plane, tables->file.faces.items[i].texinfo) >
-            INT16_MAX)
-            return false;
-    return true;
-}
-
-static bool bounds_fit(const bsp_quake_tables *tables)
-{
-    for (uint32_t i = 0; i < tables->level->models.count; i++) {
-        const bsp_box *const box = &tables->model_boxes[i];
-        for (int axis = 0; axis < 3; axis++)
-            if (box->min.v[axis] < -INT16_MAX || box->max.v[axis] > INT16_MAX)
-                return false;
-    }
-    return true;
-}
-
-const char *bsp_quake_needs_bsp2(const bsp_quake_tables *tables)
-{
-    enum { KEPT_FOR_CONTENTS = 16 };
-    const struct {
-        const char *name;
-        uint32_t count, limit;
-    } kinds[] = {
-        {"vertices", tables->file.vertices.count, UINT16_MAX},
-        {"faces", tables->file.faces.count, UINT16_MAX},
-        {"nodes", tables->file.nodes.count, INT16_MAX},
-        {"leaves", tables->file.leaves.count, INT16_MAX},
-        {"marked faces", tables->file.marksurfaces.count, UINT16_MAX},
-        {"clipnodes", tables->file.clipnodes.count, UINT16_MAX - KEPT_FOR_CONTENTS},
-    };
-    for (size_t i = 0; i < BSP_COUNT_OF(kinds); i++)
-        if (kinds[i].count > kinds[i].limit)
-            return bsp_alloc_printf(tables->arena, "%u %s, past the limit of %u", kinds[i].count,
-                                    kinds[i].name, kinds[i].limit);
-    if (!faces_fit(tables))
-        return "more than 32767 planes or texture alignments";
-    return bounds_fit(tables) ? NULL : "coordinates past 32767";
+    static const int32_t numbers[BSP_CONTENTS_COUNT] = {
+        [BSP_CONTENTS_EMPTY] = BSP_QUAKE_EMPTY, [BSP_CONTENTS_SOLID] = BSP_QUAKE_SOLID,
+        [BSP_CONTENTS_SKY] = BSP_QUAKE_SKY,     [BSP_CONTENTS_WATER] = BSP_QUAKE_WATER,
+        [BSP_CONTENTS_SLIME] = BSP_QUAKE_SLIME, [BSP_CONTENTS_LAVA] = BSP_QUAKE_LAVA};
+    return numbers[contents];
 }

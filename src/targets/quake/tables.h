@@ -24,7 +24,9 @@ uint32_t bsp_quake_plane_of(bsp_quake_tables *tables, const bsp_scene *scene, bs
 /* The same for any plane, in units. An axial one must face the positive way. */
 uint32_t bsp_quake_plane_at(bsp_quake_tables *tables, bsp_vec3 normal, double distance);
 
-/* What is too many or too far for BSP29, or NULL. */
-const char *bsp_quake_needs_bsp2(const bsp_quake_tables *tables);
+/* The record alone. */
+bsp_quake_plane bsp_quake_make_plane(bsp_vec3 normal, double distance);
+
+int32_t bsp_quake_contents_of(bsp_contents contents);
 
 #endif

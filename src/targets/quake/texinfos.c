@@ -4,11 +4,13 @@
 
 #include "common/base/text.h"
 #include "targets/quake/light_flags.h"
+#include "targets/quake/upright.h"
 
 /* Texinfos that differ only in what the light tool is told about them are still kept apart. */
 typedef struct flagged_texinfo {
     bsp_quake_texinfo texinfo;
     uint32_t light_flags;
+    uint32_t is_silent;
 } flagged_texinfo;
 
 typedef BSP_ARRAY(flagged_texinfo) flagged_texinfos;
@@ -30,13 +32,12 @@ static bool is_usable(const bsp_mapping *mapping, bsp_vec3 normal)
     return fabs(bsp_vec3_dot(across, normal)) > least_sine;
 }
 
-static bsp_mapping plain_mapping(bsp_vec3 normal)
+static bsp_mapping plain_mapping(const bsp_scene *scene, bsp_vec3 normal)
 {
-    const uint32_t axis = bsp_vec3_major_axis(normal);
-    bsp_mapping mapping = {{{0}}};
-    mapping.rows[0][axis == 0 ? 1 : 0] = 1;
-    mapping.rows[1][axis == 2 ? 1 : 2] = -1;
-    return mapping;
+    const uint32_t axis = bsp_vec3_major_axis(bsp_quake_upright(scene, normal));
+    const bsp_vec3 s = bsp_quake_in_scene(scene, bsp_vec3_of(axis != 0, axis == 0, 0));
+    const bsp_vec3 t = bsp_quake_in_scene(scene, bsp_vec3_of(0, -(axis == 2), -(axis != 2)));
+    return (bsp_mapping){{{s.x, s.y, s.z, 0}, {t.x, t.y, t.z, 0}}};
 }
 
 /* A quarter turn leaves errors such as 6e-17. Engines and light tools that round them differently
@@ -50,11 +51,12 @@ static double snap_to_integer(double value)
 static void set_rows(const bsp_quake_tables *tables, const bsp_surface *surface,
                      const bsp_miptex *texture, bsp_quake_texinfo *texinfo)
 {
+    enum { SIZE_OF_MISSING = 64 };
     const bsp_scene *const scene = &tables->level->scene;
-    bsp_mapping mapping = bsp_placed_mapping(scene, surface);
+    bsp_mapping mapping = bsp_placed_mapping_from_top(scene, surface);
     for (int i = 0; (surface->flags & BSP_SURFACE_REPEATS) && i < 4; i++) {
-        mapping.rows[0][i] *= texture->width;
-        mapping.rows[1][i] *= texture->height;
+        mapping.rows[0][i] *= texture->width > 0 ? texture->width : SIZE_OF_MISSING;
+        mapping.rows[1][i] *= texture->height > 0 ? texture->height : SIZE_OF_MISSING;
     }
     for (int i = 0; i < 8; i++)
         mapping.rows[i / 4][i % 4] = snap_to_integer(mapping.rows[i / 4][i % 4]);
@@ -62,7 +64,7 @@ static void set_rows(const bsp_quake_tables *tables, const bsp_surface *surface,
     if (!is_usable(&mapping, normal)) {
         bsp_warn(&tables->options->warnings, bsp_scene_place(scene, surface->object, surface->line),
                  "resetting a texture alignment that is edge-on to its face");
-        mapping = plain_mapping(normal);
+        mapping = plain_mapping(scene, normal);
     }
     for (int i = 0; i < 8; i++)
         texinfo->rows[i / 4][i % 4] = (float)mapping.rows[i / 4][i % 4] + 0.0F; /* Never -0. */
@@ -88,7 +90,8 @@ static flagged_texinfo texinfo_of(const bsp_quake_tables *tables,
     set_rows(tables, surface, texture, &texinfo);
     const bool unlit = is_unlit(tables, surface, texture->name);
     texinfo.flags = unlit ? BSP_QUAKE_TEXINFO_SPECIAL : 0;
-    return (flagged_texinfo){texinfo, bsp_quake_light_flags_of(flags, surface, unlit)};
+    return (flagged_texinfo){texinfo, bsp_quake_light_flags_of(flags, surface, unlit),
+                             (surface->flags & BSP_SURFACE_NO_AMBIENT) != 0};
 }
 
 static bsp_bytes texinfo_json(const bsp_quake_tables *tables, const flagged_texinfos *texinfos,
@@ -124,9 +127,13 @@ bsp_quake_face_texinfos bsp_quake_add_texinfos(bsp_quake_tables *tables,
         }
         by_face[i] = by_surface[surface];
     }
-    for (uint32_t i = 0; i < texinfos.count; i++)
+    bool *const silent = BSP_NEW(tables->arena, bool, texinfos.count);
+    for (uint32_t i = 0; i < texinfos.count; i++) {
         BSP_PUSH(tables->arena, tables->file.texinfos, texinfos.items[i].texinfo);
-    const bsp_quake_face_texinfos result = {by_face, texinfo_json(tables, &texinfos, &flags)};
+        silent[i] = texinfos.items[i].is_silent;
+    }
+    const bsp_quake_face_texinfos result = {by_face, texinfo_json(tables, &texinfos, &flags),
+                                            silent};
     bsp_arena_free(scratch);
     return result;
 }

@@ -1,6 +1,7 @@
 #include "targets/quake/tree.h"
 
 #include "common/base/sort.h"
+#include "targets/quake/thin_leaves.h"
 
 /* In units; more than rounding to floats moves a face. */
 #define TOUCH 0.125
@@ -67,23 +68,27 @@ static void find_cells(tree_builder *self)
     }
 }
 
-/* Adds the faces that look into `leaf` to `marking_leaf`. Both are leaves of the level. */
+/* Has `marking_leaf` mark the parts of a face that touch `leaf`. All three are the level's. */
+static void mark_face(tree_builder *self, uint32_t face, uint32_t leaf, uint32_t marking_leaf)
+{
+    const bsp_box cell = bsp_box_grown(self->cells[leaf], TOUCH);
+    const uint32_t number = self->numbering->leaves[marking_leaf];
+    for (uint32_t part = self->face_starts[face]; part < self->face_starts[face + 1]; part++) {
+        const bsp_box *const box = &self->tables->face_boxes.items[part];
+        if (!bsp_box_overlaps(box, &cell))
+            continue;
+        BSP_PUSH(self->scratch, self->marksurfaces, (bsp_keyed){number, part});
+        if (marking_leaf != leaf)
+            bsp_box_add_box(&self->leaf_boxes[number], box);
+    }
+}
+
+/* The same for all the faces that look into `leaf`. */
 static void mark_faces(tree_builder *self, uint32_t leaf, uint32_t marking_leaf)
 {
     const bsp_range faces = self->level->leaves.items[leaf].faces;
-    const bsp_box cell = bsp_box_grown(self->cells[leaf], TOUCH);
-    const uint32_t number = self->numbering->leaves[marking_leaf];
-    for (uint32_t i = faces.first; i < bsp_range_end(faces); i++) {
-        const uint32_t *const parts = &self->face_starts[self->level->leaf_faces.items[i]];
-        for (uint32_t face = parts[0]; face < parts[1]; face++) {
-            const bsp_box *const box = &self->tables->face_boxes.items[face];
-            if (!bsp_box_overlaps(box, &cell))
-                continue;
-            BSP_PUSH(self->scratch, self->marksurfaces, (bsp_keyed){number, face});
-            if (marking_leaf != leaf)
-                bsp_box_add_box(&self->leaf_boxes[number], box);
-        }
-    }
+    for (uint32_t i = faces.first; i < bsp_range_end(faces); i++)
+        mark_face(self, self->level->leaf_faces.items[i], leaf, marking_leaf);
 }
 
 /* Marks the leaf's faces in the nearest open leaves before and after `start` in its cluster. If
@@ -138,6 +143,28 @@ static void mark_from_neighbours(tree_builder *self, uint32_t leaf, uint32_t *re
     }
 }
 
+static void mark_beyond_thin_leaves(tree_builder *self)
+{
+    const bsp_level *const level = self->level;
+    const bsp_tree_view view = bsp_level_view(self->scratch, level);
+    bool *const is_behind_thin_leaf = BSP_NEW_ZEROED(self->scratch, bool, level->faces.count);
+    for (uint32_t leaf = 0; leaf < level->models.items[0].leaves.count; leaf++) {
+        const bsp_range faces = level->leaves.items[leaf].faces;
+        for (uint32_t i = faces.first; i < bsp_range_end(faces); i++) {
+            const uint32_t face = level->leaf_faces.items[i];
+            is_behind_thin_leaf[face] |= bsp_leaf_is_thin_at(level, &view, leaf, face);
+        }
+    }
+    for (uint32_t face = 0; face < level->faces.count; face++) {
+        if (!is_behind_thin_leaf[face])
+            continue;
+        const bsp_indices leaves = bsp_leaves_just_in_front(self->scratch, level, face);
+        for (uint32_t i = 0; i < leaves.count; i++)
+            if (bsp_contents_is_open(level->leaves.items[leaves.items[i]].contents))
+                mark_face(self, face, leaves.items[i], leaves.items[i]);
+    }
+}
+
 static void add_marksurfaces(tree_builder *self)
 {
     bsp_quake_tables *const tables = self->tables;
@@ -176,16 +203,12 @@ static void add_leaf(tree_builder *self, int32_t contents, bsp_box box)
 
 static void add_leaves(tree_builder *self)
 {
-    static const int32_t contents[BSP_CONTENTS_COUNT] = {
-        [BSP_CONTENTS_EMPTY] = BSP_QUAKE_EMPTY, [BSP_CONTENTS_SOLID] = BSP_QUAKE_SOLID,
-        [BSP_CONTENTS_SKY] = BSP_QUAKE_SKY,     [BSP_CONTENTS_WATER] = BSP_QUAKE_WATER,
-        [BSP_CONTENTS_SLIME] = BSP_QUAKE_SLIME, [BSP_CONTENTS_LAVA] = BSP_QUAKE_LAVA};
     bsp_quake_tables *const tables = self->tables;
     const bsp_leaf *const leaves = self->level->leaves.items;
     add_leaf(self, BSP_QUAKE_SOLID, bsp_box_empty());
     for (uint32_t i = 0; i < self->level->leaves.count; i++)
         if (self->numbering->leaves[i] > 0)
-            add_leaf(self, contents[leaves[i].contents], self->cells[i]);
+            add_leaf(self, bsp_quake_contents_of(leaves[i].contents), self->cells[i]);
 
     uint32_t *const reached_from = bsp_alloc_nones(self->scratch, self->level->clusters.count);
     for (uint32_t i = 0; i < self->level->leaves.count; i++) {
@@ -194,6 +217,7 @@ static void add_leaves(tree_builder *self)
         else if (self->numbering->leaves[i] > 0)
             mark_from_neighbours(self, i, reached_from);
     }
+    mark_beyond_thin_leaves(self);
     add_marksurfaces(self);
     for (uint32_t i = 0; i < tables->file.leaves.count; i++)
         tables->file.leaves.items[i].bounds = whole_bounds(&self->leaf_boxes[i]);

@@ -1,8 +1,10 @@
 #include "targets/quake/visibility.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "common/base/bytes.h"
+#include "common/base/json.h"
 #include "common/base/text.h"
 #include "formats/bsp/pvs.h"
 #include "formats/bsp/textures.h"
@@ -67,14 +69,33 @@ static unsigned ambient_of_texinfo(const bsp_quake_file *file, uint32_t texinfo)
     return 0;
 }
 
-static unsigned ambients_in_leaf(const bsp_quake_file *file, uint32_t leaf)
+bsp_status bsp_quake_read_silent_texinfos(bsp_arena *arena, const bsp_quake_file *file,
+                                          bsp_bytes json, const bool **silent, bsp_error *err)
+{
+    const json_t *const flags = bsp_json_parse(arena, json, 0, err);
+    if (!flags)
+        return BSP_BAD_INPUT;
+    bool *const by_texinfo = BSP_NEW(arena, bool, file->texinfos.count);
+    for (uint32_t i = 0; i < file->texinfos.count; i++) {
+        char key[sizeof "4294967295"];
+        snprintf(key, sizeof key, "%u", i);
+        by_texinfo[i] = json_is_true(json_object_get(json_object_get(flags, key), "noambient"));
+    }
+    *silent = by_texinfo;
+    return BSP_OK;
+}
+
+static unsigned ambients_in_leaf(const bsp_quake_file *file, uint32_t leaf,
+                                 const bsp_quake_silence *silence)
 {
     const bsp_range marks = file->leaves.items[leaf].marksurfaces;
     unsigned ambients = 0;
-    for (uint32_t i = marks.first; i < bsp_range_end(marks); i++)
-        ambients |=
-            ambient_of_texinfo(file, file->faces.items[file->marksurfaces.items[i]].texinfo);
-    return ambients;
+    for (uint32_t i = marks.first; i < bsp_range_end(marks); i++) {
+        const uint32_t texinfo = file->faces.items[file->marksurfaces.items[i]].texinfo;
+        if (!silence->texinfos || !silence->texinfos[texinfo])
+            ambients |= ambient_of_texinfo(file, texinfo);
+    }
+    return ambients & ~silence->kinds;
 }
 
 static void store_ambients(uint8_t levels[BSP_QUAKE_AMBIENT_CHANNELS], unsigned ambients)
@@ -93,7 +114,7 @@ typedef struct membership {
 } membership;
 
 static membership membership_of(bsp_arena *arena, const bsp_quake_file *file,
-                                const bsp_quake_pvs *pvs)
+                                const bsp_quake_pvs *pvs, const bsp_quake_silence *silence)
 {
     const membership members = {bsp_alloc_nones(arena, pvs->cluster_count),
                                 BSP_NEW(arena, uint32_t, pvs->leaf_count),
@@ -104,13 +125,13 @@ static membership membership_of(bsp_arena *arena, const bsp_quake_file *file,
             continue;
         members.nexts[leaf] = members.firsts[cluster];
         members.firsts[cluster] = leaf;
-        members.ambients[cluster] |= ambients_in_leaf(file, leaf + 1);
+        members.ambients[cluster] |= ambients_in_leaf(file, leaf + 1, silence);
     }
     return members;
 }
 
 void bsp_quake_set_visibility(bsp_arena *arena, bsp_quake_file *file, const bsp_quake_pvs *pvs,
-                              unsigned muted)
+                              const bsp_quake_silence *silence)
 {
     if (bsp_quake_is_quake2(file->dialect)) {
         file->visibility = quake2_lump(arena, pvs);
@@ -119,7 +140,7 @@ void bsp_quake_set_visibility(bsp_arena *arena, bsp_quake_file *file, const bsp_
     for (uint32_t leaf = 1; leaf <= pvs->leaf_count; leaf++)
         file->leaves.items[leaf].visibility = BSP_NONE;
 
-    const membership members = membership_of(arena, file, pvs);
+    const membership members = membership_of(arena, file, pvs, silence);
     const size_t row_size = bsp_pvs_row_size(pvs->leaf_count);
     uint8_t *const row = BSP_NEW(arena, uint8_t, row_size);
     bsp_indices visible = {0};
@@ -137,7 +158,7 @@ void bsp_quake_set_visibility(bsp_arena *arena, bsp_quake_file *file, const bsp_
             bsp_quake_leaf *const leaf = &file->leaves.items[j + 1];
             leaf->visibility = lump.count;
             if (file->dialect != BSP_QUAKE_HALF_LIFE)
-                store_ambients(leaf->ambients, heard & ~muted);
+                store_ambients(leaf->ambients, heard);
         }
         bsp_quake_compress_row(arena, &lump, row, row_size);
     }

@@ -23,12 +23,22 @@ typedef struct bsp_quake_pvs {
     uint32_t leaf_count;
 } bsp_quake_pvs;
 
+/* What makes no ambient sound. */
+typedef struct bsp_quake_silence {
+    unsigned kinds;       /* bsp_quake_ambients */
+    const bool *texinfos; /* By texinfo; may be NULL. */
+} bsp_quake_silence;
+
+/* The "noambient" flags of a .texinfo.json, by texinfo of the file. */
+bsp_status bsp_quake_read_silent_texinfos(bsp_arena *arena, const bsp_quake_file *file,
+                                          bsp_bytes json, const bool **silent, bsp_error *err);
+
 /* Fails unless the portals lie where the file's leaves meet, and cover all its openings. */
 bsp_status bsp_quake_check_portals(bsp_arena *scratch, const bsp_quake_file *file,
                                    const bsp_prt *prt, bsp_error *err);
 
-/* Replaces the visibility, and in Quake's own dialects the ambient sounds that are not `muted`. */
+/* Replaces the visibility, and in Quake's own dialects the ambient sounds. */
 void bsp_quake_set_visibility(bsp_arena *arena, bsp_quake_file *file, const bsp_quake_pvs *pvs,
-                              unsigned muted);
+                              const bsp_quake_silence *silence);
 
 #endif

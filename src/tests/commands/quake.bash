@@ -5,6 +5,15 @@ lumps() {
     "$SOURCE_DIR/src/tests/quake/lumps.py" "$@"
 }
 
+geometry() {
+    PYTHONDONTWRITEBYTECODE=1 "$SOURCE_DIR/src/tests/quake/geometry.py" "$@"
+}
+
+# qbsp_fault NAME [FLAG]...: a map of testdata/faults into NAME.bsp.
+qbsp_fault() {
+    bsp-qbsp "${@:2}" "$TESTDATA/faults/maps/$1.map" "$1.bsp"
+}
+
 # bsp_holds FILE FILTER
 bsp_holds() {
     lumps show "$1" | holds "$2"

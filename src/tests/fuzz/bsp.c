@@ -31,7 +31,7 @@ static void revise(bsp_arena *arena, bsp_quake_file *file)
         return;
 
     bsp_quake_set_visibility(arena, file, &(bsp_quake_pvs){rows, sizeof rows, clusters, leaf_count},
-                             0);
+                             &(bsp_quake_silence){0});
     bsp_quake_file again;
     if (bsp_quake_decode(arena, bsp_quake_encode(arena, file), &again, &err) != BSP_OK ||
         again.bspx.count != file->bspx.count)

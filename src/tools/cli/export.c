@@ -1,11 +1,23 @@
 #include "tools/cli/export.h"
 
-static void declare_quake_options(tool_options *options, bsp_quake_options *quake)
+static void declare_quake_options(tool_options *options, bsp_export_options *export)
 {
+    bsp_quake_options *const quake = &export->quake;
     options->scope = (tool_scope){"a .bsp", .outputs = BSP_KIND_BIT(BSP_FILE_BSP)};
-    tool_add(options, "wad-path=A;B", tool_text_list(&quake->wad_folders),
+    tool_add(options, "wad-path=A;B", tool_text_list(&export->textures.wads),
              "also look for WADs in these folders");
+    tool_add(options, "external-wad-path=A;B", tool_text_list(&export->textures.external_wads),
+             "and in these, but leave their pixels out");
+    tool_add(options, "game-path=A;B", tool_text_list(&export->textures.games),
+             "look for loose PNG and TGA files in their textures/");
+    tool_add(options, "no-pixels", tool_switch(&quake->no_pixels),
+             "store only the names and sizes of textures");
+    tool_add(options, "no-placeholders", tool_switch(&quake->missing_as_zero_size),
+             "store a missing texture as 0 by 0");
     tool_add(options, "bsp2", tool_switch(&quake->bsp2), "write BSP2 even where BSP29 would do");
+    tool_add(options, "2psb", tool_switch(&quake->use_2psb), "write 2PSB, the forerunner of BSP2");
+    tool_add(options, "brush-list", tool_switch(&quake->brush_list),
+             "add the BSPX lump BRUSHLIST, for boxes of any size");
 
     options->scope = (tool_scope){"a .prt", .outputs = BSP_KIND_BIT(BSP_FILE_PRT)};
     tool_add(options, "opaque-liquids", tool_switch(&quake->opaque_liquids),
@@ -40,7 +52,7 @@ void tool_declare_export_options(tool_options *options, tool_export_settings *se
     options->scope = (tool_scope){0};
     tool_add(options, "format=KIND", TOOL_CHOICE(&settings->format, bsp_level_format_names),
              "bspz, bsp, prt, obj, glb or wad, whatever the output's name");
-    declare_quake_options(options, &settings->options.quake);
+    declare_quake_options(options, &settings->options);
     declare_doom_options(options, &settings->options.doom);
     declare_mesh_options(options, &settings->options.mesh);
 }
