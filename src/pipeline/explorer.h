@@ -3,11 +3,11 @@
 #define BSP_PIPELINE_EXPLORER_H
 
 #include "common/base/json.h"
-#include "common/level/level.h"
+#include "inspect/open.h"
 
 typedef struct bsp_explorer_request {
     const char *path; /* Of the level's file. Only its last part goes into the page. */
-    const bsp_level *level;
+    const bsp_inspected *file;
     json_t *faults; /* NULL, or the `faults` that payload.js describes. */
     uint32_t workers;
 } bsp_explorer_request;

@@ -109,11 +109,8 @@ static bsp_status dump(void *context, bsp_arena *arena, const char *input, bsp_e
         status = bsp_transaction_check(&transaction, &self->output, err);
     if (status == BSP_OK && self->options.eye)
         status = look_from_eye(arena, &file.level, &self->options, err);
-    if (status == BSP_OK && self->format == FORMAT_HTML && file.kind != BSP_INSPECTED_BSPZ)
-        return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "--format=html is for a .bspz");
     if (status == BSP_OK && self->format == FORMAT_HTML)
-        text = bsp_explore(arena,
-                           &(bsp_explorer_request){input, &file.level, NULL, self->call.workers});
+        text = bsp_explore(arena, &(bsp_explorer_request){input, &file, NULL, self->call.workers});
     else if (status == BSP_OK)
         status = bsp_dump(arena, &file, &self->options, &text, err);
     if (status != BSP_OK)

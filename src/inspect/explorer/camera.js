@@ -163,6 +163,12 @@ export function overview(level) {
     };
 }
 
+/** @type {(level: Level) => Pick<State, 'at' | 'distance'>} */
+export function overviewFromAbove({ box, header }) {
+    const sides = subtract(box.max, box.min).filter((_, axis) => axis !== header.up);
+    return { at: [...middle(box)], distance: (0.55 * Math.max(...sides)) / SPREAD.outside || 1 };
+}
+
 /** @type {(level: Level, eye: Vec, forward: Vec) => Pose} */
 export function poseAt(level, eye, forward) {
     const distance = level.size / 50;
@@ -220,12 +226,22 @@ export function eyeAbove(level, point, normal) {
 }
 
 /**
+ * A Doom level's walls reach from its lowest floor to its highest ceiling, and would hide the floor.
+ * @type {(level: Level) => number}
+ */
+function lowWalls({ box, up, size, faces }) {
+    const cut = Math.ceil(dot(box.min, up) + size / Math.sqrt(faces.length) / 2);
+    return faces.length > 100 && cut < dot(box.max, up) ? cut : Infinity;
+}
+
+/**
  * A height cut that takes the roof off. A hollow level needs none, since only the fronts of faces
  * are drawn and its ceilings face down.
  * @type {(level: Level) => number}
  */
 export function openingCut(level) {
-    if (level.header.isHollow || level.header.isPlan) return Infinity;
+    if (level.header.isPlan) return lowWalls(level);
+    if (level.header.isHollow) return Infinity;
     const flats = level.faces
         .map(({ points }) => ({
             area: dot(areaVector(points), level.up),

@@ -112,11 +112,13 @@ export function colouringsOf(level) {
         colourOf: (face) => distinct(face.material),
         legend: each(`Material, of ${header.materials.length}`),
     });
-    all.set('cost', {
-        title: 'Cost',
-        colourOf: (face) => ramp(Math.log1p(face.cost) / Math.log1p(costliest)),
-        legend: { colours: RAMP, text: `Nodes that the ${source} causes, 0 to ${costliest}` },
-    });
+    // Only a .bspz knows the source that the costs are charged to.
+    if (header.format === 'bspz')
+        all.set('cost', {
+            title: 'Cost',
+            colourOf: (face) => ramp(Math.log1p(face.cost) / Math.log1p(costliest)),
+            legend: { colours: RAMP, text: `Nodes that the ${source} causes, 0 to ${costliest}` },
+        });
 
     /** @type {(title: string, textures: boolean, light: boolean) => Colouring} */
     const stored = (title, textures, light) => ({

@@ -143,6 +143,9 @@ export function switchView({ model }, name) {
         model.standAt(eye, forward);
     } else if (state.view === 'fly' && name !== 'fly') {
         store.set({ view: name, distance: level.size / 2, pitch: Math.min(state.pitch, -35) });
+    } else if (state.at === store.defaults.at) {
+        model.showAll(name);
+        store.set({ cut: state.cut });
     } else {
         store.set({ view: name });
     }

@@ -129,7 +129,7 @@ export class Level {
             ([first, count, isClip, object, line, lastLine], index) => ({
                 index,
                 planes: Array.from(sides.subarray(first, first + count), (i) => this.planes[i ^ 1]),
-                name: this.header.brushNames[index],
+                name: this.header.brushNames?.[index] ?? '',
                 isClip: isClip !== 0,
                 object,
                 line,
@@ -272,12 +272,12 @@ export class Level {
     }
 
     /**
-     * A test of whether one cluster may see another. Without a row, it may see all.
-     * @type {(cluster: number) => (other: number) => boolean}
+     * A test of whether one cluster may see another; null if the PVS has no row for it.
+     * @type {(cluster: number) => ((other: number) => boolean) | null}
      */
     seenFrom(cluster) {
         const start = this.payload.table('pvsRows', Int32Array)[cluster] ?? -1;
-        if (start < 0) return () => true;
+        if (start < 0) return null;
         // As in Quake, a zero byte is followed by the length of its run.
         const packed = this.payload.table('pvs', Uint8Array);
         const row = new Uint8Array(Math.ceil(this.header.clusters / 8));

@@ -49,19 +49,19 @@ static void add_polygons(bsp_payload *payload, const bsp_level *level)
 }
 
 /* Every face has a row, but nodes and leaves list only those that are drawn. */
-static void add_faces(bsp_payload *payload, const bsp_index *index)
+static void add_faces(bsp_payload *payload, const bsp_inspected *file)
 {
-    const bsp_level *const level = index->level;
+    const bsp_level *const level = &file->level;
+    const uint32_t *const numbers = bsp_shown_faces(payload->arena, file);
     const uint32_t *const costs = bsp_nodes_charged(payload->arena, level);
     bsp_buffer faces = {0};
     for (uint32_t i = 0; i < level->faces.count; i++) {
         const bsp_face *const face = &level->faces.items[i];
         const bsp_surface surface =
             bsp_face_is_drawn(face) ? level->scene.surfaces.items[face->surface] : (bsp_surface){0};
-        BSP_PAYLOAD_ROW(payload->arena, &faces, index->facets[i].number, face->plane,
-                        face->corners.first, face->corners.count, surface.material, surface.object,
-                        surface.line, surface.brush,
-                        bsp_face_is_drawn(face) ? costs[face->surface] : 0);
+        BSP_PAYLOAD_ROW(payload->arena, &faces, numbers[i], face->plane, face->corners.first,
+                        face->corners.count, surface.material, surface.object, surface.line,
+                        surface.brush, bsp_face_is_drawn(face) ? costs[face->surface] : 0);
     }
     bsp_payload_add_table(payload, "faces", &faces);
 }
@@ -72,8 +72,9 @@ static void list_face(bsp_arena *arena, const bsp_level *level, bsp_indices *lis
         BSP_PUSH(arena, *listed, face);
 }
 
-static void add_trees(bsp_payload *payload, const bsp_level *level)
+static void add_trees(bsp_payload *payload, const bsp_inspected *file)
 {
+    const bsp_level *const level = &file->level;
     bsp_arena *const arena = payload->arena;
     bsp_indices listed = {0};
     bsp_buffer nodes = {0};
@@ -82,8 +83,8 @@ static void add_trees(bsp_payload *payload, const bsp_level *level)
         const uint32_t first = listed.count;
         for (uint32_t j = 0; j < node->face_counts[0] + node->face_counts[1]; j++)
             list_face(arena, level, &listed, node->first_face + j);
-        BSP_PAYLOAD_ROW(arena, &nodes, i, first, listed.count - first, node->plane,
-                        node->children[BSP_FRONT], node->children[BSP_BACK], 0);
+        BSP_PAYLOAD_ROW(arena, &nodes, bsp_shown_number(file, i), first, listed.count - first,
+                        node->plane, node->children[BSP_FRONT], node->children[BSP_BACK], 0);
     }
     bsp_buffer leaves = {0};
     for (uint32_t i = 0; i < level->leaves.count; i++) {
@@ -91,8 +92,9 @@ static void add_trees(bsp_payload *payload, const bsp_level *level)
         const uint32_t first = listed.count;
         for (uint32_t j = leaf->faces.first; j < bsp_range_end(leaf->faces); j++)
             list_face(arena, level, &listed, level->leaf_faces.items[j]);
-        BSP_PAYLOAD_ROW(arena, &leaves, i, first, listed.count - first, leaf->contents,
-                        leaf->cluster, leaf->walls.first, leaf->walls.count);
+        BSP_PAYLOAD_ROW(arena, &leaves, bsp_shown_number(file, i | BSP_LEAF_BIT), first,
+                        listed.count - first, leaf->contents, leaf->cluster, leaf->walls.first,
+                        leaf->walls.count);
     }
     bsp_buffer walls = {0};
     for (uint32_t i = 0; i < level->walls.count; i++)
@@ -198,13 +200,15 @@ static void add_names(bsp_payload *payload, const bsp_scene *scene)
         bsp_json_append(arena, entities, entity_record(arena, scene, i));
 }
 
-void bsp_payload_add_level(bsp_payload *payload, const bsp_level *level)
+void bsp_payload_add_level(bsp_payload *payload, const bsp_inspected *file)
 {
+    const bsp_level *const level = &file->level;
     bsp_arena *const arena = payload->arena;
     const bsp_scene *const scene = &level->scene;
     const bsp_index index = bsp_index_of(arena, level);
     const bool is_hollow = bsp_scene_is_map(scene) || scene->outside == BSP_CONTENTS_SOLID;
     bsp_payload_set(payload, "source", bsp_json_name(arena, bsp_level_source_name(arena, level)));
+    bsp_payload_set(payload, "format", json_string(file->format));
     bsp_payload_set(payload, "tree", json_string(bsp_tree_kind_names[level->tree]));
     bsp_payload_set(payload, "up", json_integer(scene->up));
     bsp_payload_set(payload, "isPlan", json_boolean(bsp_scene_is_plan(scene)));
@@ -218,8 +222,9 @@ void bsp_payload_add_level(bsp_payload *payload, const bsp_level *level)
     add_models(payload, &index);
     add_planes(payload, &index);
     add_polygons(payload, level);
-    add_faces(payload, &index);
-    add_trees(payload, level);
-    add_brushes(payload, scene);
+    add_faces(payload, file);
+    add_trees(payload, file);
+    if (file->kind == BSP_INSPECTED_BSPZ)
+        add_brushes(payload, scene);
     add_pvs(payload, level);
 }

@@ -2,9 +2,9 @@
 #ifndef BSP_EXPLORER_LEVEL_TABLES_H
 #define BSP_EXPLORER_LEVEL_TABLES_H
 
-#include "common/level/level.h"
 #include "inspect/explorer/payload.h"
+#include "inspect/open.h"
 
-void bsp_payload_add_level(bsp_payload *payload, const bsp_level *level);
+void bsp_payload_add_level(bsp_payload *payload, const bsp_inspected *file);
 
 #endif

@@ -1,7 +1,7 @@
 // The level, the state, and what follows from both. Every part of the page reads this one object.
 
 import { boxAround, dot, subtract, unit, vecAt } from '#geometry';
-import { framing, openingCut, overview, poseAt } from '#camera';
+import { framing, openingCut, overview, overviewFromAbove, poseAt } from '#camera';
 import { colouringsOf } from '#colours';
 import { layersOf } from '#layers';
 import { look } from '#queries';
@@ -22,7 +22,7 @@ function openingState(level) {
         view: 'orbit',
         ...overview(level),
         cut: openingCut(level),
-        colour: 'sector',
+        colour: header.textures && header.atlas ? 'lit' : 'sector',
         layers: `edges,models${header.leak.length > 0 ? ',leak' : ''}`,
         tab: hasFaults ? 'faults' : 'selection',
         select: '',
@@ -104,12 +104,13 @@ export class Model {
     goTo(points) {
         const { level, state } = this;
         const box = boxAround(points);
-        const cut = dot(box.max, level.up) + level.size / 60;
+        const above = dot(box.max, level.up) + level.size / 60;
+        const cut = above < dot(level.box.max, level.up) ? above : Infinity;
         this.store.set({
             ...framing(box, level.size / (level.faces.length > 100 ? 6 : 1)),
             view: state.view === 'top' ? 'top' : 'orbit',
             pitch: Math.min(state.pitch, -35),
-            cut: level.header.isPlan || cut > dot(level.box.max, level.up) ? Infinity : cut,
+            cut: level.header.isPlan ? this.store.defaults.cut : cut,
         });
     }
 
@@ -132,15 +133,10 @@ export class Model {
         this.standAt(vecAt(eye), unit(subtract(vecAt(eye, 3), vecAt(eye))));
     }
 
-    showAll() {
+    /** @param {string} view */
+    showAll(view = this.state.view) {
         const { at, yaw, pitch, distance, cut } = this.store.defaults;
-        this.store.set({
-            view: this.state.view === 'top' ? 'top' : 'orbit',
-            at,
-            yaw,
-            pitch,
-            distance,
-            cut,
-        });
+        const pose = { view: 'orbit', at, yaw, pitch, distance, cut };
+        this.store.set(view === 'top' ? { ...pose, view, ...overviewFromAbove(this.level) } : pose);
     }
 }

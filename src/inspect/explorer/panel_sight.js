@@ -11,8 +11,7 @@ import { Player } from '#player';
 
 /** @type {(model: Model, sight: Sight) => string} */
 function caveatOf({ level }, { location }) {
-    if (!level.hasPvs())
-        return 'This level has no PVS, so only the frustum culls. bsp-vis adds one.';
+    if (!level.hasPvs()) return 'This level has no PVS, so only the frustum culls.';
     return isOpen(location.contents) && location.cluster >= 0
         ? ''
         : 'The eye is in a wall or outside the level, where the PVS culls nothing.';

@@ -33,6 +33,7 @@
  * @typedef {object} Header
  * @property {string} name The level's file.
  * @property {string} source The file that it was compiled from, which an empty `file` stands for.
+ * @property {string} format Such as "bspz", "BSP2" or "doom".
  * @property {'solid' | 'sector'} tree
  * @property {number} up An axis.
  * @property {boolean} isPlan Whether it has only walls.
@@ -41,7 +42,7 @@
  * @property {number} clusters
  * @property {string[]} contents
  * @property {string[]} materials
- * @property {string[]} brushNames
+ * @property {string[]} [brushNames]
  * @property {{name: string, file: string}[]} objects
  * @property {{root: number, entity: number | null, min: Vec, max: Vec}[]} models
  * @property {Entity[]} entities

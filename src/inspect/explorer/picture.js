@@ -221,7 +221,35 @@ function buildEmphasis({ level, splits, step, stepOf, state }) {
 }
 
 /**
- * The outline of the height cut, the numbers of a small plan's leaves, entities, leak and faults.
+ * Where the height cut, or the top of a plan, meets the walls. From above that is all that shows
+ * of them, so the lines take the colours that the emphasis gives their faces.
+ * @type {(model: Model, emphasis: Emphasis) => Mark[]}
+ */
+function contourMarks({ level, state }, emphasis) {
+    const { header, faces } = level;
+    const { ink, faded } = theme();
+    const height = Math.min(state.cut, header.isPlan ? dot(level.box.max, level.up) : Infinity);
+    /** @type {Map<string, Mark>} */
+    const marks = new Map();
+    for (const face of height < Infinity && state.view !== 'fly' ? faces : []) {
+        const line = contourOf(face.points, header.up, height);
+        const special = line.length > 0 ? emphasis.colourOf(face) : 'hidden';
+        if (special === 'hidden') continue;
+        const isPlain = !special || state.view !== 'top' || String(special) === String(faded);
+        const colour = isPlain ? mix(ink, faded, 0.25) : mix(special, ink, 0.15);
+        const mark = marks.get(String(colour)) ?? {
+            colour,
+            lines: [],
+            width: (faces.length < 500 ? 2 : 1) + (isPlain ? 0 : 2),
+        };
+        marks.set(String(colour), mark);
+        mark.lines?.push(line);
+    }
+    return [...marks.values()];
+}
+
+/**
+ * The numbers of a small plan's leaves, entities, leak and faults.
  * @type {(model: Model) => Mark[]}
  */
 function standingMarks(model) {
@@ -230,16 +258,6 @@ function standingMarks(model) {
     const { ink } = theme();
     /** @type {Mark[]} */
     const marks = [];
-
-    const height = Math.min(state.cut, header.isPlan ? dot(level.box.max, level.up) : Infinity);
-    if (height < Infinity && state.view !== 'fly')
-        marks.push({
-            colour: ink,
-            lines: faces
-                .map((face) => contourOf(face.points, header.up, height))
-                .filter((line) => line.length > 0),
-            width: faces.length < 500 ? 2 : 1,
-        });
 
     const floors = faces.filter((face) => face.number < 0);
     const isBuilt = (/** @type {Face} */ { holder }) =>
@@ -318,7 +336,7 @@ export function pictureOf(model) {
         layers: shown.flatMap(({ polygons, colour, opacity = 1, bothSides = false }) =>
             polygons && colour ? [{ polygons: polygons(), colour, opacity, bothSides }] : [],
         ),
-        marks: [...standingMarks(model), ...emphasis.marks],
+        marks: [...contourMarks(model, emphasis), ...standingMarks(model), ...emphasis.marks],
         legend: [
             ...(emphasis.coloursAll ? [] : [colouring.legend]),
             ...emphasis.legend,

@@ -92,13 +92,13 @@ const frustumPlanes = ({ eye, forward, right, up, spread }) => [
  */
 function backToFront(level, eye) {
     const { tree, rounding } = level.header;
-    /** @type {Face[]} */
-    const order = [];
+    /** @type {Set<Face>} Quake 3 lists a face in each leaf that it touches; the first counts. */
+    const order = new Set();
     /** @type {(Part | Face[])[]} */
     const pending = [level.roots[0]];
     for (let next; (next = pending.pop());) {
         if (Array.isArray(next)) {
-            for (const face of next) order.push(face);
+            for (const face of next) order.add(face);
         } else if (next.plane) {
             const near = heightOver(next.plane, eye) < -rounding ? 1 : 0;
             pending.push(next.children[near], next.faces, next.children[1 - near]);
@@ -106,7 +106,7 @@ function backToFront(level, eye) {
             pending.push(next.faces);
         }
     }
-    return order;
+    return [...order];
 }
 
 /** @type {(level: Level, eye: Vec, target: Vec, degrees: number) => Sight} */
@@ -114,23 +114,21 @@ export function look(level, eye, target, degrees) {
     const frustum = frustumOf(level, eye, target, degrees);
     const planes = frustumPlanes(frustum);
     const location = locate(level, eye);
-    const sees = level.seenFrom(isOpen(location.contents) ? location.cluster : -1);
+    const row = level.seenFrom(isOpen(location.contents) ? location.cluster : -1);
 
     /** @type {(face: Face) => Fate} */
     const fateOf = (face) => {
         if (heightOver(face.plane, eye) <= level.header.rounding) return 'back';
         if (planes.some((plane) => face.points.every((point) => heightOver(plane, point) < 0)))
             return 'frustum';
-        return face.leaves.length === 0 || face.leaves.some((leaf) => sees(leaf.cluster))
-            ? 'drawn'
-            : 'pvs';
+        return !row || face.leaves.some((leaf) => row(leaf.cluster)) ? 'drawn' : 'pvs';
     };
     const all = backToFront(level, eye);
     const fates = new Map(all.map((face) => [face, fateOf(face)]));
     return {
         frustum,
         location,
-        sees,
+        sees: row ?? (() => true),
         fates,
         order: all.filter((face) => fates.get(face) === 'drawn'),
     };

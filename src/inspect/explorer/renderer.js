@@ -20,7 +20,7 @@ const ROW = 2048;
 const VERTEX_SHADER = `#version 300 es
 layout(location = 0) in vec4 position; // w is the face.
 layout(location = 1) in vec3 normal;
-layout(location = 2) in vec4 mapping; // In the texture, then in the lightmap atlas.
+layout(location = 2) in vec4 mapping; // In repeats of the texture, then in luxels of the atlas.
 uniform mat4 matrix;
 uniform vec4 eye; // w is 0 if it is infinitely far.
 uniform vec3 up;
@@ -55,8 +55,7 @@ in vec4 place;
 out vec4 pixel;
 
 void main() {
-    vec4 texel = texture(image, place.xy / vec2(textureSize(image, 0)));
-    vec3 light = 2.0 * texture(lightmaps, place.zw / vec2(textureSize(lightmaps, 0))).rgb;
+    vec4 texel = useTexture ? texture(image, place.xy) : vec4(0.6, 0.6, 0.6, 1);
     if (height > heights.x) discard;
     if (tint.a > 0.0) {
         pixel = vec4(colour.rgb * (isEdge ? 1.0 : shade), isEdge ? 0.7 : colour.a);
@@ -65,9 +64,11 @@ void main() {
     } else if (colour.a < 0.75) {
         pixel = vec4(colour.rgb * shade * (1.0 + 0.1 * height / heights.y), 1);
     } else {
-        if (useTexture && texel.a < 0.5) discard;
-        vec3 lit = (useTexture ? texel.rgb : vec3(0.6)) * (useLight ? light : vec3(1.25 * shade));
-        pixel = vec4(pow(lit, vec3(0.75)), 1);
+        if (texel.a < 0.5) discard;
+        vec2 luxel = place.zw / vec2(textureSize(lightmaps, 0));
+        vec3 light = useLight ? 2.0 * textureLod(lightmaps, luxel, 0.0).rgb : vec3(1.25 * shade);
+        // Brighter than an engine, so that unlit corners can be made out.
+        pixel = vec4(pow(texel.rgb * (0.06 + light), vec3(0.62)), 1);
     }
 }`;
 

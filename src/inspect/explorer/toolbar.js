@@ -88,11 +88,13 @@ export function attachToolbar(view) {
     const { level, store } = model;
     const { header } = level;
     const faces = level.faces.filter((face) => face.number >= 0 && face.holder.model === 0);
-    document.title = `${header.name} · tree explorer`;
-    fill(byId('name', HTMLElement), header.name);
+    const name = header.format === 'bspz' ? header.name : header.source;
+    document.title = `${name} · tree explorer`;
+    fill(byId('name', HTMLElement), name);
+    const kind = header.format === 'bspz' ? `${header.tree} tree` : header.format;
     fill(
         byId('summary', HTMLElement),
-        `${header.tree} tree · ${counted(model.splits.length, 'node')} · ${counted(faces.length, 'face')}`,
+        [kind, counted(model.splits.length, 'node'), counted(faces.length, 'face')].join(' · '),
     );
 
     for (const choice of byId('views', HTMLElement).querySelectorAll('button')) {

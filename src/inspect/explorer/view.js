@@ -53,7 +53,7 @@ export class View {
             () => this.recolour(),
         );
         store.watch(['at', 'yaw', 'pitch', 'distance'], () => this.requestFrame());
-        new ResizeObserver(() => this.requestFrame()).observe(this.area);
+        new ResizeObserver(() => this.fitCanvases() && this.requestFrame()).observe(this.area);
         matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () =>
             this.recolour(),
         );
@@ -100,15 +100,20 @@ export class View {
         });
     }
 
+    /** @returns {boolean} Whether their size changed, which clears them. */
+    fitCanvases() {
+        const width = Math.round(this.area.clientWidth * devicePixelRatio);
+        const height = Math.round(this.area.clientHeight * devicePixelRatio);
+        if (this.scene.width === width && this.scene.height === height) return false;
+        for (const canvas of [this.scene, this.overlay]) Object.assign(canvas, { width, height });
+        return true;
+    }
+
     draw() {
         const { camera, picture, renderer } = this;
         const context = this.overlay.getContext('2d');
         if (!renderer || !context) return;
-        const width = Math.round(camera.size.width * devicePixelRatio);
-        const height = Math.round(camera.size.height * devicePixelRatio);
-        for (const canvas of [this.scene, this.overlay])
-            if (canvas.width !== width || canvas.height !== height)
-                Object.assign(canvas, { width, height });
+        this.fitCanvases();
         renderer.draw(picture, camera, this.model.state.cut);
         context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
         drawMarks(context, camera, picture.marks, theme());

@@ -168,3 +168,13 @@ END
     run -2 bsp-dump sample.bspz -o sample.bspz
     run -3 bash -c 'bsp-dump sample.bspz >/dev/full'
 }
+
+# scripts/check-explorer opens the pages in a browser.
+@test "every kind of file gives an explorer page, and the same one each time" {
+    bsp-build -q --vis "$TESTDATA/sample.map" -o sample.bspz
+    for file in sample.bspz "$TESTDATA"/bsp/{bsp29,halflife,hexen2,quake2}.bsp; do
+        bsp-dump "$file" -o page.html
+        bsp-dump --format=html "$file" | cmp - page.html
+        grep -q '^<script id="payload" [^>]*>eJ' page.html
+    done
+}

@@ -230,6 +230,35 @@ test('points and views agree with bsp-query, in both kinds of tree', async () =>
         );
 });
 
+test('a .bsp agrees with bsp-query, and shows its hulls, textures and lightmaps', async () => {
+    run(
+        'bsp-dump testdata/bsp/bsp29.bsp -o lit.html; bsp-export -q keep.bspz -o keep.bsp; bsp-dump keep.bsp -o bsp.html',
+    );
+    await explore('bsp.html', '', async (explorer) => {
+        await agreesWithQuery(explorer, 'keep.bsp', KEEP_BOX);
+        await drawsDifferently(explorer, [
+            'colour=textures',
+            'colour=textures&layers=hull1',
+            'colour=material',
+        ]);
+    });
+    await explore('lit.html', '', (explorer) =>
+        drawsDifferently(explorer, ['', 'colour=light', 'colour=textures', 'colour=sector']),
+    );
+});
+
+test("a WAD's level agrees with bsp-query", async () => {
+    const level = '--level=MAP01 /usr/share/games/doom/freedoom2.wad';
+    run(`bsp-dump ${level} -o doom.html`);
+    await explore('doom.html', '', async (explorer) => {
+        assert.match(await explorer.text('h1'), /MAP01/);
+        await agreesWithQuery(explorer, level, [
+            [-200, -1700, -100],
+            [2100, 1600, 100],
+        ]);
+    });
+});
+
 test('the frozen eye counts as bsp-render does, and its order plays', () =>
     explore('keep.html', 'tab=sight', async (explorer, page) => {
         await explorer.click('#freeze');

@@ -4,6 +4,7 @@
 
 #include "inspect/dump.h"
 #include "inspect/statistics.h"
+#include "pipeline/explorer.h"
 #include "render/render.h"
 #include "render/viewpoint.h"
 #include "tools/query/commands.h"
@@ -22,6 +23,8 @@ static void describe(bsp_arena *arena, const bsp_inspected *file)
     bsp_bytes text;
     bsp_error err;
     bsp_dump(arena, file, &options, &text, &err);
+    if (file->kind != BSP_INSPECTED_BSPZ && file->bytes.size % 4 == 0) /* It takes the longest. */
+        bsp_explore(arena, &(bsp_explorer_request){"", file, NULL, 1});
 }
 
 static void ask(bsp_arena *arena, const bsp_inspected *file)

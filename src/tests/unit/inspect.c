@@ -12,6 +12,7 @@
 #include "formats/source.h"
 #include "inspect/costs.h"
 #include "inspect/dump.h"
+#include "inspect/explorer/level_tables.h"
 
 enum { TRIALS = 48, CHANGES = 32 };
 
@@ -70,6 +71,11 @@ static void inspect(bsp_arena *arena, const bsp_level *level, const bsp_dump_opt
     bsp_bytes text;
     bsp_error err;
     const bsp_inspected file = bsp_inspect_level(level);
+    if (options->format == BSP_DUMP_TEXT) {
+        bsp_payload payload = bsp_payload_start(arena);
+        bsp_payload_add_level(&payload, &file);
+        assert_true(json_is_array(json_object_get(payload.header, "models")));
+    }
     const bsp_status status = bsp_dump(arena, &file, options, &text, &err);
     if (options->format == BSP_DUMP_SVG && status == BSP_BAD_CALL)
         return;

@@ -1,4 +1,4 @@
-#include "inspect/explorer/quake_tables.h"
+#include "inspect/explorer/hull_tables.h"
 
 #include "formats/bsp/tree.h"
 #include "inspect/describe.h"

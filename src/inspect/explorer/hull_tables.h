@@ -1,6 +1,6 @@
-/* What only a .bsp holds, in the explorer's tables: clip hulls, textures and lightmaps. */
-#ifndef BSP_EXPLORER_QUAKE_TABLES_H
-#define BSP_EXPLORER_QUAKE_TABLES_H
+/* The clip hulls of a .bsp, in the tables that shapes.js reads. */
+#ifndef BSP_EXPLORER_HULL_TABLES_H
+#define BSP_EXPLORER_HULL_TABLES_H
 
 #include "common/game/game.h"
 #include "formats/bsp/decoded.h"
