@@ -239,6 +239,10 @@ static bsp_file_kind text_kind(bsp_bytes whole)
     bsp_bytes text = without_comments(whole);
     if (starts_with(text, "{"))
         return braced_kind(text);
+    /* A .content.json is a list of lists, and the first is that of the solid leaf. */
+    if (starts_with(text, "[") && starts_with(without_leading_space(after(text, 1)), "[") &&
+        contains(text, "\"SOLID\""))
+        return BSP_FILE_LIGHT_FLAGS;
     if (text.size > 0 && is_depfile(text)) /* It starts with a name, which may be anything. */
         return BSP_FILE_DEPFILE;
     for (size_t i = 0; i < BSP_COUNT_OF(starts); i++)

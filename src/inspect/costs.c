@@ -1,15 +1,16 @@
 #include "inspect/costs.h"
 
 #include "common/base/sort.h"
+#include "inspect/descent.h"
 #include "inspect/describe.h"
-#include "inspect/subtree.h"
 
 /* The level is at most this many areas across: on a Quake map, an area is about half a room. */
 enum { AREAS_ACROSS = 16 };
 
 typedef BSP_ARRAY(const bsp_face *) face_list;
 
-/* One face for each node that has any. Going by the leaves serves both kinds of tree. */
+/* One face for each node that has any. Faces are found through the leaves, which list them in both
+ * kinds of tree. */
 static face_list charge_nodes(bsp_arena *arena, const bsp_level *level)
 {
     const bsp_range *const below = bsp_leaves_below(arena, level);

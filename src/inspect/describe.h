@@ -1,4 +1,4 @@
-/* What bsp-stat and bsp-dump say alike about the parts of a level. */
+/* Measures, colours and JSON values that bsp-stat and bsp-dump both use. */
 #ifndef BSP_INSPECT_DESCRIBE_H
 #define BSP_INSPECT_DESCRIBE_H
 

@@ -2,8 +2,8 @@
 #ifndef BSP_INSPECT_DUMP_H
 #define BSP_INSPECT_DUMP_H
 
+#include "inspect/descent.h"
 #include "inspect/open.h"
-#include "inspect/subtree.h"
 
 typedef enum bsp_dump_format {
     BSP_DUMP_TEXT,

@@ -11,7 +11,7 @@ typedef struct writer {
     const bsp_level *level;
     bsp_arena *scratch;
     const uint32_t *face_numbers; /* Among the drawn faces of its model, or BSP_NONE. */
-    const bsp_object_share *shares;
+    const bsp_object_counts *object_counts;
 } writer;
 
 /* Returns a new reference, or NULL when out of memory. */
@@ -153,7 +153,7 @@ static json_t *entity_record(const writer *json, uint32_t index)
 
 static json_t *object_record(const writer *json, uint32_t index)
 {
-    return bsp_object_json(json->scratch, &json->level->scene, json->shares, index);
+    return bsp_object_json(json->scratch, &json->level->scene, json->object_counts, index);
 }
 
 static json_t *leak_record(const writer *json, uint32_t index)
@@ -245,7 +245,7 @@ void bsp_dump_json(bsp_dumper *dumper)
     const bsp_level *const level = dumper->level;
     const writer json = {dumper, level, dumper->scratch,
                          bsp_shown_faces(dumper->arena, dumper->file),
-                         bsp_object_shares(dumper->arena, level)};
+                         bsp_count_objects(dumper->arena, level)};
     BSP_DUMP_PRINT(dumper, "{\"meta\": %s,\n\"tree\": \"%s\", \"up\": \"%c\"",
                    bsp_json_text(json.scratch, bsp_level_meta(json.scratch, level)),
                    bsp_tree_kind_names[level->tree], bsp_axis_letter(level->scene.up));

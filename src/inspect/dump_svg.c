@@ -1,5 +1,5 @@
-/* The plan as a picture. The solid is the background, with a shadow of the level at other heights.
- * Where the cut is open, the floors show through cells that are like tinted glass. */
+/* The floor plan as SVG. Solid is the background, on which floors at other heights show dimly.
+ * Where the cut is open, translucent cells lie over the floors below. */
 #include "common/base/text.h"
 #include "common/level/meta.h"
 #include "inspect/describe.h"
@@ -107,7 +107,7 @@ static void draw_shadow(const painter *page)
     const bsp_level *const level = page->level;
     BSP_DUMP_PRINT(page->dumper, "<g id=\"shadow\" fill=\"" SHADOW "\" stroke=\"" SHADOW "\">\n");
     for (uint32_t i = 0; i < level->models.items[0].faces.count; i++)
-        if (bsp_face_upness(level, &level->faces.items[i]) > 0)
+        if (bsp_face_normal_up(level, &level->faces.items[i]) > 0)
             draw_face(page, &level->faces.items[i], "");
     BSP_DUMP_PRINT(page->dumper, "</g>\n");
 }
@@ -118,7 +118,7 @@ static const char *paint_of(const painter *page, const bsp_face *face)
     enum { BRIGHTEST = 255, DARKEST = 70, HALF_DARK_PIXELS = 110 };
     const bsp_level *const level = page->level;
     bsp_arena *const scratch = page->dumper->scratch;
-    if (bsp_face_upness(level, face) == 0)
+    if (bsp_face_normal_up(level, face) == 0)
         return " class=\"rim\"";
     const double drop = page->plan->height - bsp_face_centre(level, face).v[level->scene.up];
     const double light = HALF_DARK_PIXELS / (HALF_DARK_PIXELS + fabs(drop) * page->scale);
@@ -340,7 +340,7 @@ static void draw_map(const painter *page)
     draw_cells(page);
     draw_splitters(page);
     draw_lines(page, "portal", &page->plan->portals);
-    draw_lines(page, "divider", &page->plan->dividers);
+    draw_lines(page, "divider", &page->plan->two_sided_lines);
     draw_lines(page, "wall", &page->plan->walls);
     draw_lines(page, "model", &page->plan->model_walls);
     if (bsp_scene_is_plan(&page->level->scene))

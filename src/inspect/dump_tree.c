@@ -5,7 +5,8 @@
 #include "inspect/dumper.h"
 #include "inspect/objects.h"
 
-/* Deeper lines give their depth as a number. Indenting on would make a chain's dump quadratic. */
+/* Deeper lines give their depth as a number. Indenting them all would make the dump of a chain
+ * quadratic in size. */
 enum { DEEPEST_INDENT = 40 };
 
 typedef struct labeller {
@@ -126,7 +127,7 @@ static const char *model_title(const labeller *labels, uint32_t model)
 }
 
 /* Names the mobile objects that have faces on a node. */
-static void write_mobile_objects(bsp_dumper *dumper, const bsp_object_share *shares,
+static void write_mobile_objects(bsp_dumper *dumper, const bsp_object_counts *object_counts,
                                  const bsp_node *node)
 {
     const bsp_level *const level = dumper->level;
@@ -138,7 +139,7 @@ static void write_mobile_objects(bsp_dumper *dumper, const bsp_object_share *sha
         if (!bsp_face_is_drawn(face))
             continue;
         const uint32_t object = level->scene.surfaces.items[face->surface].object;
-        if (shares[object].mobility > 0)
+        if (object_counts[object].mobility > 0)
             BSP_INTERN(dumper->scratch, named, &index, &object);
     }
     for (uint32_t i = 0; i < named.count; i++)
@@ -150,7 +151,7 @@ static void write_mobile_objects(bsp_dumper *dumper, const bsp_object_share *sha
 void bsp_dump_text(bsp_dumper *dumper)
 {
     const labeller labels = labeller_of(dumper, ", ");
-    const bsp_object_share *const shares = bsp_object_shares(dumper->arena, dumper->level);
+    const bsp_object_counts *const object_counts = bsp_count_objects(dumper->arena, dumper->level);
     for (uint32_t model = 0; model < dumper->level->models.count; model++) {
         bsp_descent descent = bsp_dumper_descent(dumper, &dumper->level->models.items[model]);
         for (bsp_visit visit; bsp_descent_next(&descent, &visit);) {
@@ -163,13 +164,15 @@ void bsp_dump_text(bsp_dumper *dumper)
                 BSP_DUMP_PRINT(dumper, "[%u] ", visit.depth);
             write_label(&labels, visit);
             if (!bsp_is_leaf(visit.child))
-                write_mobile_objects(dumper, shares, &dumper->level->nodes.items[visit.child]);
+                write_mobile_objects(dumper, object_counts,
+                                     &dumper->level->nodes.items[visit.child]);
             BSP_DUMP_PRINT(dumper, "\n");
         }
     }
     if (dumper->options->node == BSP_NONE && dumper->options->model == BSP_NONE &&
         dumper->options->depth == BSP_ANY_DEPTH)
-        bsp_objects_text(dumper->arena, &dumper->level->scene, shares, UINT32_MAX, &dumper->out);
+        bsp_objects_text(dumper->arena, &dumper->level->scene, object_counts, UINT32_MAX,
+                         &dumper->out);
 }
 
 /* Graphviz reads entities as well as backslashes inside quotes. */

@@ -2,26 +2,27 @@
 
 #include "common/base/text.h"
 #include "common/scene/mobility.h"
+#include "inspect/descent.h"
 #include "inspect/describe.h"
-#include "inspect/subtree.h"
 
 static void count_face(const bsp_level *level, const bsp_face *face, uint32_t depth,
-                       bsp_object_share *shares)
+                       bsp_object_counts *object_counts)
 {
     for (uint32_t i = face->fragments.first; i < bsp_range_end(face->fragments); i++) {
         const uint32_t surface = level->fragments.items[i].surface;
         if (surface == BSP_NONE)
             continue;
-        bsp_object_share *const share = &shares[level->scene.surfaces.items[surface].object];
-        share->fragments++;
-        share->depth = BSP_MIN(share->depth, depth);
+        bsp_object_counts *const counts =
+            &object_counts[level->scene.surfaces.items[surface].object];
+        counts->fragments++;
+        counts->depth = BSP_MIN(counts->depth, depth);
     }
 }
 
 /* A sector's face counts as lying at its leaf, unless a node above has its plane. `path` is room
  * for those planes. */
 static void count_tree(bsp_arena *arena, const bsp_level *level, bsp_child root,
-                       bsp_plane_ref *path, bsp_object_share *shares)
+                       bsp_plane_ref *path, bsp_object_counts *object_counts)
 {
     bsp_descent descent = bsp_descent_start(arena, level, root, BSP_ANY_DEPTH);
     for (bsp_visit visit; bsp_descent_next(&descent, &visit);) {
@@ -29,7 +30,8 @@ static void count_tree(bsp_arena *arena, const bsp_level *level, bsp_child root,
             const bsp_node *const node = &level->nodes.items[visit.child];
             path[visit.depth] = node->plane;
             for (uint32_t i = 0; i < node->face_counts[0] + node->face_counts[1]; i++)
-                count_face(level, &level->faces.items[node->first_face + i], visit.depth, shares);
+                count_face(level, &level->faces.items[node->first_face + i], visit.depth,
+                           object_counts);
         } else if (level->tree == BSP_TREE_SECTOR) {
             const bsp_range held = level->leaves.items[bsp_leaf_index(visit.child)].faces;
             for (uint32_t i = held.first; i < bsp_range_end(held); i++) {
@@ -37,25 +39,26 @@ static void count_tree(bsp_arena *arena, const bsp_level *level, bsp_child root,
                 uint32_t depth = 0;
                 while (depth < visit.depth && !bsp_plane_same(path[depth], face->plane))
                     depth++;
-                count_face(level, face, depth, shares);
+                count_face(level, face, depth, object_counts);
             }
         }
     }
 }
 
-const bsp_object_share *bsp_object_shares(bsp_arena *arena, const bsp_level *level)
+const bsp_object_counts *bsp_count_objects(bsp_arena *arena, const bsp_level *level)
 {
     const bsp_scene *const scene = &level->scene;
     const uint32_t *const mobilities = bsp_scene_mobilities(arena, scene);
-    bsp_object_share *const shares = BSP_NEW(arena, bsp_object_share, scene->objects.count);
+    bsp_object_counts *const object_counts =
+        BSP_NEW(arena, bsp_object_counts, scene->objects.count);
     for (uint32_t i = 0; i < scene->objects.count; i++)
-        shares[i] = (bsp_object_share){.mobility = mobilities[i], .depth = BSP_NONE};
+        object_counts[i] = (bsp_object_counts){.mobility = mobilities[i], .depth = BSP_NONE};
     for (uint32_t i = 0; i < scene->surfaces.count; i++)
-        shares[scene->surfaces.items[i].object].surfaces++;
+        object_counts[scene->surfaces.items[i].object].surfaces++;
     bsp_plane_ref *const path = BSP_NEW(arena, bsp_plane_ref, level->nodes.count);
     for (uint32_t i = 0; i < level->models.count; i++)
-        count_tree(arena, level, level->models.items[i].root, path, shares);
-    return shares;
+        count_tree(arena, level, level->models.items[i].root, path, object_counts);
+    return object_counts;
 }
 
 static json_t *row_of(const double terms[4])
@@ -64,18 +67,18 @@ static json_t *row_of(const double terms[4])
     return json_pack("[ffff]", terms[0] + 0, terms[1] + 0, terms[2] + 0, terms[3] + 0);
 }
 
-json_t *bsp_object_json(bsp_arena *arena, const bsp_scene *scene, const bsp_object_share *shares,
-                        uint32_t object)
+json_t *bsp_object_json(bsp_arena *arena, const bsp_scene *scene,
+                        const bsp_object_counts *object_counts, uint32_t object)
 {
     const bsp_object *const own = &scene->objects.items[object];
-    const bsp_object_share *const share = &shares[object];
+    const bsp_object_counts *const counts = &object_counts[object];
     const char *const name = bsp_text_utf8(arena, bsp_scene_string(scene, own->name));
     return json_pack("{ss so so sI sI sI sI sI so s[ooo]}", "name", name, "parent",
                      bsp_json_index(own->parent), "entity", bsp_json_index(own->entity), "model",
                      (json_int_t)own->model, "mobility", (json_int_t)own->mobility,
-                     "effective_mobility", (json_int_t)share->mobility, "surfaces",
-                     (json_int_t)share->surfaces, "fragments", (json_int_t)share->fragments,
-                     "depth", bsp_json_index(share->depth), "transform", row_of(own->transform[0]),
+                     "effective_mobility", (json_int_t)counts->mobility, "surfaces",
+                     (json_int_t)counts->surfaces, "fragments", (json_int_t)counts->fragments,
+                     "depth", bsp_json_index(counts->depth), "transform", row_of(own->transform[0]),
                      row_of(own->transform[1]), row_of(own->transform[2]));
 }
 
@@ -85,36 +88,37 @@ const char *bsp_object_label(bsp_arena *arena, const bsp_scene *scene, uint32_t 
     return *name ? bsp_text_printable(arena, name) : bsp_alloc_printf(arena, "#%u", object);
 }
 
-static void write_row(bsp_arena *arena, const bsp_scene *scene, const bsp_object_share *share,
+static void write_row(bsp_arena *arena, const bsp_scene *scene, const bsp_object_counts *counts,
                       uint32_t object, bsp_buffer *out)
 {
     const bsp_object *const own = &scene->objects.items[object];
-    bsp_buffer_printf(arena, out, "  %6s %8u %9u %8u %9u %5s  %s",
-                      bsp_alloc_printf(arena, "#%u", object), own->mobility, share->mobility,
-                      share->surfaces, share->fragments,
-                      share->depth == BSP_NONE ? "-" : bsp_alloc_printf(arena, "%u", share->depth),
-                      bsp_object_label(arena, scene, object));
+    bsp_buffer_printf(
+        arena, out, "  %6s %8u %9u %8u %9u %5s  %s", bsp_alloc_printf(arena, "#%u", object),
+        own->mobility, counts->mobility, counts->surfaces, counts->fragments,
+        counts->depth == BSP_NONE ? "-" : bsp_alloc_printf(arena, "%u", counts->depth),
+        bsp_object_label(arena, scene, object));
     if (own->parent != BSP_NONE)
         bsp_buffer_printf(arena, out, ", in %s", bsp_object_label(arena, scene, own->parent));
     bsp_buffer_printf(arena, out, "\n");
 }
 
-void bsp_objects_text(bsp_arena *arena, const bsp_scene *scene, const bsp_object_share *shares,
-                      uint32_t most, bsp_buffer *out)
+void bsp_objects_text(bsp_arena *arena, const bsp_scene *scene,
+                      const bsp_object_counts *object_counts, uint32_t most, bsp_buffer *out)
 {
     bsp_indices listed = {0};
     for (uint32_t i = 0; i < scene->objects.count; i++)
-        if (shares[i].mobility > 0)
+        if (object_counts[i].mobility > 0)
             BSP_PUSH(arena, listed, i);
     for (uint32_t i = 0; i < scene->objects.count; i++)
-        if (shares[i].mobility == 0 && *bsp_scene_string(scene, scene->objects.items[i].name))
+        if (object_counts[i].mobility == 0 &&
+            *bsp_scene_string(scene, scene->objects.items[i].name))
             BSP_PUSH(arena, listed, i);
 
     if (listed.count == 0 || bsp_scene_is_plan(scene))
         return;
     bsp_buffer_printf(arena, out, "\n  object mobility effective surfaces fragments depth  name\n");
     for (uint32_t i = 0; i < BSP_MIN(listed.count, most); i++)
-        write_row(arena, scene, &shares[listed.items[i]], listed.items[i], out);
+        write_row(arena, scene, &object_counts[listed.items[i]], listed.items[i], out);
     if (listed.count > most)
         bsp_buffer_printf(arena, out, "  and %u more; see --json\n", listed.count - most);
 }

@@ -23,16 +23,16 @@ typedef BSP_ARRAY(bsp_vec3) outline;
 
 static void list_faces_below(const cutter *cut)
 {
-    /* The sort is stable, so rims are listed last to lie over the floors of the same height. */
+    /* The sort is stable, so uprights are listed last to lie over the floors of the same height. */
     BSP_ARRAY(bsp_keyed) order = {0};
-    for (int rims = 0; rims < 2; rims++) {
+    for (int uprights = 0; uprights < 2; uprights++) {
         for (uint32_t i = 0; i < cut->world->faces.count; i++) {
             const bsp_face *const face = &cut->level->faces.items[i];
-            const double upness = bsp_face_upness(cut->level, face);
-            if (!bsp_face_is_drawn(face) || !(rims ? upness == 0 : upness > 0))
+            const double normal_up = bsp_face_normal_up(cut->level, face);
+            if (!bsp_face_is_drawn(face) || !(uprights ? normal_up == 0 : normal_up > 0))
                 continue;
             const bsp_vec3 point =
-                rims ? bsp_face_box(cut->level, face).max : bsp_face_centre(cut->level, face);
+                uprights ? bsp_face_box(cut->level, face).max : bsp_face_centre(cut->level, face);
             if (point.v[cut->up] < cut->height)
                 BSP_PUSH(cut->arena, order, (bsp_keyed){bsp_sort_key((float)point.v[cut->up]), i});
         }
@@ -123,14 +123,14 @@ static void cut_faces(const cutter *cut, uint32_t model_count)
     }
 }
 
-static void cut_dividers(const cutter *cut)
+static void cut_two_sided_lines(const cutter *cut)
 {
     const bsp_scene *const scene = &cut->level->scene;
     for (uint32_t i = 0; bsp_scene_is_plan(scene) && i < scene->surfaces.count; i++) {
         const bsp_range points = scene->surfaces.items[i].points;
         if (scene->surfaces.items[i].flags & BSP_SURFACE_HELPER)
             cut_outline(cut, &(outline){scene->points.items + points.first, points.count, 0},
-                        &cut->plan->dividers);
+                        &cut->plan->two_sided_lines);
     }
 }
 
@@ -299,7 +299,7 @@ bsp_status bsp_plan_cut(bsp_arena *arena, const bsp_level *level, const bsp_dump
                           bsp_scene_to_units(&level->scene, steps.max)};
     cut_tree(&cut, root, section, options->depth);
     cut_faces(&cut, options->model == 0 ? 1 : level->models.count);
-    cut_dividers(&cut);
+    cut_two_sided_lines(&cut);
     cut_portals(&cut);
     list_faces_below(&cut);
     return BSP_OK;

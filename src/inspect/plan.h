@@ -26,19 +26,19 @@ typedef struct bsp_plan_cell {
 
 typedef struct bsp_plan {
     double height;
-    bsp_box box; /* Around what there is to see. */
+    bsp_box box; /* Around all that is drawn. */
     BSP_ARRAY(bsp_vec3) points;
     BSP_ARRAY(bsp_plan_cell) cells;
     BSP_ARRAY(bsp_plan_splitter) splitters;
     bsp_indices below; /* The world's drawn faces that may show below the cut, lowest first. */
     bsp_plan_lines walls;
-    bsp_plan_lines model_walls; /* Of doors and the like. */
-    bsp_plan_lines dividers;    /* Only in a level that is a plan: its two-sided lines. */
+    bsp_plan_lines model_walls;     /* Of doors and the like. */
+    bsp_plan_lines two_sided_lines; /* Only in a level that is a plan. */
     bsp_plan_lines portals;
 } bsp_plan;
 
-/* Positive if the face looks up, and zero if it stands upright. */
-static inline double bsp_face_upness(const bsp_level *level, const bsp_face *face)
+/* The upward part of its normal: positive for a floor, and zero for a wall. */
+static inline double bsp_face_normal_up(const bsp_level *level, const bsp_face *face)
 {
     return bsp_plane_normal(bsp_level_planes(level), face->plane).v[level->scene.up];
 }

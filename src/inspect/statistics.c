@@ -2,8 +2,8 @@
 
 #include "common/base/text.h"
 #include "common/level/pvs.h"
+#include "inspect/descent.h"
 #include "inspect/describe.h"
-#include "inspect/subtree.h"
 
 /* The sum of the leaves' depths in a tree whose levels are all full but the last. */
 static uint64_t least_depth_sum(uint64_t leaves)
@@ -43,7 +43,7 @@ static void count_in_bspz(bsp_arena *arena, bsp_statistics *statistics)
     statistics->portals = level->portals.count;
     statistics->brushes = level->scene.brushes.count;
     statistics->materials = level->scene.materials.count;
-    statistics->shares = bsp_object_shares(arena, level);
+    statistics->object_counts = bsp_count_objects(arena, level);
 }
 
 static void count_in_other(bsp_statistics *statistics)

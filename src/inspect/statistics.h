@@ -14,7 +14,7 @@ typedef struct bsp_statistics {
     bsp_inventory inventory;
     uint32_t brushes, materials;
     bsp_chunks chunks;
-    const bsp_object_share *shares;
+    const bsp_object_counts *object_counts;
 
     /* Of the world. */
     const bsp_model *world;

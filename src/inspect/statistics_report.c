@@ -5,8 +5,8 @@
 
 #include "common/base/text.h"
 #include "common/level/meta.h"
-#include "inspect/choices.h"
 #include "inspect/describe.h"
+#include "inspect/detail_counts.h"
 
 enum { MOST_OBJECTS_SHOWN = 20 };
 
@@ -65,7 +65,7 @@ static void add_lists(bsp_arena *arena, json_t *object, const bsp_statistics *st
     const bsp_scene *const scene = &statistics->file->level.scene;
     json_t *list = bsp_json_add_array(arena, object, "objects");
     for (uint32_t i = 0; is_bspz(statistics) && i < scene->objects.count; i++)
-        bsp_json_append(arena, list, bsp_object_json(arena, scene, statistics->shares, i));
+        bsp_json_append(arena, list, bsp_object_json(arena, scene, statistics->object_counts, i));
     list = bsp_json_add_array(arena, object, "costly_brushes");
     for (uint32_t i = 0; i < costs->sources.count; i++) {
         const bsp_source_cost *const cost = &costs->sources.items[i];
@@ -117,7 +117,8 @@ void bsp_statistics_json(bsp_arena *arena, const bsp_statistics *statistics, con
                                      : json_null());
     bsp_json_set(arena, object, "seen",
                  has_pvs(statistics) ? bsp_views_json(arena, &statistics->views) : json_null());
-    bsp_json_set(arena, object, "parts", bsp_choices_json(arena, &statistics->file->level.scene));
+    bsp_json_set(arena, object, "parts",
+                 bsp_detail_counts_json(arena, &statistics->file->level.scene));
     add_lists(arena, object, statistics);
     for (size_t i = 0; i < BSP_COUNT_OF(bspz_only) && !is_bspz(statistics); i++)
         bsp_json_set(arena, object, bspz_only[i], json_null());
@@ -156,7 +157,7 @@ static void write_counts(bsp_arena *arena, const bsp_statistics *statistics, bsp
                   out);
     bsp_buffer_printf(arena, out, "\n");
     if (is_bspz(statistics))
-        bsp_choices_text(arena, &level->scene, out);
+        bsp_detail_counts_text(arena, &level->scene, out);
     write_figures(arena, "world",
                   (const figure[]){{"nodes", statistics->world->nodes.count},
                                    {"leaves", statistics->world->leaves.count},
@@ -251,7 +252,7 @@ void bsp_statistics_text(bsp_arena *arena, const bsp_statistics *statistics, con
                       bsp_text_printable(arena, bsp_level_source_name(arena, level)),
                       is_sealed(statistics) ? "sealed" : not_sealed, statistics->size);
     write_counts(arena, statistics, out);
-    bsp_objects_text(arena, &level->scene, statistics->shares, MOST_OBJECTS_SHOWN, out);
+    bsp_objects_text(arena, &level->scene, statistics->object_counts, MOST_OBJECTS_SHOWN, out);
     write_costs(arena, statistics, out);
     write_chunks(arena, statistics, out);
 }

@@ -77,3 +77,14 @@ model_of() {
     [[ $output == *"no model with its brushes"* ]]
     cmp a.bsp before
 }
+
+@test "the .content.json of an earlier build is replaced, and removed when no fence is left" {
+    room | world_with_player >world
+    box 0 0 -128 32 32 0 '{grate' | entity func_detail_fence | cat world - >a.map
+    bsp-qbsp a
+    [ -e a.content.json ]
+    bsp-qbsp a
+    cp world a.map
+    bsp-qbsp a
+    [ ! -e a.content.json ]
+}

@@ -1,4 +1,4 @@
-#include "inspect/subtree.h"
+#include "inspect/descent.h"
 
 bsp_descent bsp_descent_start(bsp_arena *arena, const bsp_level *level, bsp_child root,
                               uint32_t depth_limit)

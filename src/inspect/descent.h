@@ -1,6 +1,6 @@
 /* A walk over part of a tree, front child first, that does not recurse. */
-#ifndef BSP_INSPECT_SUBTREE_H
-#define BSP_INSPECT_SUBTREE_H
+#ifndef BSP_INSPECT_DESCENT_H
+#define BSP_INSPECT_DESCENT_H
 
 #include "common/level/level.h"
 

@@ -1,4 +1,4 @@
-#include "inspect/choices.h"
+#include "inspect/detail_counts.h"
 
 #include "common/base/text.h"
 #include "common/scene/mobility.h"
@@ -10,10 +10,10 @@ typedef struct tally {
     uint32_t structure, detail;
 } tally;
 
-typedef struct choices {
+typedef struct detail_counts {
     tally total;
     tally *objects, *materials;
-} choices;
+} detail_counts;
 
 static void count_in(tally *counts, bool is_structure)
 {
@@ -21,11 +21,11 @@ static void count_in(tally *counts, bool is_structure)
     counts->detail += !is_structure;
 }
 
-/* Of the world's still parts. A brush goes under the material of its first side. */
-static choices count_choices(bsp_arena *arena, const bsp_scene *scene)
+/* Of the static parts of the world. A brush goes under the material of its first side. */
+static detail_counts count_parts(bsp_arena *arena, const bsp_scene *scene)
 {
-    choices self = {.objects = BSP_NEW(arena, tally, scene->objects.count),
-                    .materials = BSP_NEW(arena, tally, scene->materials.count)};
+    detail_counts self = {.objects = BSP_NEW(arena, tally, scene->objects.count),
+                          .materials = BSP_NEW(arena, tally, scene->materials.count)};
     for (uint32_t i = 0; i < scene->objects.count; i++)
         self.objects[i] = (tally){.name = bsp_scene_string(scene, scene->objects.items[i].name)};
     for (uint32_t i = 0; i < scene->materials.count; i++)
@@ -60,18 +60,18 @@ static json_t *list_of(bsp_arena *arena, const tally *tallies, uint32_t count)
     return list;
 }
 
-json_t *bsp_choices_json(bsp_arena *arena, const bsp_scene *scene)
+json_t *bsp_detail_counts_json(bsp_arena *arena, const bsp_scene *scene)
 {
-    const choices self = count_choices(arena, scene);
+    const detail_counts self = count_parts(arena, scene);
     return json_pack("{sI sI sO sO}", "structure", (json_int_t)self.total.structure, "detail",
                      (json_int_t)self.total.detail, "objects",
                      list_of(arena, self.objects, scene->objects.count), "materials",
                      list_of(arena, self.materials, scene->materials.count));
 }
 
-void bsp_choices_text(bsp_arena *arena, const bsp_scene *scene, bsp_buffer *out)
+void bsp_detail_counts_text(bsp_arena *arena, const bsp_scene *scene, bsp_buffer *out)
 {
-    const choices self = count_choices(arena, scene);
+    const detail_counts self = count_parts(arena, scene);
     bsp_buffer_printf(arena, out, "  parts     structure %u, detail %u\n", self.total.structure,
                       self.total.detail);
     uint32_t named = 0;
