@@ -8,6 +8,7 @@ static const struct side_file {
     const char *ending;
     bsp_file_kind kind;
 } side_files_of_bsp[] = {{".prt", BSP_FILE_PRT},
+                         {".leak.prt", BSP_FILE_PRT},
                          {".lit", BSP_FILE_LIT},
                          {".lux", BSP_FILE_LIT},
                          {".texinfo.json", BSP_FILE_LIGHT_FLAGS},

@@ -163,6 +163,16 @@ with_crate() {
     done
 }
 
+@test "the light flags of fences are replaced on a repeat, and go with the fences" {
+    box 64 64 -128 80 80 16 '{grate' | entity func_detail_fence >>a.map
+    bsp-qbsp a.map
+    bsp-qbsp a.map
+    [ -s a.content.json ]
+    zigzag >a.map
+    bsp-qbsp a.map
+    [ ! -e a.content.json ]
+}
+
 @test "a portal file of the same level stays" {
     bsp-build -q a.map
     bsp-export -q a.bspz -o a.prt
