@@ -97,9 +97,14 @@ static void examine_edge(bevel_search *self, uint32_t number, const bsp_vec3 end
     const uint32_t wedge = lean > 0 ? BSP_FRONT : BSP_BACK;
     const bsp_vec3 inward = bsp_vec3_scale(normal, lean > 0 ? 1 : -1);
     const bsp_vec3 onward = bsp_vec3_unit(bsp_vec3_cross(along, normal));
-    const double width = STANDOFF / fmax(bsp_vec3_dot(onward, outward), STANDOFF);
-    const segments tip = moved(self, ends, onward, width, node->children[wedge]);
-    if (!stops_a_box(self, tip, inward, width, number))
+    const double slope = bsp_vec3_dot(onward, outward);
+    const bsp_child child = node->children[wedge];
+    /* Between planes that are nearly parallel, an overhang reaches too far for its tip to tell. */
+    const bool may_stop_a_box =
+        slope < STANDOFF ? !bsp_is_leaf(child) || self->hulls->solid[bsp_leaf_index(child)]
+                         : stops_a_box(self, moved(self, ends, onward, STANDOFF / slope, child),
+                                       inward, STANDOFF / slope, number);
+    if (!may_stop_a_box)
         return;
     const bsp_vec3 perpendicular = bsp_vec3_unit(bsp_vec3_cross(along, outward));
     const bsp_vec3 facing = bsp_vec3_scale(perpendicular, lean > 0 ? 1 : -1);
