@@ -14,7 +14,12 @@ typedef struct bsp_loader {
 
 /* How to read a .map file. */
 typedef struct bsp_map_options {
-    bsp_game_id game; /* BSP_GAME_UNKNOWN to guess it from the file. */
+    uint32_t game;  /* A bsp_game_id; BSP_GAME_UNKNOWN to guess it from the file. */
+    bool no_detail; /* All detail is structure. */
+    /* The brushes of these classes are left out. omit_detail stands for all four. */
+    bool omit_detail, omit_detail_wall, omit_detail_fence, omit_detail_illusionary;
+    bool bmodel_contents; /* Brush entities keep their textures' contents in any game. */
+    bool no_skip;         /* Skip textures are drawn. */
 } bsp_map_options;
 
 typedef struct bsp_import_options {

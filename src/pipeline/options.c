@@ -63,6 +63,7 @@ static void restore_import(const json_t *recorded, const bsp_level *level,
                            bsp_import_options *options)
 {
     options->up = level->scene.up;
+    options->map.game = level->scene.game;
     options->overrides.helper_material =
         json_string_value(json_object_get(recorded, "helper_material"));
 }

@@ -79,6 +79,8 @@ static void declare_source_options(tool_options *options, settings *self)
     bsp_decompose_options *const detail = &self->batch.options.decompose;
 
     options->scope = (tool_scope){"maps", .inputs = MAPS};
+    tool_add(options, "game=GAME", TOOL_CHOICE(&import->map.game, bsp_game_names),
+             "quake, hexen2, halflife, quake2 or quake3 (default: guess)");
     tool_add(options, "allow-leak", tool_switch(&self->batch.options.build.allow_leak),
              "write a leaking map anyway, unfilled");
     tool_add(options, "weld=DISTANCE", tool_number(&import->finish.weld, 0, most_tolerance),

@@ -18,6 +18,8 @@ typedef enum bsp_game_id {
 /* As --game spells them. The first is "auto". */
 extern const char *const bsp_game_names[BSP_GAME_COUNT];
 
+#define BSP_CONTENTS_BIT_DETAIL UINT32_C(0x8000000) /* In Quake 2 and Quake 3 alike. */
+
 enum { BSP_MOST_HULLS = 6 };
 
 /* The most that the game's original engine loads; 0 where its format has no such records. */
@@ -30,6 +32,9 @@ typedef struct bsp_game {
     uint32_t hull_count;
     bsp_box hulls[BSP_MOST_HULLS]; /* The box that each is for, around an entity's origin. */
     bsp_game_limits limits;
+    uint32_t contents_bits; /* Those of a side's written contents that its compiler reads. */
+    bool reads_surface_flags;
+    bool has_contented_models; /* Else all of a brush entity is solid, whatever its textures. */
 } bsp_game;
 
 /* An unknown game counts as Quake. */

@@ -287,7 +287,7 @@ bsp_status bsp_level_decode(bsp_arena *arena, bsp_bytes file, uint32_t workers, 
 
     for (uint32_t i = 0; i < KIND_COUNT; i++) {
         const uint32_t size = job.chunks[i].raw_size;
-        const uint32_t count = size / bsp_layout_size(kinds[i].layout);
+        const uint32_t count = size > 0 ? size / job.chunks[i].stride : 0;
         set_array(&job.file, &kinds[i], (any_array){bsp_alloc(arena, size, 1), count, count});
     }
     transfer_chunks(arena, workers, &job, unpack_chunk);

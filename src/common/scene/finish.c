@@ -5,7 +5,7 @@
 
 bsp_finish_options bsp_finish_defaults(void)
 {
-    /* Editors round a turned brush's points to about a hundredth of a unit, and coordinate corners
+    /* Editors round a turned brush's points to about a hundredth of a unit, and far corners
      * magnify that. A player cannot notice a fifth of a unit. */
     return (bsp_finish_options){.weld = 0.1, .crack = 0.2};
 }

@@ -3,23 +3,25 @@
 #define N BSP_HIDES_NEVER
 #define A BSP_HIDES_ALWAYS
 #define W BSP_HIDES_WHOLE_FACES
-#define K BSP_HIDES_UNLESS_KEPT
+#define S BSP_HIDES_SAME_TYPE
+#define B BSP_HIDES_AT_BOUNDARY
 
-/* The columns are in the order of the rows. */
+/* It gives the results of ericw-tools 2.0. Each row has the contents rank, the face rank, and how
+ * the type hides each type, in the order of the rows. */
 const bsp_precedence bsp_default_precedence = {{
     /* clang-format off */
     [BSP_BRUSH_TYPE_CLIP] =        { 0,  0, {N, N, N, N, N, N, N, N, N, N, N, N}},
     [BSP_BRUSH_TYPE_HINT] =        { 1,  1, {N, N, N, N, N, N, N, N, N, N, N, N}},
-    [BSP_BRUSH_TYPE_ILLUSIONARY] = { 2,  2, {N, N, K, N, N, N, N, N, N, N, N, N}},
-    [BSP_BRUSH_TYPE_VISBLOCKER] =  { 3,  3, {N, N, N, K, N, N, N, N, N, N, N, N}},
-    [BSP_BRUSH_TYPE_WATER] =       { 4,  4, {N, N, N, N, A, N, N, N, N, N, N, N}},
-    [BSP_BRUSH_TYPE_SLIME] =       { 5,  5, {N, N, N, N, A, A, N, N, N, N, N, N}},
-    [BSP_BRUSH_TYPE_LAVA] =        { 6,  6, {N, N, N, N, A, A, A, N, N, N, N, N}},
-    [BSP_BRUSH_TYPE_FENCE] =       { 7,  7, {N, N, N, N, N, N, N, K, N, N, N, N}},
-    [BSP_BRUSH_TYPE_DETAIL_WALL] = { 8,  8, {A, A, A, A, A, A, A, A, A, W, W, W}},
-    [BSP_BRUSH_TYPE_DETAIL] =      { 9,  9, {A, A, A, A, A, A, A, A, A, A, A, A}},
-    [BSP_BRUSH_TYPE_SKY] =         {10, 10, {A, A, A, A, A, A, A, A, A, A, A, A}},
-    [BSP_BRUSH_TYPE_SOLID] =       {11, 11, {A, A, A, A, A, A, A, A, A, A, A, A}},
+    [BSP_BRUSH_TYPE_ILLUSIONARY] = { 2,  2, {N, N, S, N, N, N, N, N, N, N, N, N}},
+    [BSP_BRUSH_TYPE_VISBLOCKER] =  { 3,  6, {N, N, B, S, B, B, B, N, N, N, N, N}},
+    [BSP_BRUSH_TYPE_WATER] =       { 4,  3, {N, N, B, N, S, N, N, N, N, N, N, N}},
+    [BSP_BRUSH_TYPE_SLIME] =       { 5,  4, {N, N, B, N, B, S, N, N, N, N, N, N}},
+    [BSP_BRUSH_TYPE_LAVA] =        { 6,  5, {N, N, B, N, B, B, S, N, N, N, N, N}},
+    [BSP_BRUSH_TYPE_FENCE] =       { 8,  7, {N, N, B, B, B, B, B, S, N, N, N, N}},
+    [BSP_BRUSH_TYPE_DETAIL_WALL] = { 9,  8, {A, A, A, A, A, A, A, A, A, W, W, W}},
+    [BSP_BRUSH_TYPE_DETAIL] =      {10, 10, {A, A, A, A, A, A, A, A, A, A, A, A}},
+    [BSP_BRUSH_TYPE_SKY] =         { 7,  9, {A, A, A, A, A, A, A, A, A, A, A, A}},
+    [BSP_BRUSH_TYPE_SOLID] =       {11, 10, {A, A, A, A, A, A, A, A, A, A, A, A}},
     /* clang-format on */
 }};
 

@@ -258,6 +258,24 @@ static void drop_unused_planes(bsp_scene *scene, bsp_arena *scratch)
     }
 }
 
+static void warn_of_repeated_planes(const bsp_scene *scene, bsp_arena *scratch,
+                                    const bsp_warnings *warnings)
+{
+    /* By plane reference: the latest side that has it. */
+    uint32_t *const users = bsp_alloc_nones(scratch, 2 * (size_t)scene->planes.list.count);
+    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
+        const bsp_surface *const side = &scene->surfaces.items[i];
+        const uint32_t earlier = users[side->plane];
+        if (earlier == BSP_NONE || scene->surfaces.items[earlier].brush != side->brush)
+            users[side->plane] = i;
+        else
+            bsp_warn(warnings, bsp_scene_place(scene, side->object, side->line),
+                     "%s: skipping a face with a duplicate plane: it repeats the face on line %u",
+                     bsp_scene_describe_brush(scratch, scene, side->brush),
+                     scene->surfaces.items[earlier].line);
+    }
+}
+
 void bsp_weld_brushes(bsp_scene *scene, uint32_t workers, const bsp_warnings *warnings)
 {
     bsp_arena *const scratch = bsp_arena_child(scene->arena);
@@ -276,5 +294,7 @@ void bsp_weld_brushes(bsp_scene *scene, uint32_t workers, const bsp_warnings *wa
         bsp_parallel_for(scratch, workers, scene->brushes.count, undo_harmful_weld, &self);
         drop_unused_planes(scene, scratch);
     }
+    if (warnings->receive)
+        warn_of_repeated_planes(scene, scratch, warnings);
     bsp_arena_free(scratch);
 }

@@ -7,6 +7,7 @@
 
 #include "common/base/parallel.h"
 #include "common/base/string_map.h"
+#include "common/base/text.h"
 #include "formats/map/grammar.h"
 #include "formats/map/groups.h"
 #include "formats/map/guess.h"
@@ -64,6 +65,19 @@ static void merge_repeated_keys(bsp_arena *scratch, bsp_map_document *document, 
     bsp_arena_rewind(scratch, mark);
 }
 
+/* An area portal's brush only marks a doorway for Quake 2's engine. */
+static void end_entity(bsp_arena *scratch, bsp_map_document *document)
+{
+    bsp_map_entity *const entity = &BSP_LAST(document->entities);
+    merge_repeated_keys(scratch, document, &entity->pairs);
+    if (entity->brushes.count + entity->patches.count == 0)
+        return;
+    const char *const classname = bsp_map_value(document, entity, "classname");
+    if (bsp_map_is_set(document, entity, "_omitbrushes") ||
+        (classname && bsp_text_equal(classname, "func_areaportal")))
+        entity->brushes.count = entity->patches.count = 0;
+}
+
 static void add_item(bsp_arena *arena, bsp_map_document *document, const bsp_map_item *item)
 {
     switch (item->kind) {
@@ -75,7 +89,7 @@ static void add_item(bsp_arena *arena, bsp_map_document *document, const bsp_map
                                   .line = item->line});
         break;
     case BSP_MAP_ENTITY_END:
-        merge_repeated_keys(arena, document, &BSP_LAST(document->entities).pairs);
+        end_entity(arena, document);
         break;
     case BSP_MAP_PAIR:
         BSP_PUSH(arena, document->pairs, item->pair);
@@ -88,7 +102,6 @@ static void add_item(bsp_arena *arena, bsp_map_document *document, const bsp_map
     case BSP_MAP_PATCH:
         BSP_PUSH(arena, document->patches, *item->patch);
         BSP_LAST(document->entities).patches.count++;
-        document->game = BSP_GAME_QUAKE3;
         break;
     }
 }
@@ -117,10 +130,8 @@ static bsp_status join_chunks(const bsp_reading *reading, bsp_map_document *docu
     for (;; chunk++) {
         for (uint32_t i = 0; i < chunk->items.count; i++)
             add_item(reading->scratch, document, &chunk->items.items[i]);
-        for (uint32_t i = 0; i < chunk->texdefs.count; i++) {
-            const bsp_game_id guess = bsp_map_game_of_texdef(chunk->texdefs.items[i]);
-            document->game = BSP_MAX(document->game, guess);
-        }
+        for (uint32_t i = 0; i < chunk->texdefs.count; i++)
+            BSP_PUSH(reading->scratch, document->texdefs, chunk->texdefs.items[i]);
         if (chunk->cursor.failed)
             return report_failure(reading, document, chunk);
         if (chunk->cursor.at != chunk->stop)
@@ -131,7 +142,7 @@ static bsp_status join_chunks(const bsp_reading *reading, bsp_map_document *docu
 bsp_status bsp_map_read_document(const bsp_reading *reading, const char *file, bsp_bytes contents,
                                  bsp_map_document *document)
 {
-    *document = (bsp_map_document){.file = file, .game = BSP_GAME_QUAKE};
+    *document = (bsp_map_document){.file = file};
     bsp_cursor cursor = bsp_cursor_open(reading->scratch, file, contents, reading->err);
     double version = 0;
     if (bsp_map_accept_word(&cursor, "Version"))
@@ -148,11 +159,14 @@ bsp_status bsp_map_read_document(const bsp_reading *reading, const char *file, b
     const uint32_t count = cut_chunks(cursor, chunks, most);
     bsp_parallel_for(reading->scratch, workers, count, parse_chunk, chunks);
     const bsp_status status = join_chunks(reading, document, chunks);
-    if (reading->options->map.game != BSP_GAME_UNKNOWN)
-        document->game = reading->options->map.game;
-    if (status == BSP_OK)
-        bsp_map_link_groups(reading, document);
-    return status;
+    if (status != BSP_OK)
+        return status;
+    /* A prefab is for the game of the map that includes it. */
+    document->game = file ? reading->scene->game : reading->options->map.game;
+    if (document->game == BSP_GAME_UNKNOWN)
+        document->game = bsp_map_guess_game(document);
+    bsp_map_link_groups(reading, document);
+    return BSP_OK;
 }
 
 const char *bsp_map_value(const bsp_map_document *document, const bsp_map_entity *entity,

@@ -2,6 +2,7 @@
 #ifndef BSP_FORMATS_MAP_DOCUMENT_H
 #define BSP_FORMATS_MAP_DOCUMENT_H
 
+#include "common/game/tool_textures.h"
 #include "formats/reader.h"
 
 /* How a texture is laid on a face. */
@@ -12,22 +13,6 @@ typedef enum bsp_map_projection {
     BSP_MAP_TX2,
     BSP_MAP_MATRIX /* brushDef: by a matrix in the face's plane. */
 } bsp_map_projection;
-
-/* What a texture asks of the brush that it is on. */
-typedef enum bsp_map_role {
-    BSP_MAP_ROLE_CONTENTS, /* To be of its type. */
-    BSP_MAP_ROLE_SKIP,     /* To be solid, unless it is a hint brush. */
-    BSP_MAP_ROLE_FILLER,   /* To be of its type unless another side has one. */
-    BSP_MAP_ROLE_TRIGGER,  /* To be nothing in the world, but a volume in an entity. */
-    BSP_MAP_ROLE_HINT,     /* To split space here, unless another side has a type. */
-    BSP_MAP_ROLE_ORIGIN    /* To mark its entity's pivot. */
-} bsp_map_role;
-
-typedef struct bsp_map_meaning {
-    bsp_map_role role;
-    bsp_brush_type type;
-    bool drawn;
-} bsp_map_meaning;
 
 /* A texture definition: all that follows a face's plane. Faces with the same text mostly share one.
  */
@@ -41,8 +26,8 @@ typedef struct bsp_map_texdef {
 
     /* What it comes to in the scene: BSP_NONE until that is first needed. */
     uint32_t material;
-    uint32_t mappings[3];    /* By axis of projection. */
-    bsp_map_meaning meaning; /* These two are set with the material. */
+    uint32_t mappings[3];        /* By axis of projection. */
+    bsp_texture_meaning meaning; /* These two are set with the material. */
     uint32_t stored_numbers;
 } bsp_map_texdef;
 
@@ -86,6 +71,7 @@ typedef struct bsp_map_document {
     BSP_ARRAY(bsp_map_pair) pairs;
     BSP_ARRAY(bsp_map_brush) brushes;
     BSP_ARRAY(bsp_map_patch) patches;
+    BSP_ARRAY(const bsp_map_texdef *) texdefs; /* Each once. */
 } bsp_map_document;
 
 /* The document lives in the reading's scratch, and has at least one entity. */

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "common/base/text.h"
-#include "formats/map/groups.h"
 #include "formats/map/prefab.h"
 
 typedef struct map_reader {
@@ -202,15 +201,31 @@ static bsp_status add_entity(map_reader *self, const bsp_map_entity *entity)
     if (is_prefab)
         classname = value_or(self, entity, "_external_map_classname", "func_group");
 
-    bsp_map_body body = {.class = bsp_map_class_of(document, entity, classname)};
-    body.class.merges |= bsp_map_is_group_or_layer(document, entity);
-    if (body.class.merges && !is_world)
+    bsp_map_body body = {
+        .class = bsp_map_class_of(&self->reading->options->map, document, entity, classname)};
+    if (body.class.merges && !is_world) {
         BSP_LAST(scene->entities).flags = BSP_ENTITY_MERGED;
+        if (bsp_map_is_set(document, entity, "_hulls"))
+            warn_of_value(self, entity, "_hulls", "for a part of the world");
+    }
     if (body.class.merges || is_prefab || entity->brushes.count > 0 || entity->patches.count > 0)
         return add_body(self, entity, classname, &body);
     if (has_origin)
         BSP_LAST(scene->entities).flags = seed_flags(self, entity, classname);
     return BSP_OK;
+}
+
+static void warn_of_unread_numbers(const map_reader *self)
+{
+    const bsp_map_document *const document = &self->document;
+    bool found = false;
+    for (uint32_t i = 0; i < document->texdefs.count; i++)
+        found |= document->texdefs.items[i]->numbers.contents != 0 ||
+                 document->texdefs.items[i]->numbers.flags != 0;
+    if (found && bsp_game_of(document->game)->contents_bits == 0)
+        bsp_warn(self->reading->warnings, BSP_NOWHERE,
+                 "ignoring the Quake 2 contents and flags of faces, since the game is %s",
+                 bsp_game_names[document->game]);
 }
 
 static void prepare(map_reader *self)
@@ -243,6 +258,7 @@ bsp_status bsp_read_map(const bsp_reading *reading, bsp_bytes contents)
     if (status != BSP_OK)
         return status;
     prepare(&self);
+    warn_of_unread_numbers(&self);
 
     const bsp_map_entity *const entities = self.document.entities.items;
     for (uint32_t i = 0; status == BSP_OK && i < self.document.entities.count; i++)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/scene/shape.h"
+#include "formats/map/meaning.h"
 #include "formats/map/patch.h"
 #include "formats/map/texdef.h"
 
@@ -14,6 +15,7 @@ typedef struct placer {
     bsp_scene *scene;
     const bsp_map_document *document;
     bsp_map_body *body;
+    bsp_map_class class;
     uint32_t object;
     bool mirrored;   /* By the object's transform, so that points must be listed backward. */
     bool moved;      /* By that or by the origin, so that points must be checked again. */
@@ -35,7 +37,7 @@ static void resolve_texdef(const placer *self, bsp_map_texdef *texdef)
 {
     if (texdef->material == BSP_NONE) {
         texdef->material = bsp_scene_material(self->scene, texdef->name, strlen(texdef->name));
-        texdef->meaning = bsp_map_meaning_of(texdef, self->document->game == BSP_GAME_QUAKE3);
+        texdef->meaning = bsp_map_meaning_of(texdef, self->document->game);
         if (texdef->number_count >= 2)
             texdef->stored_numbers = bsp_scene_side_numbers(self->scene, &texdef->numbers);
     }
@@ -82,7 +84,7 @@ static bsp_box measure_brush(const placer *self, const bsp_map_brush *brush)
 static void take_pivot(const placer *self, const bsp_map_brush *brush)
 {
     const char *fault = NULL;
-    if (self->body->class.merges) {
+    if (self->class.merges) {
         fault = "belongs to the world";
     } else if (self->body->has_pivot) {
         fault = "is its entity's second";
@@ -107,22 +109,32 @@ static const char *last_brush_name(const placer *self)
 static void add_brush(const placer *self, const bsp_map_brush *brush)
 {
     bsp_scene *const scene = self->scene;
-    const bsp_map_class *const class = &self->body->class;
+    const bsp_map_class *const class = &self->class;
     for (uint32_t i = 0; i < brush->face_count; i++)
         resolve_texdef(self, brush->faces[i].texdef);
     const bsp_map_brush_kind kind = bsp_map_classify_brush(class, brush);
-    if (kind.is_origin) {
+    if (kind.role == BSP_TEXTURE_ORIGIN)
         take_pivot(self, brush);
+    else if (kind.role == BSP_TEXTURE_UNSUPPORTED)
+        bsp_warn(self->reading->warnings, place_of(self, brush->line),
+                 "entity %u: skipping a brush of %.64s, which is not supported",
+                 scene->objects.items[self->object].entity, brush->faces[0].texdef->name);
+    if (kind.role == BSP_TEXTURE_ORIGIN || kind.role == BSP_TEXTURE_UNSUPPORTED || kind.omitted)
         return;
-    }
     BSP_PUSH(scene->arena, scene->brushes,
              (bsp_brush){.sides = {scene->surfaces.count, brush->face_count},
                          .object = self->object,
                          .type = kind.type,
                          .flags = class->keeps_faces ? BSP_BRUSH_KEEPS_FACES : 0,
                          .line = brush->line,
-                         .clips = kind.type == BSP_BRUSH_TYPE_CLIP ? kind.clips : 0,
+                         .clips = kind.clips,
+                         .omitted_hulls = kind.omitted_hulls,
+                         .chop_order = class->chop_order,
                          .texture_contents = kind.texture_contents});
+    if (kind.is_textured_hint)
+        bsp_warn(self->reading->warnings, place_of(self, brush->line),
+                 "%s: a hint face makes it empty, so its other textures are not drawn",
+                 last_brush_name(self));
     if (kind.mixed)
         bsp_warn(self->reading->warnings, place_of(self, brush->line),
                  "%s: its textures stand for different contents; the first decides",
@@ -134,13 +146,13 @@ static void add_brush(const placer *self, const bsp_map_brush *brush)
         add_side(self, scene, brush, face,
                  (bsp_surface){.material = face->texdef->material,
                                .mapping = bsp_map_face_mapping(scene, face, &replaced),
-                               .flags = bsp_map_side_flags(class, kind.type, face->texdef),
+                               .flags = bsp_map_side_flags(class, &kind, face->texdef),
                                .brush = scene->brushes.count - 1,
                                .object = self->object,
                                .numbers = face->texdef->stored_numbers});
         if (replaced)
             bsp_warn(self->reading->warnings, place_of(self, face->line),
-                     "%s: resetting a texture alignment that is out of range",
+                     "%s: resetting a texture alignment that is NaN, out of range or edge-on",
                      last_brush_name(self));
     }
 }
@@ -155,7 +167,7 @@ static void add_patch(const placer *self, const bsp_map_patch *patch)
     }
     resolve_texdef(self, patch->texdef);
     const bsp_outline model = {.material = patch->texdef->material,
-                               .flags = bsp_map_patch_flags(&self->body->class, patch->texdef),
+                               .flags = bsp_map_patch_flags(&self->class, patch->texdef),
                                .object = self->object,
                                .line = patch->line};
     bsp_map_tessellate(self->scene, self->reading->scratch, patch, model, self->mirrored);
@@ -198,8 +210,12 @@ bsp_status bsp_map_add_geometry(const bsp_reading *reading, const bsp_map_docume
                    .scene = reading->scene,
                    .document = document,
                    .body = body,
+                   .class = body->class,
                    .object = object,
                    .mirrored = bsp_object_mirrors(&reading->scene->objects.items[object])};
+    if (bsp_map_class_is_omitted(&self.class))
+        return BSP_OK;
+    bsp_map_read_face_keys(document, entity, &self.class);
     const bool has_origin = entity != document->entities.items &&
                             bsp_map_vector(document, entity, "origin", &self.origin) > 0;
     self.moved = has_origin || document->file;

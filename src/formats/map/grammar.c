@@ -71,18 +71,19 @@ static void parse_alignment(bsp_cursor *cursor, bsp_map_texdef *texdef)
     for (int row = 0; row < 2; row++) {
         if (texdef->projection == BSP_MAP_AXES) {
             bsp_map_expect(cursor, '[');
-            bsp_map_numbers(cursor, texdef->rows[row], 4);
+            bsp_map_alignment(cursor, texdef->rows[row], 4);
             bsp_map_expect(cursor, ']');
         } else {
-            bsp_map_numbers(cursor, &texdef->rows[row][3], 1);
+            bsp_map_alignment(cursor, &texdef->rows[row][3], 1);
         }
     }
     double degrees = 0;
     double scales[2];
-    bsp_map_numbers(cursor, &degrees, 1);
-    bsp_map_numbers(cursor, scales, 2);
+    bsp_map_alignment(cursor, &degrees, 1);
+    bsp_map_alignment(cursor, scales, 2);
     if (texdef->projection == BSP_MAP_PARAXIAL) {
-        const bsp_turn turn = bsp_turn_of(degrees);
+        const bsp_turn turn =
+            isfinite(degrees) ? bsp_turn_of(degrees) : (bsp_turn){degrees, degrees};
         texdef->rows[0][0] = turn.cosine;
         texdef->rows[0][1] = texdef->rows[1][0] = turn.sine;
         texdef->rows[1][1] = -turn.cosine;
@@ -139,8 +140,11 @@ static bsp_map_texdef *parse_matrix_texdef(parser *self)
 {
     double matrix[2][3];
     bsp_map_expect(self->cursor, '(');
-    bsp_map_tuple(self->cursor, matrix[0], 3);
-    bsp_map_tuple(self->cursor, matrix[1], 3);
+    for (int row = 0; row < 2; row++) {
+        bsp_map_expect(self->cursor, '(');
+        bsp_map_alignment(self->cursor, matrix[row], 3);
+        bsp_map_expect(self->cursor, ')');
+    }
     bsp_map_expect(self->cursor, ')');
     bsp_map_texdef *const texdef = parse_name(self);
     texdef->projection = BSP_MAP_MATRIX;
@@ -177,6 +181,15 @@ static void parse_equation(bsp_cursor *cursor, bsp_vec3 points[3])
     }
 }
 
+/* Radiant notes its own groups in keys within a brushDef or a patch. Its compiler skips them. */
+static void skip_editor_keys(parser *self)
+{
+    while (bsp_map_peek(self->cursor) == '"') {
+        bsp_map_string(self->cursor, self->scratch);
+        bsp_map_string(self->cursor, self->scratch);
+    }
+}
+
 typedef enum brush_syntax { PLAIN, BRUSH_DEF, BRUSH_DEF_3 } brush_syntax;
 
 static void parse_face(parser *self, brush_syntax syntax, bsp_map_face *face)
@@ -196,14 +209,18 @@ static void parse_face(parser *self, brush_syntax syntax, bsp_map_face *face)
 static bsp_map_item parse_brush(parser *self, brush_syntax syntax, uint32_t line)
 {
     bsp_cursor *const cursor = self->cursor;
-    if (syntax != PLAIN)
+    if (syntax != PLAIN) {
         bsp_map_expect(cursor, '{');
+        skip_editor_keys(self);
+    }
     self->faces.count = 0;
     while (bsp_map_peek(cursor) == '(') {
         if (self->faces.count == BSP_MOST_BRUSH_SIDES)
             bsp_cursor_fail(cursor, "a brush may have at most %d sides", BSP_MOST_BRUSH_SIDES);
         parse_face(self, syntax, BSP_EXTEND(self->scratch, self->faces, 1));
     }
+    if (syntax != PLAIN)
+        skip_editor_keys(self);
     if (!bsp_map_accept(cursor, '}'))
         bsp_cursor_expected(cursor, "a face or the '}' that ends the brush");
     if (syntax != PLAIN)
@@ -258,6 +275,7 @@ static bsp_map_item parse_patch(parser *self, bool gives_segments, uint32_t line
         patch->segments[way] = gives_segments ? as_patch_count(cursor, header[2 + way]) : 0;
     }
     patch->points = parse_control_points(self, patch->size);
+    skip_editor_keys(self);
     bsp_map_expect(cursor, '}');
     bsp_map_expect(cursor, '}');
     return (bsp_map_item){BSP_MAP_PATCH, .patch = patch};

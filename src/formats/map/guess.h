@@ -4,8 +4,7 @@
 
 #include "formats/map/document.h"
 
-/* The game that a texture definition points to; Quake if it could be any game's. Of the games that
- * a file's definitions point to, the one that comes last in bsp_game_id is the guess. */
-bsp_game_id bsp_map_game_of_texdef(const bsp_map_texdef *texdef);
+/* The document's texdefs, patches and worldspawn are the evidence. Without any, it is Quake. */
+bsp_game_id bsp_map_guess_game(const bsp_map_document *document);
 
 #endif

@@ -72,18 +72,35 @@ static bsp_mapping mapping_of(const bsp_map_face *face, uint32_t axis)
     }
 }
 
+/* Whether Valve 220 axes would smear one line of the texture over the face, which could then have
+ * no lightmap. The limit is that of ericw-tools. */
+static bool is_edge_on(const bsp_map_face *face)
+{
+    const double least_cosine = 1e-4;
+    const double *const s = face->texdef->rows[0];
+    const double *const t = face->texdef->rows[1];
+    const bsp_vec3 across =
+        bsp_vec3_cross(bsp_vec3_of(s[0], s[1], s[2]), bsp_vec3_of(t[0], t[1], t[2]));
+    const bsp_vec3 normal = face_normal(face);
+    const double along = bsp_vec3_dot(across, normal);
+    const double normal_square = bsp_vec3_dot(normal, normal);
+    return normal_square > 0 && along * along <= least_cosine * least_cosine *
+                                                     bsp_vec3_dot(across, across) * normal_square;
+}
+
 uint32_t bsp_map_face_mapping(bsp_scene *scene, const bsp_map_face *face, bool *replaced)
 {
     static const bsp_map_texdef standard = {.rows = {{1, 0, 0, 0}, {0, -1, 0, 0}}};
     bsp_map_texdef *const texdef = face->texdef;
     const bool paraxial = texdef->projection == BSP_MAP_PARAXIAL;
     const uint32_t axis = paraxial ? nearest_axis(face_normal(face)) : 0;
+    const bool edge_on = texdef->projection == BSP_MAP_AXES && is_edge_on(face);
     *replaced = false;
-    if (texdef->mappings[axis] != BSP_NONE)
+    if (texdef->mappings[axis] != BSP_NONE && !edge_on)
         return texdef->mappings[axis];
 
     bsp_mapping mapping = mapping_of(face, axis);
-    *replaced = !bsp_mapping_is_finite(&mapping);
+    *replaced = edge_on || !bsp_mapping_is_finite(&mapping);
     if (*replaced)
         mapping = along_axis(&standard, nearest_axis(face_normal(face)));
     const uint32_t found = bsp_scene_mapping(scene, &mapping);

@@ -4,8 +4,8 @@
 
 #include "formats/map/document.h"
 
-/* Finds or adds the face's mapping. One that is not finite is replaced by the unscaled
- * standard one, and *replaced says so. */
+/* Finds or adds the face's mapping. One that is not finite, or is edge-on to the face, is replaced
+ * by the unscaled standard one, and *replaced says so. */
 uint32_t bsp_map_face_mapping(bsp_scene *scene, const bsp_map_face *face, bool *replaced);
 
 #endif

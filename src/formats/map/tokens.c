@@ -5,12 +5,25 @@
 
 #include "common/base/text.h"
 
+static void skip_block_comment(bsp_cursor *cursor)
+{
+    const char *const end = strstr(cursor->at + 2, "*/");
+    if (!end) {
+        bsp_cursor_fail(cursor, "a comment starts here with /* and never ends");
+        return;
+    }
+    cursor->place.line += bsp_count_lines(cursor->at, end);
+    cursor->at = end + 2;
+}
+
 char bsp_map_skip_space(bsp_cursor *cursor)
 {
     for (;;) {
         const char next = *cursor->at;
         if (next == ';' || (next == '/' && cursor->at[1] == '/')) {
             bsp_cursor_skip_line(cursor);
+        } else if (next == '/' && cursor->at[1] == '*') {
+            skip_block_comment(cursor);
         } else if (next == '\0' || (int8_t)next > ' ') {
             return next;
         } else {
@@ -51,21 +64,22 @@ static inline const char *small_integer(const char *text, double *value)
     return text;
 }
 
-static double any_number(bsp_cursor *cursor)
+static double any_number(bsp_cursor *cursor, bool must_be_finite)
 {
     bsp_map_peek(cursor);
     double value = 0;
     const char *const end = bsp_any_number(cursor->at, &value);
     if (!end || !ends_token(*end))
         bsp_cursor_expected(cursor, "a number");
-    else if (!isfinite(value))
+    else if (must_be_finite && !isfinite(value))
         bsp_cursor_fail(cursor, "a number is NaN or infinite");
     else
         cursor->at = end;
     return cursor->failed ? 0 : value;
 }
 
-void bsp_map_numbers(bsp_cursor *cursor, double *values, size_t count)
+static inline void read_numbers(bsp_cursor *cursor, double *values, size_t count,
+                                bool must_be_finite)
 {
     const char *at = cursor->at;
     for (size_t i = 0; i < count; i++) {
@@ -74,11 +88,21 @@ void bsp_map_numbers(bsp_cursor *cursor, double *values, size_t count)
             at = end;
         } else {
             cursor->at = at;
-            values[i] = any_number(cursor);
+            values[i] = any_number(cursor, must_be_finite);
             at = cursor->at;
         }
     }
     cursor->at = at;
+}
+
+void bsp_map_numbers(bsp_cursor *cursor, double *values, size_t count)
+{
+    read_numbers(cursor, values, count, true);
+}
+
+void bsp_map_alignment(bsp_cursor *cursor, double *values, size_t count)
+{
+    read_numbers(cursor, values, count, false);
 }
 
 void bsp_map_tuple(bsp_cursor *cursor, double *values, size_t count)

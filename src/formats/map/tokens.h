@@ -37,6 +37,9 @@ bool bsp_map_accept_word(bsp_cursor *cursor, const char *word);
 /* They are finite, and 0 after a failure. */
 void bsp_map_numbers(bsp_cursor *cursor, double *values, size_t count);
 
+/* Numbers that align a texture. Editors have been known to write NaN for these, so they may be. */
+void bsp_map_alignment(bsp_cursor *cursor, double *values, size_t count);
+
 /* Numbers between parentheses. */
 void bsp_map_tuple(bsp_cursor *cursor, double *values, size_t count);
 

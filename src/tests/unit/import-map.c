@@ -11,6 +11,7 @@ enum {
     DRAWN = BSP_SURFACE_DRAWN,
     COLLIDES = BSP_SURFACE_COLLIDES,
     SEALS = BSP_SURFACE_COLLIDES | BSP_SURFACE_OCCLUDES,
+    BLOCKS_SIGHT = BSP_SURFACE_OCCLUDES | BSP_SURFACE_OCCLUDES_BEHIND,
     BOTH_WAYS = BSP_SURFACE_TWO_SIDED
 };
 
@@ -99,7 +100,7 @@ static void patches_become_detail_that_faces_up(void **state)
     assert_near(top, 32);
 }
 
-static void textures_and_classes_give_matter_and_flags(void **state)
+static void textures_and_classes_give_type_and_flags(void **state)
 {
     static const struct {
         const char *class, *first, *others;
@@ -115,7 +116,12 @@ static void textures_and_classes_give_matter_and_flags(void **state)
         {"func_group", "clip", "clip", BSP_BRUSH_TYPE_CLIP, 0, 0},
         {"func_group", "hintskip", "hint", BSP_BRUSH_TYPE_HINT, 0, BSP_SURFACE_HELPER},
         {"func_group", "skip", "hint", BSP_BRUSH_TYPE_HINT, 0, BSP_SURFACE_HELPER},
-        {"func_group", "hint", "wall", BSP_BRUSH_TYPE_SOLID, SEALS, DRAWN | SEALS},
+        {"func_group", "e/hint", "e/wall", BSP_BRUSH_TYPE_SOLID, SEALS, DRAWN | SEALS},
+        {"func_group", "wall", "clip", BSP_BRUSH_TYPE_SOLID, DRAWN | SEALS, DRAWN | SEALS},
+        {"func_group", "bevel", "wall", BSP_BRUSH_TYPE_SOLID, SEALS | BSP_SURFACE_NO_EXPAND,
+         DRAWN | SEALS},
+        {"func_group\" \"_noambient\" \"1", "sky", "skip", BSP_BRUSH_TYPE_SKY,
+         DRAWN | SEALS | BSP_SURFACE_NO_AMBIENT, SEALS | BSP_SURFACE_NO_AMBIENT},
         {"FUNC_DETAIL", "a", "skip", BSP_BRUSH_TYPE_DETAIL, DRAWN | COLLIDES, COLLIDES},
         {"func_detail_wall", "a", "skip", BSP_BRUSH_TYPE_DETAIL_WALL, DRAWN | COLLIDES, COLLIDES},
         {"func_detail_fence", "a", "skip", BSP_BRUSH_TYPE_FENCE, DRAWN | COLLIDES, COLLIDES},
@@ -125,12 +131,14 @@ static void textures_and_classes_give_matter_and_flags(void **state)
         {"func_detail\" \"_mirrorinside\" \"1", "a", "skip", BSP_BRUSH_TYPE_DETAIL,
          DRAWN | COLLIDES, COLLIDES},
         {"func_illusionary_visblocker", "a", "skip", BSP_BRUSH_TYPE_VISBLOCKER,
-         DRAWN | BSP_SURFACE_OCCLUDES, BSP_SURFACE_OCCLUDES},
+         DRAWN | BLOCKS_SIGHT | BOTH_WAYS, BLOCKS_SIGHT | BOTH_WAYS},
         {"func_door", "*water", "sky", BSP_BRUSH_TYPE_SOLID, DRAWN | SEALS, DRAWN | SEALS},
         {"func_door", "clip", "clip", BSP_BRUSH_TYPE_CLIP, 0, 0},
         {"func_group", "e/a 2 16 0", "e/b", BSP_BRUSH_TYPE_FENCE, DRAWN | COLLIDES,
          DRAWN | COLLIDES},
-        {"func_group", "e/a 64 0 0", "e/a 64 128 0", BSP_BRUSH_TYPE_ILLUSIONARY, DRAWN, 0},
+        {"func_group", "e/a 64 0 0", "e/a 64 128 0", BSP_BRUSH_TYPE_ILLUSIONARY, DRAWN | BOTH_WAYS,
+         BOTH_WAYS},
+        {"func_group", "e/a 4 0 0", "e/a 4 128 0", BSP_BRUSH_TYPE_ILLUSIONARY, DRAWN, 0},
         {"func_group", "e/a 8 9 0", "e/skip", BSP_BRUSH_TYPE_LAVA, DRAWN | BOTH_WAYS, BOTH_WAYS},
         {"func_group", "e/skip", "e/skip", BSP_BRUSH_TYPE_SOLID, SEALS, SEALS},
         {"func_group", "e/skip 0 512 0", "e/skip 0 512 0", BSP_BRUSH_TYPE_HINT, 0, 0},
@@ -142,7 +150,7 @@ static void textures_and_classes_give_matter_and_flags(void **state)
         {"func_group", "common/caulk", "skies/night", BSP_BRUSH_TYPE_SKY, SEALS, DRAWN | SEALS},
         {"func_group", "common/nodraw", "liquids/pool", BSP_BRUSH_TYPE_WATER, BOTH_WAYS,
          DRAWN | BOTH_WAYS},
-        {"func_group", "common/botclip", "common/botclip", BSP_BRUSH_TYPE_HINT, 0, 0},
+        {"func_group", "common/botclip", "common/botclip", BSP_BRUSH_TYPE_CLIP, 0, 0},
         {"func_group", "common/trigger", "common/trigger", BSP_BRUSH_TYPE_HINT, 0, 0},
         {"trigger_push", "common/trigger", "common/trigger", BSP_BRUSH_TYPE_SOLID, SEALS, SEALS},
     };
@@ -155,6 +163,50 @@ static void textures_and_classes_give_matter_and_flags(void **state)
             scene->surfaces.items[0].flags != cases[i].first_flags ||
             scene->surfaces.items[1].flags != cases[i].other_flags)
             fail_msg("%s with %s and %s", cases[i].class, cases[i].first, cases[i].others);
+    }
+}
+
+static void sides_keep_their_numbers_and_clips_their_kind(void **state)
+{
+    const bsp_scene *const scene =
+        scene_of(*state, "a.map",
+                 bsp_alloc_printf(
+                     *state, WORLD "%s%s%s%s}", brush(*state, "e/a 131072 129 -300", "e/a"),
+                     brush(*state, "e/clip 65536 0 0", "e/clip 0 0 0"),
+                     brush(*state, "e/clip_mon", "e/clip_mon"), brush(*state, "e/clip", "e/b")));
+    assert_int_equal(scene->game, BSP_GAME_QUAKE2);
+    const bsp_side_numbers *const numbers = bsp_surface_numbers(scene, &scene->surfaces.items[0]);
+    assert_true(numbers && numbers->contents == 131072 && numbers->flags == 129 &&
+                numbers->value == -300);
+    assert_null(bsp_surface_numbers(scene, &scene->surfaces.items[1]));
+    assert_non_null(bsp_surface_numbers(scene, &scene->surfaces.items[5]));
+    const uint32_t clips[] = {BSP_CLIP_MONSTERS, BSP_CLIP_PLAYERS, BSP_CLIP_MONSTERS,
+                              BSP_CLIP_WALKERS};
+    for (size_t i = 0; i < BSP_COUNT_OF(clips); i++)
+        assert_int_equal(scene->brushes.items[i].clips, clips[i]);
+}
+
+static void the_game_is_guessed_from_textures_and_numbers(void **state)
+{
+    static const struct {
+        const char *keys, *texture;
+        bsp_game_id game;
+    } cases[] = {
+        {"", "wall", BSP_GAME_QUAKE},
+        {"", "wall 0 0 0", BSP_GAME_QUAKE},
+        {"", "wall -1", BSP_GAME_HEXEN2},
+        {"", "AAATRIGGER", BSP_GAME_HALF_LIFE},
+        {"", "wall 0 16 0", BSP_GAME_QUAKE2},
+        {"", "e1u1/wall", BSP_GAME_QUAKE2},
+        {"\"wad\" \"a.wad\"\n", "wall 0 16 0", BSP_GAME_QUAKE},
+        {"\"wad\" \"a.wad\"\n", "base/wall", BSP_GAME_QUAKE},
+        {"", "common/caulk 0 4 0", BSP_GAME_QUAKE3},
+    };
+    for (size_t i = 0; i < BSP_COUNT_OF(cases); i++) {
+        const char *const text = bsp_alloc_printf(*state, WORLD "%s%s}", cases[i].keys,
+                                                  brush(*state, "wall", cases[i].texture));
+        if (import_text(*state, "a.map", text)->scene.game != cases[i].game)
+            fail_msg("%s%s", cases[i].keys, cases[i].texture);
     }
 }
 
@@ -330,7 +382,6 @@ static void faults_name_their_line_and_cause(void **state)
     } cases[] = {
         {"( 64 0 0 )", "( nan 0 0 )", 7, "entity 0 (worldspawn), brush 0: a number is NaN"},
         {"( 64 0 0 )", "( -1.#IND 0 0 )", 7, "NaN"},
-        {"last 0 0 0", "last [ 1 0 0 nan ] [ 0 1 0 0 ] 0", 5, "NaN"},
         {"( 64 0 0 )", "( 16777216 0 0 )", 7, "16777216 is out of range"},
         {"( 64 0 0 )", "( 6,4 0 0 )", 7, "expected a number, but found '6,4'"},
         {"( 64 0 0 )", "( 64 0 0", 7, "expected ')'"},
@@ -440,7 +491,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT_TEST(each_dialect_gives_its_shape_and_mapping),
         UNIT_TEST(patches_become_detail_that_faces_up),
-        UNIT_TEST(textures_and_classes_give_matter_and_flags),
+        UNIT_TEST(textures_and_classes_give_type_and_flags),
+        UNIT_TEST(sides_keep_their_numbers_and_clips_their_kind),
+        UNIT_TEST(the_game_is_guessed_from_textures_and_numbers),
         UNIT_TEST(half_life_liquids_need_valve_axes),
         UNIT_TEST(strings_keep_their_bytes),
         UNIT_TEST(only_placed_point_entities_are_seeds),
