@@ -1,146 +1,142 @@
-/* bsp-verify: proves compiled levels right against the scenes that they hold. */
-#include <inttypes.h>
-#include <stdio.h>
-
-#include "common/base/text.h"
+/* bsp-verify: checks a .bspz, a .bsp or the levels of a WAD, alone or against the source. */
+#include "common/base/file.h"
 #include "common/level/meta.h"
 #include "common/level/storage.h"
-#include "tools/cli/tool.h"
+#include "formats/bsp/layout.h"
+#include "formats/source.h"
+#include "tools/verify/report.h"
+#include "verify/bsp/verify.h"
+#include "verify/doom/verify.h"
+#include "verify/freshness.h"
 #include "verify/verify.h"
 
 typedef struct settings {
     tool_call call;
-    uint32_t sight_lines;
+    bsp_verify_options verify;
+    const char *source;
+    bsp_import_options import;
 } settings;
 
 static void declare(tool_options *options, void *context)
 {
     settings *const self = context;
-    tool_add(options, "sight-lines=N", tool_whole_number(&self->sight_lines, 0, UINT32_MAX),
-             "test a PVS with N lines (default 100000)");
+    tool_add(options, "sight-lines=N", tool_whole_number(&self->verify.sight_lines, 0, UINT32_MAX),
+             "test a PVS or a REJECT with N lines (default 100000)");
+    options->scope = (tool_scope){"a .bsp or a .bspz", .inputs = BSP_KIND_BIT(BSP_FILE_BSP) |
+                                                                 BSP_KIND_BIT(BSP_FILE_BSPZ)};
+    tool_add(options, "source=FILE", tool_text(&self->source),
+             "hold a .bsp to this map; for a .bspz, tell\nwhether this source has changed");
+    options->scope = (tool_scope){"a .wad", .inputs = BSP_KIND_BIT(BSP_FILE_WAD)};
+    tool_add(options, "level=NAME", tool_text(&self->import.level), "check only this level");
 }
 
 static const tool_spec spec = {
     .name = "bsp-verify",
-    .usage = "FILE.bspz...",
-    .help = "Prove that each level's tree, faces and portals agree exactly with its source.",
-    .example = "  bsp-verify maps/*.bspz\n",
+    .usage = "FILE...",
+    .help = "Check each .bspz, .bsp or Doom .wad, and say what was proved.",
+    .example = "  bsp-verify maps/*.bspz\n"
+               "  bsp-verify e1m1.bsp --source e1m1.map\n",
     .common = TOOL_JOBS | TOOL_QUIET | TOOL_JSON,
     .many_inputs = true,
     .declare = declare,
 };
 
-/* The source file and line of a fault, if it has one. */
-static bsp_place source_of(const bsp_fault *fault, const char *main_source)
+static bsp_status verify_level(const settings *self, bsp_arena *arena, bsp_bytes contents,
+                               tool_verified *out, bsp_error *err)
 {
-    if (fault->place.line == 0)
-        return BSP_NOWHERE;
-    return (bsp_place){fault->place.file ? fault->place.file : main_source, fault->place.line};
-}
-
-static void report_fault(bsp_arena *arena, const char *input, const bsp_fault *fault,
-                         const char *main_source)
-{
-    const bsp_place place = source_of(fault, main_source);
-    const bsp_vec3 at = fault->at;
-    bsp_error report;
-    bsp_fail(&report, BSP_BAD_INPUT, place, "%s%s%s [%s]",
-             place.file ? bsp_alloc_printf(arena, "in %s, ", input) : "", fault->message,
-             fault->located ? bsp_alloc_printf(arena, " at (%.9g %.9g %.9g)", at.x, at.y, at.z)
-                            : "",
-             bsp_check_name(fault->check));
-    tool_report(input, "error", &report);
-}
-
-static void report_verdict(bsp_arena *arena, const char *input, const bsp_verdict *verdict,
-                           const char *main_source)
-{
-    for (bsp_check check = 0; check < BSP_CHECK_COUNT; check++) {
-        for (uint32_t i = 0; i < verdict->faults.count; i++)
-            if (verdict->faults.items[i].check == check)
-                report_fault(arena, input, &verdict->faults.items[i], main_source);
-        if (verdict->counts[check] > BSP_MOST_FAULTS_DESCRIBED) {
-            bsp_error report;
-            bsp_fail(&report, BSP_BAD_INPUT, BSP_NOWHERE, "and %" PRIu64 " more [%s]",
-                     verdict->counts[check] - BSP_MOST_FAULTS_DESCRIBED, bsp_check_name(check));
-            tool_report(input, "error", &report);
-        }
+    bsp_level level;
+    const bsp_status status = bsp_level_decode(arena, contents, self->verify.workers, &level, err);
+    if (status != BSP_OK)
+        return status;
+    out->verdict =
+        bsp_verify_sampling(arena, &level, self->verify.workers, self->verify.sight_lines);
+    if (!self->source) {
+        out->source = bsp_level_source_name(arena, &level);
+        return BSP_OK;
     }
+    return bsp_verify_freshness(arena, &level, self->source, &out->verdict, err);
 }
 
-static json_t *fault_json(bsp_arena *arena, const bsp_fault *fault, const char *main_source)
+static bsp_status read_map(const settings *self, bsp_arena *arena, bsp_quake_dialect dialect,
+                           bsp_scene *scene, bsp_error *err)
 {
-    const bsp_place place = source_of(fault, main_source);
-    const bsp_vec3 at = fault->at;
-    json_t *const object = bsp_json_own(arena, json_object());
-    bsp_json_set(arena, object, "check", json_string(bsp_check_name(fault->check)));
-    bsp_json_set(arena, object, "message", bsp_json_name(arena, fault->message));
-    bsp_json_set(arena, object, "source",
-                 place.file ? bsp_json_name(arena, place.file) : json_null());
-    bsp_json_set(arena, object, "line", place.file ? json_integer(place.line) : json_null());
-    bsp_json_set(arena, object, "at",
-                 fault->located ? json_pack("[fff]", at.x, at.y, at.z) : json_null());
-    return json_incref(object);
+    if (bsp_file_kind_by_name(self->source) != BSP_FILE_MAP)
+        return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE, "the source of a .bsp must be a .map");
+    bsp_import_options import = self->import;
+    import.finish.workers = self->verify.workers;
+    /* A map for any game can be compiled to Quake's format. */
+    if (bsp_quake_game(dialect) != BSP_GAME_QUAKE)
+        import.map.game = bsp_quake_game(dialect);
+    bsp_source source;
+    const bsp_status status = bsp_import(arena, self->source, &import, scene, &source, err);
+    if (status != BSP_OK && !err->file[0])
+        snprintf(err->file, sizeof err->file, "%s", self->source);
+    return status;
 }
 
-static json_t *start_json(bsp_arena *arena, const char *input, bool ok)
+static bsp_status verify_bsp(const settings *self, bsp_arena *arena, bsp_bytes contents,
+                             tool_verified *out, bsp_error *err)
 {
-    json_t *const object = bsp_json_own(arena, json_object());
-    bsp_json_set(arena, object, "file", bsp_json_name(arena, input));
-    bsp_json_set(arena, object, "ok", json_boolean(ok));
-    return object;
+    bsp_quake_file file;
+    bsp_scene scene;
+    bsp_status status = bsp_quake_decode(arena, contents, &file, err);
+    if (status == BSP_OK && self->source)
+        status = read_map(self, arena, file.dialect, &scene, err);
+    if (status == BSP_OK)
+        out->verdict = bsp_verify_quake(arena, &file, self->source ? &scene : NULL, &self->verify);
+    return status;
 }
 
-static void print_json(bsp_arena *arena, const char *input, const bsp_verdict *verdict,
-                       const char *main_source)
+static bsp_status verify_wad(const settings *self, bsp_arena *arena, bsp_bytes contents,
+                             tool_verified *out, bsp_error *err)
 {
-    json_t *const counts = bsp_json_own(arena, json_object());
-    for (bsp_check check = 0; check < BSP_CHECK_COUNT; check++)
-        bsp_json_set(arena, counts, bsp_check_name(check),
-                     json_integer((json_int_t)verdict->counts[check]));
-    json_t *const faults = bsp_json_own(arena, json_array());
-    for (uint32_t i = 0; i < verdict->faults.count; i++)
-        bsp_json_append(arena, faults, fault_json(arena, &verdict->faults.items[i], main_source));
-
-    json_t *const object = start_json(arena, input, verdict->total == 0);
-    bsp_json_set(arena, object, "counts", json_incref(counts));
-    bsp_json_set(arena, object, "faults", json_incref(faults));
-    puts(bsp_json_text(arena, object));
+    bsp_doom_wad wad;
+    uint32_t only = BSP_NONE;
+    bsp_status status = bsp_doom_wad_open(arena, contents, &wad, err);
+    if (status == BSP_OK && self->import.level)
+        status = bsp_doom_wad_find_level(&wad, self->import.level, &only, err);
+    if (status == BSP_OK)
+        out->verdict = bsp_verify_wad(arena, &wad, only, &self->verify);
+    return status;
 }
 
-static bsp_status verify_file(void *context, bsp_arena *arena, const char *input, bsp_error *err)
+static bsp_status verify_bytes(const settings *self, bsp_arena *arena, bsp_bytes contents,
+                               tool_verified *out, bsp_error *err)
+{
+    /* The name decides only which reader is to say what is wrong with unknown contents. */
+    bsp_file_kind kind = bsp_file_kind_by_contents(contents);
+    if (kind != BSP_FILE_BSPZ && kind != BSP_FILE_BSP && kind != BSP_FILE_WAD)
+        kind = bsp_file_kind_by_name(out->input);
+    tool_use_options(self->call.options, kind, BSP_FILE_UNKNOWN);
+    if (kind == BSP_FILE_BSP)
+        return verify_bsp(self, arena, contents, out, err);
+    return (kind == BSP_FILE_WAD ? verify_wad : verify_level)(self, arena, contents, out, err);
+}
+
+static bsp_status verify_input(void *context, bsp_arena *arena, const char *input, bsp_error *err)
 {
     const settings *const self = context;
-    const tool_call *const call = &self->call;
-    bsp_level level;
-    const bsp_status status = bsp_level_load(arena, input, call->workers, &level, err);
+    tool_verified verified = {input, .source = self->source};
+    bsp_bytes contents;
+    bsp_status status = bsp_file_read(arena, input, &contents, err);
+    if (status == BSP_OK)
+        status = verify_bytes(self, arena, contents, &verified, err);
     if (status != BSP_OK) {
-        if (call->json) {
-            json_t *const object = start_json(arena, input, false);
-            bsp_json_set(arena, object, "error", bsp_json_name(arena, err->message));
-            puts(bsp_json_text(arena, object));
-        }
+        if (self->call.json)
+            tool_print_unverified(arena, input, err);
         return status;
     }
-
-    const bsp_verdict verdict =
-        bsp_verify_sampling(arena, &level, call->workers, self->sight_lines);
-    const char *const main_source = bsp_level_source_name(arena, &level);
-    report_verdict(arena, input, &verdict, main_source);
-    if (call->json)
-        print_json(arena, input, &verdict, main_source);
-    else if (!call->quiet && verdict.total == 0)
-        printf("%s: ok\n", bsp_text_printable(arena, input));
-    else if (!call->quiet)
-        printf("%s: %" PRIu64 " %s\n", bsp_text_printable(arena, input), verdict.total,
-               verdict.total == 1 ? "fault" : "faults");
-    fflush(stdout); /* NOLINT(cert-err33-c): tool_finish sees a failure. */
-    return verdict.total == 0 ? BSP_OK : BSP_BAD_INPUT;
+    tool_print_verdict(arena, &self->call, &verified);
+    return verified.verdict.total == 0 ? BSP_OK : BSP_BAD_INPUT;
 }
 
 int main(int argc, char **argv)
 {
-    settings self = {.sight_lines = BSP_DEFAULT_SIGHT_LINES};
+    settings self = {.verify.sight_lines = BSP_DEFAULT_SIGHT_LINES,
+                     .import = bsp_import_defaults()};
     self.call = tool_start(&spec, &self, argc, argv);
-    return tool_finish(tool_run_each(&self.call, verify_file, &self));
+    self.verify.workers = self.call.workers;
+    const bsp_status status = tool_run_each(&self.call, verify_input, &self);
+    tool_report_unused(&self.call);
+    return tool_finish(status);
 }

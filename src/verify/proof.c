@@ -1,31 +1,5 @@
 #include "verify/proof.h"
 
-#include <string.h>
-
-#include "common/base/parallel.h"
-#include "common/base/sort.h"
-
-typedef struct logged_fault {
-    uint32_t record;
-    bsp_fault fault;
-} logged_fault;
-
-/* One worker's faults. It takes records in rising order, so the first few of each check that it
- * finds include all of its own that are among the first few overall. */
-typedef struct verify_log {
-    uint32_t record;
-    uint32_t failed_checks; /* A bit for each that this record has failed. */
-    uint32_t counts[BSP_CHECK_COUNT];
-    BSP_ARRAY(logged_fault) faults;
-} verify_log;
-
-typedef struct check_batch {
-    const verify_proof *proof;
-    void (*check)(const verify_task *, uint32_t);
-    const void *context;
-    verify_log *logs;
-} check_batch;
-
 verify_location verify_location_of(const verify_proof *proof, uint32_t surface,
                                    const bsp_polygon *polygon)
 {
@@ -46,13 +20,6 @@ verify_location verify_location_of(const verify_proof *proof, uint32_t surface,
 void verify_fail(const verify_task *task, bsp_check check, verify_location location,
                  const char *format, ...)
 {
-    verify_log *const log = task->log;
-    if (log->failed_checks >> check & 1)
-        return;
-    log->failed_checks |= 1u << check;
-    if (log->counts[check]++ >= BSP_MOST_FAULTS_DESCRIBED)
-        return;
-
     bsp_error report;
     va_list arguments;
     va_start(arguments, format);
@@ -60,63 +27,32 @@ void verify_fail(const verify_task *task, bsp_check check, verify_location locat
     va_end(arguments);
 
     const bsp_scene *const scene = &task->proof->level->scene;
-    const bool of_brush = location.brush != BSP_NONE;
-    const char *const message = bsp_alloc_printf(
-        task->keep, "%s%s%s",
-        of_brush ? bsp_scene_describe_brush(task->scratch, scene, location.brush) : "",
-        of_brush ? ": " : "", report.message);
-    const bsp_vec3 at = bsp_scene_to_units(scene, location.at);
-    BSP_PUSH(task->keep, log->faults,
-             (logged_fault){log->record, {check, location.place, location.located, at, message}});
+    const bool of_brush =
+        location.brush != BSP_NONE && verify_would_describe(task->job, BSP_FAULT, check);
+    const verify_position position = {location.located, bsp_scene_to_units(scene, location.at),
+                                      location.place};
+    verify_report(task->job, BSP_FAULT, check, position, "%s%s%s",
+                  of_brush ? bsp_scene_describe_brush(task->scratch, scene, location.brush) : "",
+                  of_brush ? ": " : "", report.message);
 }
 
-static void run_task(void *context, uint32_t record, const bsp_worker *worker)
-{
-    const check_batch *const batch = context;
-    verify_log *const log = &batch->logs[worker->number];
-    log->record = record;
-    log->failed_checks = 0;
-    const verify_task task = {batch->proof, batch->context, worker->scratch, worker->keep, log};
-    batch->check(&task, record);
-}
+typedef struct task_batch {
+    const verify_proof *proof;
+    void (*check)(const verify_task *, uint32_t);
+    const void *context;
+} task_batch;
 
-static void describe_first_faults(verify_proof *proof, const verify_log *logs)
+static void run_task(const verify_job *job, uint32_t record)
 {
-    BSP_ARRAY(bsp_fault) faults = {0};
-    BSP_ARRAY(bsp_keyed) order = {0};
-    for (const verify_log *log = logs; log < logs + proof->workers; log++) {
-        for (uint32_t i = 0; i < log->faults.count; i++) {
-            BSP_PUSH(proof->arena, order, (bsp_keyed){log->faults.items[i].record, faults.count});
-            BSP_PUSH(proof->arena, faults, log->faults.items[i].fault);
-        }
-    }
-    bsp_sort(proof->arena, order.items, order.count);
-
-    uint64_t counts[BSP_CHECK_COUNT];
-    memcpy(counts, proof->verdict.counts, sizeof counts);
-    for (uint32_t i = 0; i < order.count; i++) {
-        bsp_fault fault = faults.items[order.items[i].item];
-        if (counts[fault.check]++ >= BSP_MOST_FAULTS_DESCRIBED)
-            continue;
-        fault.message = bsp_alloc_printf(proof->verdict_arena, "%s", fault.message);
-        BSP_PUSH(proof->verdict_arena, proof->verdict.faults, fault);
-    }
+    const task_batch *const batch = job->context;
+    batch->check(&(verify_task){batch->proof, batch->context, job->scratch, job->keep, job},
+                 record);
 }
 
 void verify_each(verify_proof *proof, uint32_t count,
                  void (*check)(const verify_task *task, uint32_t record), const void *context)
 {
-    verify_log *const logs = BSP_NEW_ZEROED(proof->arena, verify_log, proof->workers);
-    check_batch batch = {proof, check, context, logs};
-    bsp_parallel_for(proof->arena, proof->workers, count, run_task, &batch);
-
-    describe_first_faults(proof, logs);
-    for (const verify_log *log = logs; log < logs + proof->workers; log++) {
-        for (int i = 0; i < BSP_CHECK_COUNT; i++) {
-            proof->verdict.counts[i] += log->counts[i];
-            proof->verdict.total += log->counts[i];
-        }
-    }
+    verify_for_each(&proof->run, count, run_task, &(task_batch){proof, check, context});
 }
 
 verify_bvh *verify_layer_bvhs(const verify_proof *proof, const verify_members *records,

@@ -9,6 +9,7 @@
 #include "common/scene/mobility.h"
 #include "verify/groups.h"
 #include "verify/overlay.h"
+#include "verify/run.h"
 #include "verify/verify.h"
 
 /* A BVH over some of a layer's records. */
@@ -50,9 +51,7 @@ typedef struct verify_proof {
     bool filled;
     bsp_contents structure_outside;
     bsp_arena *arena;
-    uint32_t workers;
-    bsp_arena *verdict_arena;
-    bsp_verdict verdict;
+    verify_run run;
 
     /* From verify_source. */
     const uint32_t *layers; /* By object. */
@@ -103,7 +102,7 @@ typedef struct verify_task {
     const void *context;
     bsp_arena *scratch; /* Emptied after the task. */
     bsp_arena *keep;    /* Lasts as long as the proof. */
-    struct verify_log *log;
+    const verify_job *job;
 } verify_task;
 
 /* Runs a check on each of count records, and adds the faults to the verdict in their order. */

@@ -1,8 +1,8 @@
 /* The PVS holds every pair that a random sight line joins. The lines run through the tree and stop
  * at the barriers; portals only say where to start them, so that slivers get their share. */
-#include "common/base/random.h"
 #include "common/level/meta.h"
 #include "verify/proof.h"
+#include "verify/sampling.h"
 
 /* In steps. Far more than rounding, and far less than anything that was drawn. */
 #define SIGHT_EPSILON 0x1p-12
@@ -169,13 +169,6 @@ static bsp_vec3 random_point_in(const bsp_polygon *polygon, bsp_random *random)
     return bsp_vec3_scale(sum, 1 / total);
 }
 
-static bsp_vec3 random_direction_near(bsp_vec3 direction, double spread, bsp_random *random)
-{
-    for (int axis = 0; axis < 3; axis++)
-        direction.v[axis] += bsp_random_between(random, -spread, spread);
-    return bsp_vec3_unit(direction);
-}
-
 /* The first few lines of each batch go in any direction, and the rest near the longest so far. */
 static void check_lines_through(const verify_task *task, uint32_t index)
 {
@@ -192,8 +185,8 @@ static void check_lines_through(const verify_task *task, uint32_t index)
     for (uint32_t i = 0; (uint64_t)i * level->portals.count < self->line_count; i++) {
         line.origin = random_point_in(polygon, &random);
         line.direction = i % BATCH_SIZE < FREE_LINES
-                             ? random_direction_near(bsp_vec3_of(0, 0, 0), 1, &random)
-                             : random_direction_near(best, close_spread, &random);
+                             ? verify_direction_near(bsp_vec3_of(0, 0, 0), 1, &random)
+                             : verify_direction_near(best, close_spread, &random);
         trace(&line, portal);
         check_line(&line);
         if (i % BATCH_SIZE == 0 || line.clusters.count >= longest) {
@@ -259,4 +252,7 @@ void verify_sight(verify_proof *proof, uint32_t line_count)
     if (all_portals_are_two_way(level))
         verify_each(proof, level->clusters.count, check_symmetry, NULL);
     verify_each(proof, level->portals.count, check_lines_through, &self);
+    const uint64_t portals = BSP_MAX(level->portals.count, 1);
+    verify_tally(&proof->run, BSP_CHECK_SIGHT, "sight lines that the PVS does not block",
+                 (line_count + portals - 1) / portals * level->portals.count);
 }

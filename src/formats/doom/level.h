@@ -16,6 +16,7 @@ typedef struct bsp_doom_vertex {
 typedef struct bsp_doom_line {
     uint32_t vertices[2];
     uint32_t sides[2]; /* On its right, which is its front, and on its left; or BSP_NONE. */
+    bool is_passive;   /* It is known to have no special, and no flag that blocks things. */
 } bsp_doom_line;
 
 typedef struct bsp_doom_side {

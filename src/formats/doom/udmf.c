@@ -160,6 +160,7 @@ static void add_block(parser *self, const char *kind, bsp_doom_level *level)
         line->vertices[1] = index_of(self, "v2", REQUIRED);
         line->sides[0] = index_of(self, "sidefront", -1);
         line->sides[1] = index_of(self, "sideback", -1);
+        line->is_passive = false;
     } else if (bsp_text_equal(kind, "sidedef")) {
         BSP_PUSH(arena, level->sides,
                  (bsp_doom_side){index_of(self, "sector", REQUIRED), texture_of(self, "texturetop"),

@@ -90,8 +90,8 @@ names() {
     bsp-build -q in.wad -o out.wad
     [[ $(names out.wad) == "BEFORE MAP01 "*" BLOCKMAP AFTER GL_MAP02 GL_VERT GL_LOGO" ]]
     doom pack "@$TESTDATA/doom/stale-gl-nodes.wad" "@$TESTDATA/doom/empty-level.wad" >in.wad
-    bsp-build -q --level=MAP02 in.wad -o out.wad
-    cmp in.wad out.wad
+    bsp-build -q --level=MAP02 in.wad -o same.wad
+    cmp in.wad same.wad
 }
 
 @test "a REJECT of the wrong size becomes zeros, and one of the right size is kept" {
@@ -103,6 +103,8 @@ names() {
     rebuilt rooms doom --reject >/dev/null
     bsp-build -q out.wad -o again.wad
     lump again.wad REJECT '.zero | not'
+    bsp-build -q --zero-reject out.wad -o again.wad
+    lump again.wad REJECT '.size == 1 and .zero'
 }
 
 @test "a UDMF level loses its old tables, and may have a line without a side" {
@@ -125,6 +127,40 @@ names() {
     bsp-build -q "$TESTDATA/doom/node-spells-xnod.wad" -o out.wad
     lump out.wad NODES '.size == 28 and (.start | test("^[XZ](NOD|GL[N23])") | not)'
     doom check "$TESTDATA/doom/node-spells-xnod.wad" out.wad | holds '.format == "vanilla"'
+}
+
+@test "--gl-lumps puts new GL nodes after the normal ones, which stay the same" {
+    bsp-build -q "$TESTDATA/doom/stale-gl-nodes.wad" -o plain.wad
+    bsp-build -q --gl-lumps "$TESTDATA/doom/stale-gl-nodes.wad" -o gl.wad
+    [ "$(names gl.wad)" = "$(names plain.wad) GL_MAP01 GL_VERT GL_SEGS GL_SSECT GL_NODES" ]
+    lump gl.wad GL_VERT '.start == "gNd2"'
+    bsp-verify --json gl.wad | holds '.ok and any(.proved[]; .what == "convex, closed GL subsectors")'
+    bsp-build -q gl.wad -o gl.wad
+    cmp plain.wad gl.wad
+}
+
+@test "GL lumps move to version 5 for a large level, and to GL_LEVEL for a long name" {
+    doom write 84 doom | sed 's/MAP01\x00\x00/BIGHALL/' >in.wad
+    bsp-build -q --gl-lumps in.wad -o out.wad
+    lump out.wad GL_VERT '.start == "gNd5"'
+    lump out.wad GL_LEVEL '.size == 14'
+    bsp-verify --json out.wad | holds '.ok and any(.proved[]; .what == "convex, closed GL subsectors")'
+}
+
+@test "the manual's configuration for Ultimate Doom Builder works on its .tmp files" {
+    sed -n 's/^ *parameters = "\(.*\)";$/\1/p' "$SOURCE_DIR/man/bsp-doom.7.md" >parameters
+    [ "$(wc -l <parameters)" = 2 ]
+    while read -r line; do
+        for dialect in doom udmf; do
+            rm -f ./*.tmp
+            doom write 2 $dialect >abcd1234.tmp
+            line=${line//%FI/abcd1234.tmp}
+            # shellcheck disable=SC2086 # Several arguments.
+            run -0 bsp-build ${line//%FO/efgh5678.tmp}
+            [[ ${output,,} != *error* ]]
+            doom check abcd1234.tmp efgh5678.tmp | holds '.segs > 0'
+        done
+    done <parameters
 }
 
 @test "a damaged WAD is refused by level, lump and cause" {

@@ -1,5 +1,5 @@
 /* Reads any bytes as a .bsp. What decodes must encode to the same file again; what validates is
- * walked, and given a PVS as bsp-vis would. */
+ * walked, verified, and given a PVS as bsp-vis would. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +11,7 @@
 #include "formats/bsp/tree.h"
 #include "formats/bsp/validate.h"
 #include "targets/quake/visibility.h"
+#include "verify/bsp/verify.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -86,6 +87,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (bsp_quake_validate(arena, &file, &err) == BSP_OK) {
             const volatile size_t sum = walk(arena, &file);
             (void)sum;
+            bsp_verify_quake(arena, &file, NULL, &(bsp_verify_options){1, 20});
             revise(arena, &file);
         }
     }

@@ -17,7 +17,8 @@ static bsp_doom_tree build_room(bsp_arena *arena)
     BSP_PUSH(arena, level->sides, (bsp_doom_side){0, "-", "-", "-"});
     for (uint32_t i = 0; i < count; i++) {
         BSP_PUSH(arena, level->vertices, corners[i]);
-        BSP_PUSH(arena, level->lines, (bsp_doom_line){{i, bsp_ring_next(i, count)}, {0, BSP_NONE}});
+        BSP_PUSH(arena, level->lines,
+                 (bsp_doom_line){{i, bsp_ring_next(i, count)}, .sides = {0, BSP_NONE}});
     }
     const bsp_build_options options = bsp_build_defaults();
     return bsp_doom_partition(arena, level, &options, true);

@@ -69,7 +69,7 @@ static bsp_verdict verdict_on_file(const bsp_level *level, uint32_t workers)
     return bsp_verify(arena, &stored, workers);
 }
 
-static bsp_fault expect(const bsp_level *level, bsp_check check, const char *words)
+static bsp_finding expect(const bsp_level *level, bsp_check check, const char *words)
 {
     const bsp_verdict verdict = verdict_on_file(level, 1);
     for (uint32_t i = 0; i < verdict.faults.count; i++)
@@ -78,7 +78,7 @@ static bsp_fault expect(const bsp_level *level, bsp_check check, const char *wor
             return verdict.faults.items[i];
     sketch_verifies(level->scene.arena, level);
     fail_msg("no fault of check %s says '%s'", bsp_check_name(check), words);
-    return (bsp_fault){0};
+    return (bsp_finding){0};
 }
 
 static bsp_plane_ref axial_plane(bsp_level *level, int axis, double units)
@@ -275,7 +275,7 @@ static void each_junction_left_open(void **state)
         if (bsp_vec3_length(bsp_vec3_cross(back, on)) > 0)
             continue;
         face->corners.count--;
-        const bsp_fault fault = expect(&level, BSP_CHECK_JUNCTIONS, "not one of its corners");
+        const bsp_finding fault = expect(&level, BSP_CHECK_JUNCTIONS, "not one of its corners");
         assert_true(bsp_vec3_length(bsp_vec3_sub(fault.at, last)) == 0);
         face->corners.count++;
         planted++;
@@ -340,7 +340,7 @@ static void sectors_that_are_not_convex(void **state)
     bsp_leaf *leaf = leaf_with_most_faces(&level);
     bsp_wall *walls = &level.walls.items[leaf->walls.first];
     walls[leaf->walls.count - 1].plane ^= 1;
-    const bsp_fault fault = expect(&level, BSP_CHECK_SECTORS, "lies behind wall");
+    const bsp_finding fault = expect(&level, BSP_CHECK_SECTORS, "lies behind wall");
     const char *const named =
         bsp_alloc_printf(*state, "in sector %td, wall ", leaf - level.leaves.items);
     assert_non_null(strstr(fault.message, named));
@@ -563,7 +563,7 @@ static void floods_are_counted_alike_on_any_threads(void **state)
         assert_string_equal(alone.faults.items[i].message, shared.faults.items[i].message);
         described += alone.faults.items[i].check == BSP_CHECK_VERTICES;
     }
-    assert_int_equal(described, BSP_MOST_FAULTS_DESCRIBED);
+    assert_int_equal(described, BSP_MOST_FINDINGS_DESCRIBED);
 }
 
 int main(void)

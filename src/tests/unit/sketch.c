@@ -161,7 +161,7 @@ bool sketch_verifies(bsp_arena *arena, const bsp_level *level)
 {
     const bsp_verdict verdict = bsp_verify(arena, level, 1);
     for (uint32_t i = 0; i < verdict.faults.count; i++) {
-        const bsp_fault *const fault = &verdict.faults.items[i];
+        const bsp_finding *const fault = &verdict.faults.items[i];
         print_error("# line %u: %s at (%g %g %g)\n", fault->place.line, fault->message, fault->at.x,
                     fault->at.y, fault->at.z);
     }

@@ -32,6 +32,10 @@ static void declare_doom_options(tool_options *options, bsp_doom_options *doom)
              "vanilla (default), extended or gl");
     tool_add(options, "compress", tool_switch(&doom->compressed), "compress the nodes");
     tool_add(options, "reject", tool_switch(&doom->reject), "compute REJECT from the PVS");
+    tool_add(options, "zero-reject", tool_switch(&doom->zero_reject),
+             "write a REJECT that hides nothing");
+    tool_add(options, "gl-lumps", tool_switch(&doom->gl_lumps),
+             "add glBSP's GL_* lumps beside the nodes");
 }
 
 static void declare_mesh_options(tool_options *options, bsp_mesh_options *mesh)

@@ -1,0 +1,34 @@
+/* A map's brushes as the checks of a .bsp need them, and the stages that compare the two. */
+#ifndef BSP_VERIFY_BSP_SOURCE_H
+#define BSP_VERIFY_BSP_SOURCE_H
+
+#include "verify/bsp/solids.h"
+
+/* A side of a brush, or a polygon of a patch. */
+typedef struct verify_source_side {
+    verify_polygon polygon; /* Empty if it counts for nothing. */
+    verify_plane plane;
+} verify_source_side;
+
+typedef struct verify_map {
+    const verify_file *subject;
+    const bsp_scene *scene;
+    uint32_t *models;          /* By model of the scene: that of the file. */
+    verify_source_side *sides; /* By surface. */
+    verify_solids solids;      /* By brush, and then one for each surface of no brush. */
+} verify_map;
+
+void verify_file_against_source(const verify_file *self, const bsp_scene *scene);
+
+/* Each is in the file of its name. This one sets `models`, or returns false if they do not pair. */
+bool verify_pair_models(verify_map *map);
+void verify_map_models(const verify_map *map);
+void verify_map_contents(const verify_map *map);
+void verify_map_surfaces(const verify_map *map);
+
+static inline uint32_t verify_map_model_of(const verify_map *map, uint32_t object)
+{
+    return map->models[map->scene->objects.items[object].model];
+}
+
+#endif
