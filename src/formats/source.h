@@ -18,8 +18,11 @@ typedef struct bsp_map_options {
     bool no_detail; /* All detail is structure. */
     /* The brushes of these classes are left out. omit_detail stands for all four. */
     bool omit_detail, omit_detail_wall, omit_detail_fence, omit_detail_illusionary;
-    bool bmodel_contents; /* Brush entities keep their textures' contents in any game. */
-    bool no_skip;         /* Skip textures are drawn. */
+    bool bmodel_contents;    /* Brush entities keep their textures' contents in any game. */
+    bool no_skip;            /* Skip textures are drawn. */
+    bool no_trigger_models;  /* A trigger gets the keys "mins" and "maxs" in place of a model. */
+    const char *added;       /* Another map to append, or NULL. */
+    const char *given_flags; /* As in bsp_settings. Worldspawn's keys can set the switches above. */
 } bsp_map_options;
 
 typedef struct bsp_import_options {

@@ -3,6 +3,7 @@
 #include "common/base/file.h"
 #include "common/base/text.h"
 #include "common/level/meta.h"
+#include "common/scene/settings.h"
 #include "dynamic/build.h"
 #include "tree/mesh_join.h"
 #include "vis/level.h"
@@ -53,9 +54,19 @@ static bsp_status add_wanted_pvs(bsp_arena *scratch, const bsp_compile_options *
     return pvs.wanted ? bsp_add_pvs(scratch, &pvs, level, err) : BSP_OK;
 }
 
+static bsp_compile_options with_worldspawn_keys(const bsp_scene *scene, bsp_compile_options options)
+{
+    const bsp_settings keys = {scene, options.import.map.given_flags, &options.build.warnings};
+    options.build.no_fill |= bsp_setting_is_on(&keys, "nofill");
+    options.pvs.opaque_liquids |= bsp_setting_is_off(&keys, "transwater");
+    return options;
+}
+
 bsp_status bsp_compile_scene(bsp_scene *scene, const bsp_source *source,
                              const bsp_compile_options *options, bsp_level *level, bsp_error *err)
 {
+    const bsp_compile_options with_keys = with_worldspawn_keys(scene, *options);
+    options = &with_keys;
     const bsp_build_options *const build = &options->build;
     bsp_decompose(scene, &options->decompose, build->workers, &build->warnings);
     bsp_join_polygons(scene, build->workers);

@@ -52,8 +52,27 @@ static void restore_build(bsp_arena *arena, const json_t *recorded, const bsp_le
     options->viewpoints = viewpoints;
 }
 
+typedef struct map_switch {
+    const char *key;
+    size_t offset;
+} map_switch;
+
+static const map_switch map_switches[] = {
+    {"no_detail", offsetof(bsp_map_options, no_detail)},
+    {"omit_detail", offsetof(bsp_map_options, omit_detail)},
+    {"omit_detail_wall", offsetof(bsp_map_options, omit_detail_wall)},
+    {"omit_detail_fence", offsetof(bsp_map_options, omit_detail_fence)},
+    {"omit_detail_illusionary", offsetof(bsp_map_options, omit_detail_illusionary)},
+    {"bmodel_contents", offsetof(bsp_map_options, bmodel_contents)},
+    {"no_skip", offsetof(bsp_map_options, no_skip)},
+    {"no_trigger_models", offsetof(bsp_map_options, no_trigger_models)},
+};
+
 static void record_import(bsp_arena *arena, const bsp_import_options *options, json_t *recorded)
 {
+    for (size_t i = 0; i < BSP_COUNT_OF(map_switches); i++)
+        if (*(const bool *)((const char *)&options->map + map_switches[i].offset))
+            bsp_json_set(arena, recorded, map_switches[i].key, json_true());
     if (options->overrides.helper_material)
         bsp_json_set(arena, recorded, "helper_material",
                      bsp_json_name(arena, options->overrides.helper_material));
@@ -63,6 +82,9 @@ static void restore_import(const json_t *recorded, const bsp_level *level,
                            bsp_import_options *options)
 {
     options->up = level->scene.up;
+    for (size_t i = 0; i < BSP_COUNT_OF(map_switches); i++)
+        *(bool *)((char *)&options->map + map_switches[i].offset) =
+            json_is_true(json_object_get(recorded, map_switches[i].key));
     options->map.game = level->scene.game;
     options->overrides.helper_material =
         json_string_value(json_object_get(recorded, "helper_material"));

@@ -3,6 +3,7 @@
 
 #include "common/scene/mobility.h"
 #include "tools/compile/batch.h"
+#include "tools/compile/map_options.h"
 
 enum {
     MAPS = BSP_KIND_BIT(BSP_FILE_MAP),
@@ -81,6 +82,7 @@ static void declare_source_options(tool_options *options, settings *self)
     options->scope = (tool_scope){"maps", .inputs = MAPS};
     tool_add(options, "game=GAME", TOOL_CHOICE(&import->map.game, bsp_game_names),
              "quake, hexen2, halflife, quake2 or quake3 (default: guess)");
+    tool_declare_map_options(options, &import->map);
     tool_add(options, "allow-leak", tool_switch(&self->batch.options.build.allow_leak),
              "write a leaking map anyway, unfilled");
     tool_add(options, "weld=DISTANCE", tool_number(&import->finish.weld, 0, most_tolerance),

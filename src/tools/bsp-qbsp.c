@@ -1,4 +1,5 @@
 /* bsp-qbsp: the command line of Quake's qbsp. */
+#include "common/scene/settings.h"
 #include "formats/bsp/decoded.h"
 #include "pipeline/compile.h"
 #include "pipeline/export.h"
@@ -62,13 +63,27 @@ static void declare_lacking_flags(tool_front *front, tool_options *flags)
      */
     tool_add(flags, "oldaxis software nosoftware", tool_flag_met(front), NULL);
     tool_add(flags, BSP_QBSP_IGNORED_SWITCHES, tool_flag_ignored(front), NULL);
-    tool_add(flags,
-             "bmodelcontents nodetail noskip notriggermodels omitdetail omitdetailfence "
-             "omitdetailillusionary omitdetailwall",
-             tool_flag_ignored(front), NULL);
     tool_add(flags, BSP_QBSP_IGNORED_VALUES "=X", tool_flag_ignored(front), NULL);
     tool_add(flags, BSP_QBSP_REFUSED_SWITCHES, tool_flag_refused(front), NULL);
-    tool_add(flags, "add " BSP_QBSP_REFUSED_VALUES "=X", tool_flag_refused(front), NULL);
+    tool_add(flags, BSP_QBSP_REFUSED_VALUES "=X", tool_flag_refused(front), NULL);
+}
+
+static void declare_map_flags(tool_options *flags, bsp_map_options *map)
+{
+    tool_add(flags, "add=MAP", tool_text(&map->added), "append another map");
+    tool_add(flags, "nodetail", tool_switch(&map->no_detail), "make structure of all detail");
+    tool_add(flags, "omitdetail", tool_switch(&map->omit_detail), "leave out all detail");
+    tool_add(flags, "omitdetailwall", tool_switch(&map->omit_detail_wall),
+             "leave out func_detail_wall");
+    tool_add(flags, "omitdetailfence", tool_switch(&map->omit_detail_fence),
+             "leave out func_detail_fence");
+    tool_add(flags, "omitdetailillusionary", tool_switch(&map->omit_detail_illusionary),
+             "leave out func_detail_illusionary");
+    tool_add(flags, "noskip", tool_switch(&map->no_skip), "draw the faces that have skip textures");
+    tool_add(flags, "bmodelcontents", tool_switch(&map->bmodel_contents),
+             "let brush entities hold liquids");
+    tool_add(flags, "notriggermodels", tool_switch(&map->no_trigger_models),
+             "give triggers mins and maxs, and no model");
 }
 
 static void declare_texture_flags(tool_options *flags, bsp_export_options *export)
@@ -119,6 +134,7 @@ static void declare(tool_front *front, tool_options *flags)
              "give each face its own edges");
     tool_add(flags, "forceprt1", tool_switch(&quake->force_prt1),
              "write a PRT1 for an editor, which vis may refuse");
+    declare_map_flags(flags, &self->compile.import.map);
     declare_texture_flags(flags, &self->export);
     declare_lacking_flags(front, flags);
 }
@@ -205,7 +221,10 @@ static bsp_status work(tool_front *front, bsp_error *err)
 {
     settings *const self = front->settings;
     self->export.input = front->input;
-    self->export.quake.given_flags = given_flags(front);
+    self->export.quake.given_flags = self->compile.import.map.given_flags = given_flags(front);
+    if (bsp_file_stamp_of("qbsp.ini").type == BSP_FILE_REGULAR)
+        bsp_warn(&front->warnings, BSP_NOWHERE,
+                 "ignoring qbsp.ini; give its flags on the command line");
     self->export.workers = self->compile.build.workers = front->workers;
     self->export.warnings = self->compile.build.warnings = front->warnings;
 
@@ -225,6 +244,8 @@ static bsp_status work(tool_front *front, bsp_error *err)
     if (self->only_entities)
         return replace_entities(front, &scene, err);
 
+    const bsp_settings keys = {&scene, self->export.quake.given_flags, &front->warnings};
+    self->compile.build.allow_leak &= !bsp_setting_is_on(&keys, "leaktest");
     bsp_level level = {0};
     status = bsp_compile_scene(&scene, &source, &self->compile, &level, err);
     if (status != BSP_OK && level.leak.count > 0)

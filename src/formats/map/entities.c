@@ -2,13 +2,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/file.h"
 #include "common/base/text.h"
+#include "common/scene/settings.h"
 #include "formats/map/prefab.h"
+#include "formats/map/triggers.h"
 
 typedef struct map_reader {
     const bsp_reading *reading;
     bsp_scene *scene;
+    bsp_map_options *options; /* The reading's, which worldspawn may change. */
     bsp_map_document document;
+    bsp_string file; /* The document's name in the scene. */
     bsp_map_prefabs prefabs;
     bsp_string_map by_targetname;
     uint32_t *objects; /* By entity of the document. */
@@ -48,7 +53,7 @@ static void set_value(bsp_scene *scene, const char *key, const char *value)
 static void warn_of_value(const map_reader *self, const bsp_map_entity *entity, const char *key,
                           const char *wanted)
 {
-    bsp_warn(self->reading->warnings, (bsp_place){NULL, entity->line},
+    bsp_warn(self->reading->warnings, (bsp_place){self->document.file, entity->line},
              "entity %u (%s): ignoring \"%s\", which is not %s", self->scene->entities.count - 1,
              value_or(self, entity, "classname", "no classname"), key, wanted);
 }
@@ -59,11 +64,11 @@ static bsp_status read_origin(const map_reader *self, const bsp_map_entity *enti
     bsp_vec3 origin;
     *found = bsp_map_vector(&self->document, entity, "origin", &origin) == 3;
     if (!bsp_map_in_range(origin))
-        return bsp_fail(self->reading->err, BSP_BAD_INPUT, (bsp_place){NULL, entity->line},
-                        "entity %u (%.64s): its origin is NaN or out of range: the limit is %.0f",
-                        self->scene->entities.count - 1,
-                        value_or(self, entity, "classname", "no classname"),
-                        BSP_LARGEST_MAP_COORDINATE);
+        return bsp_fail(
+            self->reading->err, BSP_BAD_INPUT, (bsp_place){self->document.file, entity->line},
+            "entity %u (%.64s): its origin is NaN or out of range: the limit is %.0f",
+            self->scene->entities.count - 1, value_or(self, entity, "classname", "no classname"),
+            BSP_LARGEST_MAP_COORDINATE);
     if (*found)
         BSP_LAST(self->scene->entities).origin = origin;
     else if (value_or(self, entity, "origin", NULL))
@@ -101,6 +106,7 @@ static uint32_t add_object(const map_reader *self, const bsp_map_entity *entity,
     const uint32_t index = bsp_scene_add_object(scene, model);
     bsp_object *const object = &scene->objects.items[index];
     object->name = store(scene, value_or(self, entity, "_tb_name", ""));
+    object->file = self->file;
     object->entity = scene->entities.count - 1;
     object->mobility = read_mobility(self, entity);
     return self->objects[entity - self->document.entities.items] = index;
@@ -141,18 +147,22 @@ static const char *round_and_format(bsp_arena *arena, double *value)
     return text;
 }
 
+static const char *round_and_format_point(bsp_arena *arena, bsp_vec3 *point)
+{
+    const char *parts[3];
+    for (int axis = 0; axis < 3; axis++)
+        parts[axis] = round_and_format(arena, &point->v[axis]);
+    return bsp_alloc_printf(arena, "%s %s %s", parts[0], parts[1], parts[2]);
+}
+
 /* Makes the pivot the last entity's origin, and the zero of its model's space. */
 static void move_to_pivot(const map_reader *self, uint32_t first_object, bsp_vec3 pivot)
 {
     bsp_scene *const scene = self->scene;
-    bsp_arena *const scratch = self->reading->scratch;
-    const char *parts[3];
-    for (int axis = 0; axis < 3; axis++) {
-        parts[axis] = round_and_format(scratch, &pivot.v[axis]);
-        for (uint32_t i = first_object; i < scene->objects.count; i++)
+    set_value(scene, "origin", round_and_format_point(self->reading->scratch, &pivot));
+    for (uint32_t i = first_object; i < scene->objects.count; i++)
+        for (int axis = 0; axis < 3; axis++)
             scene->objects.items[i].transform[axis][3] -= pivot.v[axis];
-    }
-    set_value(scene, "origin", bsp_alloc_printf(scratch, "%s %s %s", parts[0], parts[1], parts[2]));
     BSP_LAST(scene->entities).origin = pivot;
 }
 
@@ -174,9 +184,39 @@ static bsp_status add_body(map_reader *self, const bsp_map_entity *entity, const
         status = bsp_map_place_prefab(self->reading, &self->prefabs, &self->document, entity,
                                       object, body);
     }
-    if (model > 0 && (body->has_pivot || find_implied_pivot(self, entity, classname, &body->pivot)))
+    if (model > 0 &&
+        (body->has_pivot || find_implied_pivot(self, entity, classname, &body->pivot))) {
         move_to_pivot(self, object, body->pivot);
+        if (!body->has_pivot && bsp_text_starts_with(classname, "rotate_"))
+            BSP_LAST(scene->entities).flags |= BSP_ENTITY_ROTATES;
+    }
     return status;
+}
+
+static void take_settings(const map_reader *self)
+{
+    bsp_map_options *const options = self->options;
+    const bsp_settings keys = {self->scene, options->given_flags, self->reading->warnings};
+    options->no_detail |= bsp_setting_is_on(&keys, "nodetail");
+    options->omit_detail |= bsp_setting_is_on(&keys, "omitdetail");
+    options->omit_detail_wall |= bsp_setting_is_on(&keys, "omitdetailwall");
+    options->omit_detail_fence |= bsp_setting_is_on(&keys, "omitdetailfence");
+    options->omit_detail_illusionary |= bsp_setting_is_on(&keys, "omitdetailillusionary");
+    options->bmodel_contents |= bsp_setting_is_on(&keys, "bmodelcontents");
+    options->no_skip |= bsp_setting_is_on(&keys, "noskip");
+    options->no_trigger_models |= bsp_setting_is_on(&keys, "notriggermodels");
+}
+
+/* Returns false if the entity is to have a model after all. */
+static bool add_trigger_bounds(const map_reader *self, const bsp_map_entity *entity)
+{
+    bsp_arena *const scratch = self->reading->scratch;
+    bsp_box box = bsp_map_trigger_bounds(scratch, &self->document, entity);
+    if (bsp_box_is_empty(&box))
+        return false;
+    set_value(self->scene, "mins", round_and_format_point(scratch, &box.min));
+    set_value(self->scene, "maxs", round_and_format_point(scratch, &box.max));
+    return true;
 }
 
 static bsp_status add_entity(map_reader *self, const bsp_map_entity *entity)
@@ -184,9 +224,11 @@ static bsp_status add_entity(map_reader *self, const bsp_map_entity *entity)
     bsp_scene *const scene = self->scene;
     const bsp_map_document *const document = &self->document;
     const bool is_world = scene->entities.count == 0;
-    BSP_PUSH(
-        scene->arena, scene->entities,
-        (bsp_entity){.pairs.first = scene->pairs.count, .model = BSP_NONE, .line = entity->line});
+    BSP_PUSH(scene->arena, scene->entities,
+             (bsp_entity){.pairs.first = scene->pairs.count,
+                          .model = BSP_NONE,
+                          .file = self->file,
+                          .line = entity->line});
     for (uint32_t i = entity->pairs.first; i < bsp_range_end(entity->pairs); i++)
         append_pair(scene, document->pairs.items[i].key, document->pairs.items[i].value);
     bool has_origin = false;
@@ -195,8 +237,13 @@ static bsp_status add_entity(map_reader *self, const bsp_map_entity *entity)
 
     const char *classname = value_or(self, entity, "classname", is_world ? "worldspawn" : "");
     if (is_world && !bsp_text_equal(classname, "worldspawn"))
-        return bsp_fail(self->reading->err, BSP_BAD_INPUT, (bsp_place){NULL, entity->line},
+        return bsp_fail(self->reading->err, BSP_BAD_INPUT,
+                        (bsp_place){self->document.file, entity->line},
                         "the first entity must be worldspawn, not %.64s", classname);
+    if (is_world)
+        take_settings(self);
+    else if (entity == document->entities.items && bsp_text_equal(classname, "worldspawn"))
+        classname = "func_group"; /* That of an added map. */
     const bool is_prefab = bsp_map_is_prefab(document, entity);
     if (is_prefab)
         classname = value_or(self, entity, "_external_map_classname", "func_group");
@@ -208,6 +255,8 @@ static bsp_status add_entity(map_reader *self, const bsp_map_entity *entity)
         if (bsp_map_is_set(document, entity, "_hulls"))
             warn_of_value(self, entity, "_hulls", "for a part of the world");
     }
+    if (self->options->no_trigger_models && !body.class.merges && add_trigger_bounds(self, entity))
+        return BSP_OK;
     if (body.class.merges || is_prefab || entity->brushes.count > 0 || entity->patches.count > 0)
         return add_body(self, entity, classname, &body);
     if (has_origin)
@@ -251,10 +300,10 @@ static void prepare(map_reader *self)
     BSP_RESERVE(scene->arena, scene->points, 3 * faces);
 }
 
-bsp_status bsp_read_map(const bsp_reading *reading, bsp_bytes contents)
+/* `path` is NULL for the main input. */
+static bsp_status add_document(map_reader self, const char *path, bsp_bytes contents)
 {
-    map_reader self = {.reading = reading, .scene = reading->scene};
-    bsp_status status = bsp_map_read_document(reading, NULL, contents, &self.document);
+    bsp_status status = bsp_map_read_document(self.reading, path, contents, &self.document);
     if (status != BSP_OK)
         return status;
     prepare(&self);
@@ -268,4 +317,39 @@ bsp_status bsp_read_map(const bsp_reading *reading, bsp_bytes contents)
         if (self.objects[i] != BSP_NONE && entities[i].parent != BSP_NONE)
             self.scene->objects.items[self.objects[i]].parent = self.objects[entities[i].parent];
     return status;
+}
+
+/* It is sought beside the main input, and then from the working folder. */
+static bsp_status add_other_map(map_reader self, const char *name)
+{
+    const bsp_reading *const reading = self.reading;
+    const bsp_loader *const loader = &reading->options->loader;
+    bsp_scene *const scene = self.scene;
+    const char *path = bsp_path_beside(scene->arena, reading->source->paths.items[0], name);
+    bsp_bytes contents;
+    if (loader->load(loader->context, reading->scratch, path, &contents, reading->err) != BSP_OK) {
+        path = bsp_alloc_printf(scene->arena, "%s", name);
+        const bsp_status status =
+            loader->load(loader->context, reading->scratch, path, &contents, reading->err);
+        if (status != BSP_OK)
+            return status;
+        name = bsp_path_name(name);
+    }
+    self.file = store(scene, name);
+    BSP_PUSH(scene->arena, reading->source->paths, path);
+    BSP_PUSH(scene->arena, scene->included, (bsp_included_file){self.file, path});
+    self.options->game = scene->game;
+    return add_document(self, path, contents);
+}
+
+bsp_status bsp_read_map(const bsp_reading *reading, bsp_bytes contents)
+{
+    bsp_import_options options = *reading->options;
+    bsp_reading with_settings = *reading;
+    with_settings.options = &options;
+    const map_reader reader = {
+        .reading = &with_settings, .scene = reading->scene, .options = &options.map};
+    const bsp_status status = add_document(reader, NULL, contents);
+    return status == BSP_OK && options.map.added ? add_other_map(reader, options.map.added)
+                                                 : status;
 }

@@ -169,3 +169,51 @@ sides_share_no_edge() {
     bsp-qbsp -nobsp2 -subdivide 240 -wrbrushes 0 a
     same_but_entities
 }
+
+@test "a rotate_* entity has bounds for any turn, unless it has an origin brush" {
+    qbsp_fault rotate-bounds
+    bsp_holds rotate-bounds.bsp '.models[1] == [-191, -191, -191, 191, 191, 191]'
+    {
+        zigzag
+        point info_rotate '0 0 64' targetname hinge
+        box -8 -8 -32 8 8 0 wall | entity rotate_object target hinge
+        { box 0 0 0 64 8 8 wall && box -4 -4 -4 4 4 4 origin; } | entity rotate_object
+    } >a.map
+    bsp-build -q a.map -o a.bsp
+    bsp_holds a.bsp '.models[1:] == [[-95, -95, -95, 95, 95, 95], [1, 1, 1, 63, 7, 7]]'
+}
+
+@test "a model collides only in the hulls of its _hulls" {
+    qbsp_fault hulls
+    [ "$(geometry hulls.bsp solid 1 0 0 32)" = '[false, true]' ]
+    { zigzag && box 0 0 0 8 8 8 wall | entity func_wall _hulls 2; } >a.map
+    bsp-qbsp a
+    [ "$(geometry a.bsp solid 1 4 4 4)" = '[true, false]' ]
+}
+
+@test "a side with the texture bevel is not expanded, and what it covered still collides" {
+    {
+        room
+        box -16 -16 -128 16 16 0 wall | sed '3s/wall/bevel/'
+        box 0 -8 -128 8 8 -64 wall
+    } | world_with_player >a.map
+    bsp-qbsp a
+    [ "$(geometry a.bsp solid 0 15 0 0)" = '[true, true]' ]
+    [ "$(geometry a.bsp solid 0 17 0 0)" = '[false, false]' ]
+    [ "$(geometry a.bsp solid 0 -31 0 0)" = '[true, true]' ]
+    [ "$(geometry a.bsp solid 0 23 0 -64)" = '[true, true]' ]
+    [ "$(geometry a.bsp solid 0 25 0 -64)" = '[false, true]' ]
+    [ "$(geometry a.bsp solid 0 400 0 0)" = '[true, true]' ]
+}
+
+@test "_noambient silences its own brushes alone" {
+    qbsp_fault noambient
+    bsp-qvis noambient
+    bsp_holds noambient.bsp '.ambients | add | add == 0'
+    {
+        { room && box 0 0 -128 64 64 -96 '*water'; } | world_with_player
+        box -128 -128 120 128 128 128 sky1 | entity func_group _noambient 1
+    } >a.map
+    bsp-build -q --vis a.map -o a.bsp
+    bsp_holds a.bsp '.ambients | unique == [[0, 0, 0, 0], [255, 0, 0, 0]]'
+}
