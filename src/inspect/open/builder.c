@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/base/text.h"
+#include "common/geometry/box_clip.h"
 
 #define FARTHEST 0x1p30 /* In units; floats there are over a hundred units apart. */
 
@@ -93,9 +94,32 @@ static bsp_frame frame_around(bsp_scene *scene, const bsp_box *box)
 typedef struct pending_child {
     int32_t stored;
     uint32_t link;
+    bsp_box cell; /* Around it, in steps. */
 } pending_child;
 
-bsp_status bsp_builder_model(bsp_inspected *file, const bsp_stored_node *nodes, uint32_t count,
+static bool reaches(const bsp_plane *planes, const bsp_box *box, bsp_plane_ref plane)
+{
+    return bsp_plane_height(planes, plane, bsp_box_foremost(box, bsp_plane_normal(planes, plane))) >
+           0;
+}
+
+/* A shared subtree serves a smaller cell under each parent. Copied whole every time, the subtrees
+ * that a hull's bevels share would multiply. */
+static int32_t skip_missed_planes(const bsp_level *level, const bsp_stored_node *nodes,
+                                  const pending_child *child)
+{
+    int32_t at = child->stored;
+    while (at >= 0 && nodes[at].copied_for == level->models.count + 1) {
+        const bool front = reaches(bsp_level_planes(level), &child->cell, nodes[at].plane);
+        if (front &&
+            reaches(bsp_level_planes(level), &child->cell, bsp_plane_flip(nodes[at].plane)))
+            break;
+        at = nodes[at].children[!front];
+    }
+    return at;
+}
+
+bsp_status bsp_builder_model(bsp_inspected *file, bsp_stored_node *nodes, uint32_t count,
                              int32_t root, const bsp_box *frame, bsp_error *err)
 {
     const uint64_t most_nodes = 16 * (uint64_t)count + (1 << 18);
@@ -106,7 +130,9 @@ bsp_status bsp_builder_model(bsp_inspected *file, const bsp_stored_node *nodes, 
                        .faces.first = level->faces.count,
                        .frame = frame_around(&level->scene, frame)};
     BSP_ARRAY(pending_child) pending = {0};
-    for (pending_child next = {root, BSP_NONE};; next = BSP_POP(pending)) {
+    const bsp_box grid = bsp_box_grown((bsp_box){0}, BSP_GRID_LIMIT);
+    for (pending_child next = {root, BSP_NONE, grid};; next = BSP_POP(pending)) {
+        next.stored = skip_missed_planes(level, nodes, &next);
         const bsp_child copy =
             next.stored < 0 ? level->leaves.count | BSP_LEAF_BIT : level->nodes.count;
         *(next.link == BSP_NONE ? &model.root
@@ -120,13 +146,18 @@ bsp_status bsp_builder_model(bsp_inspected *file, const bsp_stored_node *nodes, 
                             "its %u nodes are shared so often that the trees have over %u", count,
                             copy);
         } else {
-            const bsp_stored_node *const node = &nodes[next.stored];
+            bsp_stored_node *const node = &nodes[next.stored];
+            node->copied_for = level->models.count + 1;
             BSP_PUSH(arena, level->nodes, (bsp_node){.plane = node->plane});
             BSP_PUSH(arena, file->numbers.nodes, (uint32_t)next.stored);
-            BSP_PUSH(arena, pending,
-                     (pending_child){node->children[BSP_BACK], 2 * copy + BSP_BACK});
-            BSP_PUSH(arena, pending,
-                     (pending_child){node->children[BSP_FRONT], 2 * copy + BSP_FRONT});
+            for (uint32_t side = 2; side-- > 0;) {
+                const bsp_plane *const planes = bsp_level_planes(level);
+                const bsp_box cell =
+                    bsp_box_in_front(&next.cell, bsp_plane_normal(planes, node->plane ^ side),
+                                     bsp_plane_offset(planes, node->plane ^ side));
+                BSP_PUSH(arena, pending,
+                         (pending_child){node->children[side], 2 * copy + side, cell});
+            }
         }
         if (pending.count == 0)
             break;

@@ -8,6 +8,7 @@
 typedef struct bsp_stored_node {
     bsp_plane_ref plane;
     int32_t children[2];
+    uint32_t copied_for; /* Zero at first; then 1 + the last model that has a copy. */
 } bsp_stored_node;
 
 /* Starts an empty level whose grid has room around the box. Fails if that is absurdly large.
@@ -24,8 +25,9 @@ uint32_t bsp_builder_surface(bsp_level *level, const char *material, bsp_content
                              const bsp_mapping *mapping);
 
 /* Adds a model with a copy of the tree, and empty leaves. A node that has several parents is copied
- * for each; fails if the level then has far more than the `count` that are stored. */
-bsp_status bsp_builder_model(bsp_inspected *file, const bsp_stored_node *nodes, uint32_t count,
+ * for each, though a later copy leaves out the planes that miss its cell. Fails if the level then
+ * has far more than the `count` that are stored. */
+bsp_status bsp_builder_model(bsp_inspected *file, bsp_stored_node *nodes, uint32_t count,
                              int32_t root, const bsp_box *frame, bsp_error *err);
 
 /* Adds a drawn face to the last model. Its corners run counter-clockwise. */

@@ -82,7 +82,7 @@ static bsp_status add_tree(bsp_arena *arena, bsp_inspected *file, const bsp_box 
         const bsp_doom_node *const node = &tree->nodes.items[i];
         stored[i] = (bsp_stored_node){
             plane_along(&file->level, raised(node->start, 0), raised(node->step, 0)),
-            {stored_child(node->children[0]), stored_child(node->children[1])}};
+            .children = {stored_child(node->children[0]), stored_child(node->children[1])}};
     }
     bsp_box frame = bsp_box_grown(*box, FRAME_MARGIN);
     frame.min.z = box->min.z;

@@ -34,9 +34,9 @@ static bsp_plane_ref plane_of(const opener *self, uint32_t number)
     return self->planes[number];
 }
 
-static const bsp_stored_node *stored_nodes(const opener *self, uint32_t count)
+static bsp_stored_node *stored_nodes(const opener *self, uint32_t count)
 {
-    bsp_stored_node *const stored = BSP_NEW(self->scratch, bsp_stored_node, count);
+    bsp_stored_node *const stored = BSP_NEW_ZEROED(self->scratch, bsp_stored_node, count);
     for (uint32_t i = 0; i < count; i++) {
         const bool in_hull = self->file->hull > 0;
         stored[i].plane = plane_of(self, in_hull ? self->bsp->clipnodes.items[i].plane
@@ -189,7 +189,7 @@ static bsp_status add_models(const opener *self, const bsp_box *all, bsp_error *
 {
     const uint32_t hull = self->file->hull;
     const uint32_t count = hull > 0 ? self->bsp->clipnodes.count : self->bsp->nodes.count;
-    const bsp_stored_node *const nodes = stored_nodes(self, count);
+    bsp_stored_node *const nodes = stored_nodes(self, count);
     for (uint32_t i = 0; i < self->bsp->models.count; i++) {
         const bsp_quake_model *const model = &self->bsp->models.items[i];
         const bsp_box frame = frame_of(self, model, all);

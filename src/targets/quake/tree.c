@@ -1,6 +1,7 @@
 #include "targets/quake/tree.h"
 
 #include "common/base/sort.h"
+#include "common/geometry/box_clip.h"
 #include "targets/quake/thin_leaves.h"
 
 /* In units; more than rounding to floats moves a face. */
@@ -21,21 +22,9 @@ typedef struct tree_builder {
 static bsp_box box_in_front(const bsp_level *level, const bsp_box *box, bsp_plane_ref plane)
 {
     const bsp_vec3 normal = bsp_plane_normal(bsp_level_planes(level), plane);
-    bsp_vec3 foremost;
-    for (int axis = 0; axis < 3; axis++)
-        foremost.v[axis] = normal.v[axis] > 0 ? box->max.v[axis] : box->min.v[axis];
     const double offset =
         bsp_plane_offset(bsp_level_planes(level), plane) * level->scene.precision.step;
-    const double height = fmax(bsp_vec3_dot(normal, foremost) - offset, 0);
-
-    bsp_box part = *box;
-    for (int axis = 0; axis < 3; axis++) {
-        if (normal.v[axis] > 0)
-            part.min.v[axis] = fmax(box->min.v[axis], foremost.v[axis] - height / normal.v[axis]);
-        else if (normal.v[axis] < 0)
-            part.max.v[axis] = fmin(box->max.v[axis], foremost.v[axis] - height / normal.v[axis]);
-    }
-    return part;
+    return bsp_box_in_front(box, normal, offset);
 }
 
 static bsp_box box_of_frame(const bsp_level *level, const bsp_frame *frame)

@@ -13,6 +13,7 @@
 #include "formats/bsp/textures.h"
 #include "formats/bsp/tree.h"
 #include "formats/bsp/validate.h"
+#include "inspect/open.h"
 
 static bsp_bytes bytes_of(bsp_arena *arena, bsp_quake_dialect dialect)
 {
@@ -218,6 +219,26 @@ static void a_claimed_size_is_refused_before_any_allocation(void **state)
     assert_ptr_equal(bsp_arena_here(*state).cursor, before.cursor);
 }
 
+/* Unfolded whole, these 40 clipnodes would make a tree of 2^40 leaves. */
+static void shared_clipnodes_unfold_only_where_they_cut(void **state)
+{
+    enum { COUNT = 40 };
+    bsp_quake_file file = sample(*state, BSP_QUAKE_BSP29);
+    file.models.count = 1;
+    file.models.items[0].heads[1] = 0;
+    for (int32_t i = 0; i < COUNT; i++) {
+        const int32_t next = i + 1 < COUNT ? i + 1 : BSP_QUAKE_EMPTY;
+        file.clipnodes.items[i] = (bsp_quake_clipnode){file.planes.count, {next, next}};
+        BSP_PUSH(*state, file.planes, (bsp_quake_plane){{1, 0, 0}, (float)i, 0});
+    }
+    bsp_inspected hull;
+    bsp_error err;
+    assert_int_equal(bsp_inspect_bytes(*state, bsp_quake_encode(*state, &file), "",
+                                       &(bsp_open_options){.hull = 1}, &hull, &err),
+                     BSP_OK);
+    assert_int_equal(hull.level.nodes.count, COUNT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -230,6 +251,7 @@ int main(void)
         UNIT_TEST(entities_are_read_and_written),
         UNIT_TEST(damage_is_named_by_lump_record_and_cause),
         UNIT_TEST(a_claimed_size_is_refused_before_any_allocation),
+        UNIT_TEST(shared_clipnodes_unfold_only_where_they_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
