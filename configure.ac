@@ -3,7 +3,7 @@ AC_INIT([bsp-tools], [0.1.0])
 AC_CONFIG_SRCDIR([src/common/level/level.h])
 AC_CONFIG_AUX_DIR([.autotools])
 AC_CONFIG_MACRO_DIRS([.autotools])
-AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall])
+AM_INIT_AUTOMAKE([1.16 foreign no-define subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 : "${CFLAGS=-g -O3}"

@@ -4,6 +4,9 @@
 #include "common/level/storage.h"
 #include "formats/bsp/layout.h"
 #include "formats/source.h"
+#include "pipeline/explorer.h"
+#include "tools/cli/commit.h"
+#include "tools/cli/inspect.h"
 #include "tools/verify/report.h"
 #include "verify/bsp/verify.h"
 #include "verify/doom/verify.h"
@@ -37,6 +40,7 @@ static const tool_spec spec = {
     .example = "  bsp-verify maps/*.bspz\n"
                "  bsp-verify e1m1.bsp --source e1m1.map\n",
     .common = TOOL_JOBS | TOOL_QUIET | TOOL_JSON,
+    .output_help = "also write an HTML page that shows the findings in 3D",
     .many_inputs = true,
     .declare = declare,
 };
@@ -113,6 +117,23 @@ static bsp_status verify_bytes(const settings *self, bsp_arena *arena, bsp_bytes
     return (kind == BSP_FILE_WAD ? verify_wad : verify_level)(self, arena, contents, out, err);
 }
 
+static bsp_status write_page(const settings *self, bsp_arena *arena, const tool_verified *verified,
+                             bsp_error *err)
+{
+    const bsp_output output = {self->call.output, BSP_FILE_HTML, BSP_OUTPUT_NAMED};
+    const bsp_open_options open = {.level = self->import.level, .workers = self->call.workers};
+    bsp_transaction transaction = {.arena = arena, .force = self->call.force};
+    if (self->source)
+        bsp_transaction_reads(&transaction, self->source);
+    bsp_inspected file;
+    const bsp_status status = tool_open(&transaction, verified->input, &open, &file, err);
+    if (status != BSP_OK)
+        return status;
+    const bsp_explorer_request request = {
+        verified->input, &file, tool_findings_for_page(arena, verified), self->call.workers};
+    return tool_commit_file(&transaction, &output, bsp_explore(arena, &request), err);
+}
+
 static bsp_status verify_input(void *context, bsp_arena *arena, const char *input, bsp_error *err)
 {
     const settings *const self = context;
@@ -127,6 +148,8 @@ static bsp_status verify_input(void *context, bsp_arena *arena, const char *inpu
         return status;
     }
     tool_print_verdict(arena, &self->call, &verified);
+    if (self->call.output && (status = write_page(self, arena, &verified, err)) != BSP_OK)
+        return status;
     return verified.verdict.total == 0 ? BSP_OK : BSP_BAD_INPUT;
 }
 
@@ -135,6 +158,8 @@ int main(int argc, char **argv)
     settings self = {.verify.sight_lines = BSP_DEFAULT_SIGHT_LINES,
                      .import = bsp_import_defaults()};
     self.call = tool_start(&spec, &self, argc, argv);
+    if (self.call.output && self.call.input_count > 1)
+        tool_wrong_call("-o takes one input, since a page shows one level");
     self.verify.workers = self.call.workers;
     const bsp_status status = tool_run_each(&self.call, verify_input, &self);
     tool_report_unused(&self.call);

@@ -113,6 +113,9 @@ export class Level {
                 : this.header.models[0];
         this.size = diagonal(this.box) || 1;
         if (this.header.isPlan) this.addFloors();
+        // A finding in a WAD has no height.
+        for (const fault of this.header.faults?.described ?? [])
+            if (fault.level && fault.at) fault.at = [fault.at[0], fault.at[1], this.box.min[2]];
     }
 
     /** @type {(first: number, count: number) => Polygon} */

@@ -17,7 +17,7 @@ import { Store } from '#state';
 /** @type {(level: Level) => State} */
 function openingState(level) {
     const { header } = level;
-    const hasFaults = Boolean(header.faults?.total);
+    const hasFaults = header.faults !== undefined || header.leak.length > 0;
     return {
         view: 'orbit',
         ...overview(level),

@@ -9,6 +9,7 @@ export function attachFaultsPanel(model) {
     const { header } = model.level;
     const { faults, leak } = header;
     const described = faults?.described ?? [];
+    const firstNote = faults?.firstNote ?? 0;
     const total = (faults?.total ?? 0) + Number(leak.length > 0);
     if (total > 0)
         byId('faults-tab', HTMLElement).append(element('b', { className: 'badge' }, count(total)));
@@ -27,10 +28,11 @@ export function attachFaultsPanel(model) {
             .join(', ');
         fill(
             item,
-            element('b', {}, check),
+            element('b', {}, i < firstNote ? check : `${check} (a note)`),
             element('span', {}, message),
             place && element('small', {}, place),
         );
+        item.classList.toggle('mild', i >= firstNote);
         return item;
     });
     model.store.watch(['select'], ({ select }) =>
@@ -55,7 +57,7 @@ export function attachFaultsPanel(model) {
         ),
     );
 
-    const undescribed = (faults?.total ?? 0) - described.length;
+    const undescribed = (faults?.total ?? 0) - firstNote;
     fill(
         byId('faults', HTMLElement),
         leak.length > 0 && leakItem,
@@ -65,8 +67,9 @@ export function attachFaultsPanel(model) {
                 {},
                 `bsp-verify found ${faults.total > 0 ? counted(faults.total, 'fault') : 'no faults'}`,
             ),
-        ...items,
+        ...items.slice(0, firstNote),
         undescribed > 0 && note(`${count(undescribed)} more of the same kinds were only counted.`),
+        ...items.slice(firstNote),
         !faults &&
             note('This page was made without checking the level. To list its faults here, run:'),
         !faults && element('code', {}, `bsp-verify ${header.name} -o faults.html`),

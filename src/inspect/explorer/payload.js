@@ -16,6 +16,7 @@
  * @property {string | null} source
  * @property {number | null} line
  * @property {Vec | null} at
+ * @property {string} [level] Of a WAD.
  *
  * @typedef {object} Candidate A plane that the compiler weighed for a node.
  * @property {[number, number, number, number]} plane
@@ -51,7 +52,7 @@
  * @property {({width: number, height: number, first: number} | null)[]} [textures] By material.
  * @property {[number, number]} [atlas] The size of the lightmap atlas.
  * @property {Choices} [choices]
- * @property {{total: number, described: Fault[]}} [faults]
+ * @property {{total: number, described: Fault[], firstNote: number}} [faults] Notes follow the faults.
  * @property {Record<string, [number, number]>} tables The first byte and the size of each.
  */
 

@@ -138,7 +138,7 @@ function sightEmphasis({ level, state }, { frustum, fates, order, sees }) {
     const isPlaying = state.painted >= 0;
     const pyramid = {
         colour: PALETTE.eye,
-        polygons: pyramidOf(frustum, level.size / 12),
+        polygons: pyramidOf(frustum, level.size / (level.faces.length > 100 ? 12 : 4)),
         fill: 0.04,
     };
     return {

@@ -133,7 +133,7 @@ export function resolve(level, key) {
             return fault
                 ? {
                       kind,
-                      title: `fault ${number + 1}, ${fault.check}`,
+                      title: fault.check,
                       faces: [],
                       fault,
                       ...located(level, fault.at),

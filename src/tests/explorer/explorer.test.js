@@ -337,10 +337,27 @@ test('the auto rule shows its lowest score as the choice at every node', () =>
         assert.ok(tables[0][2].length > 5);
     }));
 
+test("bsp-verify's page lists its faults, and a click flies to each", async () => {
+    run('bsp-export -q keep.bspz -o keep.bsp; sed "s/ clip / brick /" keep.map >changed.map');
+    const { faults } = JSON.parse(
+        run('bsp-verify --json keep.bsp --source changed.map -o faults.html', '', 1),
+    );
+    await explore('faults.html', '', async (explorer, page) => {
+        assert.deepEqual(
+            await explorer.texts('.fault:not(.mild) span'),
+            faults.map(({ message }) => message),
+        );
+        const located = faults.findLastIndex(({ at }) => at);
+        assert.ok(located >= 0);
+        await page.locator('.fault').nth(located).click();
+        assert.equal((await explorer.address('at=')).get('at'), String(faults[located].at));
+        assert.ok((await explorer.picture(FAULT, 'overlay')).near > 20);
+    });
+});
+
 test('a leak shows its trail', () =>
     explore('leak.html', '', async (explorer) => {
         assert.ok((await explorer.picture(FAULT, 'overlay')).near > 100);
-        await explorer.click('#faults-tab');
         await explorer.click('.fault');
         await explorer.address('at=');
     }));

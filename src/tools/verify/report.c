@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "common/base/json.h"
 #include "common/base/text.h"
 
 /* The source file and line of a finding, if it has one. */
@@ -142,6 +141,18 @@ void tool_print_verdict(bsp_arena *arena, const tool_call *call, const tool_veri
     else if (!call->quiet)
         print_summary(arena, verified);
     fflush(stdout); /* NOLINT(cert-err33-c): tool_finish sees a failure. */
+}
+
+json_t *tool_findings_for_page(bsp_arena *arena, const tool_verified *verified)
+{
+    const bsp_verdict *const verdict = &verified->verdict;
+    json_t *const object =
+        bsp_json_own(arena, json_pack("{sI sI}", "total", (json_int_t)verdict->total, "firstNote",
+                                      (json_int_t)verdict->faults.count));
+    json_t *const described = bsp_json_add_array(arena, object, "described");
+    add_findings(arena, described, verified, &verdict->faults);
+    add_findings(arena, described, verified, &verdict->notes);
+    return object;
 }
 
 void tool_print_unverified(bsp_arena *arena, const char *input, const bsp_error *err)
