@@ -1,11 +1,13 @@
 #include "tree/csg.h"
 
 #include "tree/csg_rules.h"
+#include "tree/csg_subtract.h"
 
 typedef struct clipper {
     const bsp_job *job;
     const bsp_scene_polygons *source;
     const bsp_worker *worker;
+    bsp_subtractor subtractor;
     bsp_subject subject;
     const bsp_polygon *polygon;
     bsp_indices near;
@@ -13,48 +15,11 @@ typedef struct clipper {
     bsp_pieces *out;
 } clipper;
 
-static const bsp_surface *sides_of(const clipper *self, uint32_t brush, uint32_t *count)
+static clipper clipper_of(const bsp_job *job, const bsp_scene_polygons *source,
+                          const bsp_worker *worker)
 {
-    const bsp_scene *const scene = self->job->scene;
-    *count = scene->brushes.items[brush].sides.count;
-    return scene->surfaces.items + scene->brushes.items[brush].sides.first;
-}
-
-/* The part of a polygon within a brush, its surface included. With `outside`, the rest is added
- * to that list, and a polygon that the brush misses is added uncut. */
-static const bsp_polygon *part_within(const clipper *self, const bsp_polygon *polygon,
-                                      uint32_t brush, bsp_polygons *outside)
-{
-    const bsp_plane *const planes = self->job->planes;
-    bsp_arena *const scratch = self->worker->scratch;
-    uint32_t count = 0;
-    const bsp_surface *const sides = sides_of(self, brush, &count);
-
-    /* Most brushes miss, and one side usually shows it before anything is cut. */
-    const bsp_polygon *inner = polygon;
-    uint32_t first_cut = count;
-    for (uint32_t i = count; inner && i-- > 0;) {
-        const bsp_side side = bsp_polygon_side(planes, polygon, sides[i].plane);
-        first_cut = side == BSP_SIDE_ACROSS ? i : first_cut;
-        inner = side == BSP_SIDE_FRONT ? NULL : inner;
-    }
-
-    const uint32_t earlier = outside ? outside->count : 0;
-    for (uint32_t i = first_cut; inner && i < count; i++) {
-        const bsp_polygon *parts[2] = {NULL, inner};
-        if (!outside)
-            parts[BSP_BACK] = bsp_polygon_clip(scratch, planes, inner, sides[i].plane);
-        else if (!bsp_plane_same(sides[i].plane, inner->plane))
-            bsp_polygon_split(scratch, planes, inner, sides[i].plane, parts);
-        if (parts[BSP_FRONT])
-            BSP_PUSH(scratch, *outside, parts[BSP_FRONT]);
-        inner = parts[BSP_BACK];
-    }
-    if (!inner && outside) {
-        outside->count = earlier;
-        BSP_PUSH(scratch, *outside, polygon);
-    }
-    return inner;
+    return (clipper){job, source, worker,
+                     .subtractor = {job, source->brush_boxes, worker->scratch}};
 }
 
 static void add_neighbour(clipper *self, bsp_csg_neighbour added)
@@ -83,54 +48,42 @@ static bsp_indices brushes_near(const clipper *self, bsp_box box, uint32_t own_b
     return near;
 }
 
-/* Most neighbours only share an edge with a polygon, which their boxes show. */
-static bool may_share_area(const bsp_box *polygon, const bsp_box *brush)
-{
-    bool may = true;
-    for (int axis = 0; axis < 3; axis++) {
-        const double depth = BSP_MIN(polygon->max.v[axis], brush->max.v[axis]) -
-                             BSP_MAX(polygon->min.v[axis], brush->min.v[axis]);
-        may &= (depth > 0) | (depth == polygon->max.v[axis] - polygon->min.v[axis]);
-    }
-    return may;
-}
-
 /* Returns false as soon as one brush is seen to remove the subject altogether. */
 static bool find_neighbours(clipper *self)
 {
+    /* Among more than this, it is quicker to leave the tests to the subtraction. */
+    enum { MOST_TO_TEST = 8 };
     const bsp_box box = bsp_polygon_outer_box(self->polygon);
     const bsp_indices near = self->near;
     for (uint32_t i = 0; i < near.count; i++) {
-        if (!may_share_area(&box, &self->source->brush_boxes[near.items[i]]))
+        if (!bsp_boxes_may_share_area(&box, &self->source->brush_boxes[near.items[i]]))
             continue;
         bsp_csg_neighbour other;
         const bsp_csg_result result = bsp_csg_effects(self->job->scene, &self->subject,
                                                       self->polygon->plane, near.items[i], &other);
-        const bsp_polygon *const overlap =
-            result == BSP_CSG_UNAFFECTED ? NULL
-                                         : part_within(self, self->polygon, other.brush, NULL);
-        if (overlap == self->polygon && result == BSP_CSG_REMOVED)
-            return false;
-        if (overlap)
+        if (result == BSP_CSG_REMOVED) {
+            const bsp_side side =
+                self->neighbours.count >= MOST_TO_TEST
+                    ? BSP_SIDE_ACROSS
+                    : bsp_side_of_brush(&self->subtractor, self->polygon, &box, other.brush);
+            if (side == BSP_SIDE_BACK)
+                return false;
+            if (side == BSP_SIDE_ACROSS)
+                add_neighbour(self, other);
+        } else if (result == BSP_CSG_MIXED &&
+                   bsp_part_within_brush(&self->subtractor, self->polygon, &box, other.brush,
+                                         NULL)) {
             add_neighbour(self, other);
+        }
     }
     return true;
 }
 
-static bool is_wholly_covered(const clipper *self, const bsp_polygon *polygon, bsp_purpose purpose)
+typedef BSP_ARRAY(bsp_subtrahend) subtrahends;
+
+static bool is_wholly_covered(const clipper *self, const bsp_polygon *polygon, subtrahends covers)
 {
-    bsp_polygons bare = {0};
-    BSP_PUSH(self->worker->scratch, bare, polygon);
-    for (uint32_t i = 0; i < self->neighbours.count; i++) {
-        const bsp_csg_neighbour *const other = &self->neighbours.items[i];
-        if (other->effects[purpose] != BSP_EFFECT_COVER)
-            continue;
-        bsp_polygons rest = {0};
-        for (uint32_t j = 0; j < bare.count; j++)
-            part_within(self, bare.items[j], other->brush, &rest);
-        bare = rest;
-    }
-    return bare.count == 0;
+    return bsp_subtract_brushes(&self->subtractor, polygon, covers.items, covers.count).count == 0;
 }
 
 static void emit(const clipper *self, const bsp_polygon *polygon, unsigned roles,
@@ -172,18 +125,21 @@ static void emit_unless_marked(const clipper *self, const bsp_polygon *polygon, 
     BSP_PUSH(scratch, pending, (marked_part){.polygon = polygon});
     while (pending.count > 0) {
         marked_part part = BSP_POP(pending);
+        bsp_box box = bsp_polygon_outer_box(part.polygon);
         while (part.next < self->neighbours.count) {
             const bsp_csg_neighbour *const other = &self->neighbours.items[part.next++];
-            if (other->effects[purpose] != BSP_EFFECT_MARK || !(other->marks & ~part.marks))
+            if (other->effects[purpose] != BSP_EFFECT_MARK || !(other->marks & ~part.marks) ||
+                !bsp_boxes_may_share_area(&box, &self->source->brush_boxes[other->brush]))
                 continue;
             outside.count = 0;
-            const bsp_polygon *const inner =
-                part_within(self, part.polygon, other->brush, &outside);
+            const bsp_polygon *const inner = bsp_part_within_brush(&self->subtractor, part.polygon,
+                                                                   &box, other->brush, &outside);
             if (!inner)
                 continue;
             for (uint32_t i = 0; i < outside.count; i++)
                 BSP_PUSH(scratch, pending, (marked_part){outside.items[i], part.marks, part.next});
             part.polygon = inner;
+            box = bsp_polygon_outer_box(inner);
             part.marks |= other->marks;
         }
         if (bsp_csg_marks_hide(&self->subject, part.marks))
@@ -198,35 +154,35 @@ static void emit_unless_marked(const clipper *self, const bsp_polygon *polygon, 
 /* The strongest brush at a place decides, so a part that one has clipped skips the weaker ones. */
 static void clip_for(const clipper *self, bsp_purpose purpose, unsigned roles)
 {
-    bsp_polygons left = {0};
-    bsp_polygons next = {0};
-    bool covers = false;
+    bsp_arena *const scratch = self->worker->scratch;
+    subtrahends cutting = {0};
+    subtrahends covers = {0};
     bool marks = false;
-    BSP_PUSH(self->worker->scratch, left, self->polygon);
     for (uint32_t i = 0; i < self->neighbours.count; i++) {
         const bsp_csg_neighbour *const other = &self->neighbours.items[i];
         const bsp_effect effect = other->effects[purpose];
-        covers |= effect == BSP_EFFECT_COVER;
         marks |= effect == BSP_EFFECT_MARK;
-        if (effect != BSP_EFFECT_REMOVE && effect != BSP_EFFECT_ADJOIN)
-            continue;
-        for (uint32_t j = 0; j < left.count; j++) {
-            const bsp_polygon *const inner = part_within(self, left.items[j], other->brush, &next);
-            if (inner && effect == BSP_EFFECT_ADJOIN)
-                emit(self, inner, roles, other->contents);
-        }
-        const bsp_polygons spent = left;
-        left = next;
-        next = spent;
-        next.count = 0;
+        if (effect == BSP_EFFECT_COVER)
+            BSP_PUSH(scratch, covers, (bsp_subtrahend){other->brush, BSP_NONE});
+        else if (effect == BSP_EFFECT_REMOVE || effect == BSP_EFFECT_ADJOIN)
+            BSP_PUSH(scratch, cutting,
+                     (bsp_subtrahend){other->brush,
+                                      effect == BSP_EFFECT_ADJOIN ? other->contents : BSP_NONE});
     }
-    for (uint32_t i = 0; i < left.count; i++) {
-        if (covers && is_wholly_covered(self, left.items[i], purpose))
+    const bsp_tagged_polygons parts =
+        cutting.count > 0
+            ? bsp_subtract_brushes(&self->subtractor, self->polygon, cutting.items, cutting.count)
+            : (bsp_tagged_polygons){&(bsp_tagged_polygon){self->polygon, BSP_NONE}, 1, 1};
+    for (uint32_t i = 0; i < parts.count; i++) {
+        const bsp_tagged_polygon part = parts.items[i];
+        if (part.tag != BSP_NONE)
+            emit(self, part.polygon, roles, part.tag);
+        else if (covers.count > 0 && is_wholly_covered(self, part.polygon, covers))
             continue;
-        if (marks)
-            emit_unless_marked(self, left.items[i], purpose, roles);
+        else if (marks)
+            emit_unless_marked(self, part.polygon, purpose, roles);
         else
-            emit(self, left.items[i], roles, BSP_CONTENTS_EMPTY);
+            emit(self, part.polygon, roles, BSP_CONTENTS_EMPTY);
     }
 }
 
@@ -268,26 +224,32 @@ static void clip_brush(void *context, uint32_t number, const bsp_worker *worker)
     const csg_job *const all = context;
     const bsp_scene *const scene = all->job->scene;
     const bsp_brush *const brush = &scene->brushes.items[number];
-    clipper self = {.job = all->job, .source = all->source, .worker = worker};
+    clipper self = clipper_of(all->job, all->source, worker);
     self.near = brushes_near(&self, all->source->brush_boxes[number], number,
                              scene->objects.items[brush->object].model);
     bool near_kept_faces = false;
     for (uint32_t i = 0; i < self.near.count && !bsp_brush_type_is_opaque(brush->type); i++)
         near_kept_faces |= scene->brushes.items[self.near.items[i]].flags & BSP_BRUSH_KEEPS_FACES;
     for (uint32_t side = brush->sides.first; side < bsp_range_end(brush->sides); side++) {
+        self.polygon = all->source->polygons[side];
+        if (!self.polygon)
+            continue;
         self.subject = bsp_subject_of_surface(scene, side);
         self.subject.near_kept_faces = near_kept_faces;
-        self.polygon = all->source->polygons[side];
         self.out = &all->results[side];
-        if (self.polygon)
-            clip_subject(self);
+        const bsp_arena_mark mark = bsp_arena_here(worker->scratch);
+        clip_subject(self);
+        bsp_arena_rewind(worker->scratch, mark);
     }
 }
 
 static void clip_loose(const csg_job *all, const bsp_worker *worker, bsp_subject subject,
                        const bsp_polygon *polygon, bsp_pieces *out)
 {
-    clipper self = {all->job, all->source, worker, subject, polygon, .out = out};
+    clipper self = clipper_of(all->job, all->source, worker);
+    self.subject = subject;
+    self.polygon = polygon;
+    self.out = out;
     self.near = brushes_near(&self, bsp_polygon_outer_box(polygon), BSP_NONE, subject.model);
     clip_subject(self);
     if (subject.flags & BSP_SURFACE_TWO_SIDED) {

@@ -157,6 +157,26 @@ static void keep_inside(const void *context, bsp_piece *piece, const bsp_worker 
     }
 }
 
+/* A view of the tree in which one leaf stands for each subtree whose leaves all have one value. */
+static bsp_work_tree without_uniform_subtrees(bsp_arena *arena, const bsp_work_tree *tree,
+                                              const int32_t *values)
+{
+    bsp_node *const nodes =
+        bsp_alloc_copy(arena, tree->nodes.items, tree->nodes.count, sizeof *nodes);
+    for (uint32_t link = 2 * tree->nodes.count; link-- > 0;) {
+        bsp_child *const child = &nodes[link / 2].children[link % 2];
+        if (bsp_is_leaf(*child))
+            continue;
+        const bsp_child *const below = nodes[*child].children;
+        if (bsp_is_leaf(below[0]) && bsp_is_leaf(below[1]) &&
+            values[bsp_leaf_index(below[0])] == values[bsp_leaf_index(below[1])])
+            *child = below[0];
+    }
+    bsp_work_tree pruned = *tree;
+    pruned.view.nodes = nodes;
+    return pruned;
+}
+
 static bsp_pieces drop_outside(const bsp_flood *flood, bsp_arena *arena, bsp_arena *scratch,
                                bsp_pieces pieces, bool has_plugs)
 {
@@ -164,8 +184,9 @@ static bsp_pieces drop_outside(const bsp_flood *flood, bsp_arena *arena, bsp_are
     for (uint32_t i = 0; i < flood->tree.leaves.count; i++)
         filled[i] =
             !flood->inside[i] && bsp_contents_is_open(flood->tree.leaves.items[i]->contents);
+    const bsp_work_tree pruned = without_uniform_subtrees(scratch, &flood->tree, filled);
     return bsp_pieces_map(flood->job, arena, pieces, keep_inside,
-                          &(filling){&flood->tree, filled, has_plugs});
+                          &(filling){&pruned, filled, has_plugs});
 }
 
 /* Floods exactly, and only if that leaks, again without passing hairline cracks. */

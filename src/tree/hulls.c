@@ -1,6 +1,8 @@
 #include "tree/hulls.h"
 
-#include "tree/csg.h"
+#include "common/geometry/box_tree.h"
+#include "common/scene/shape.h"
+#include "tree/csg_subtract.h"
 #include "tree/partition.h"
 
 typedef struct point_hull {
@@ -28,24 +30,118 @@ static bsp_pieces keep_in_the_open(const point_hull *self, bsp_pieces pieces)
 {
     bsp_pieces kept = {0};
     for (bsp_piece *piece; (piece = bsp_pieces_take(&pieces));)
-        if ((piece->roles & BSP_ROLE_BORDER) &&
-            (self->is_ignored || is_in_the_open(self, piece->polygon)))
+        if (self->is_ignored || is_in_the_open(self, piece->polygon))
             bsp_pieces_add(&kept, piece);
     return kept;
 }
 
+/* The CSG of a hull is a plain union, so it needs none of the rules of the level's. */
+typedef struct hull_csg {
+    const bsp_job *job;
+    const bsp_polygon **polygons; /* By surface; NULL for a hidden side. */
+    bsp_box *boxes;
+    bsp_bounds *bounds;
+    uint64_t *plane_bits; /* By brush: a hash of each of its planes. */
+    bsp_box_tree volumes;
+    bsp_pieces *borders; /* By brush. */
+} hull_csg;
+
+static uint64_t bit_of(bsp_plane_ref plane)
+{
+    return UINT64_C(1) << (plane * UINT32_C(0x9e3779b1) >> 26);
+}
+
+/* An expanded brush has all six axial sides, so its box needs no polygons. */
+static void prepare_brush(void *context, uint32_t brush, const bsp_worker *worker)
+{
+    const hull_csg *const self = context;
+    const bsp_scene *const expanded = self->job->scene;
+    const bsp_range sides = expanded->brushes.items[brush].sides;
+    self->boxes[brush] = bsp_brush_polygons_with(
+        worker->keep, expanded, brush, BSP_SURFACE_COLLIDES, self->polygons + sides.first);
+    self->bounds[brush] = bsp_bounds_around(&self->boxes[brush]);
+    for (uint32_t i = sides.first; i < bsp_range_end(sides); i++)
+        self->plane_bits[brush] |= bit_of(expanded->surfaces.items[i].plane);
+}
+
+static bool has_side_in(const hull_csg *self, uint32_t brush, bsp_plane_ref plane)
+{
+    const bsp_scene *const expanded = self->job->scene;
+    if (!(self->plane_bits[brush] & bit_of(plane)))
+        return false;
+    const bsp_range sides = expanded->brushes.items[brush].sides;
+    for (uint32_t i = sides.first; i < bsp_range_end(sides); i++)
+        if (expanded->surfaces.items[i].plane == plane)
+            return true;
+    return false;
+}
+
+/* Where two sides are flush, the later brush's stays. */
+static void clip_side(const hull_csg *self, const bsp_worker *worker, uint32_t brush, uint32_t side,
+                      const bsp_indices *near)
+{
+    const bsp_polygon *const polygon = self->polygons[side];
+    const bsp_box box = bsp_polygon_outer_box(polygon);
+    bsp_subtrahend *const others = BSP_NEW(worker->scratch, bsp_subtrahend, near->count);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < near->count; i++) {
+        const uint32_t other = near->items[i];
+        if (bsp_boxes_may_share_area(&box, &self->boxes[other]) &&
+            (other > brush || !has_side_in(self, other, polygon->plane)))
+            others[count++] = (bsp_subtrahend){other, BSP_NONE};
+    }
+    const bsp_tagged_polygons parts = bsp_subtract_brushes(
+        &(bsp_subtractor){self->job, self->boxes, worker->scratch}, polygon, others, count);
+    const bsp_piece border = {.surface = side,
+                              .roles = BSP_ROLE_BORDER,
+                              .contents = {BSP_CONTENTS_EMPTY, BSP_CONTENTS_SOLID}};
+    for (uint32_t i = 0; i < parts.count; i++)
+        bsp_pieces_add_like(worker->keep, &self->borders[brush], &border,
+                            bsp_polygon_copy(worker->keep, parts.items[i].polygon));
+}
+
+static void clip_brush(void *context, uint32_t brush, const bsp_worker *worker)
+{
+    const hull_csg *const self = context;
+    const bsp_brush *const brushes = self->job->scene->brushes.items;
+    bsp_indices near = {0};
+    bsp_box_tree_find(worker->scratch, &self->volumes, &self->boxes[brush], &near);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < near.count; i++) {
+        const uint32_t other = near.items[kept] = near.items[i];
+        kept += other != brush && brushes[other].object == brushes[brush].object;
+    }
+    near.count = kept;
+    const bsp_arena_mark mark = bsp_arena_here(worker->scratch);
+    for (uint32_t i = brushes[brush].sides.first; i < bsp_range_end(brushes[brush].sides); i++) {
+        if (self->polygons[i])
+            clip_side(self, worker, brush, i, &near);
+        bsp_arena_rewind(worker->scratch, mark);
+    }
+}
+
+/* By model. */
 static bsp_pieces *find_borders(const bsp_job *job, bsp_arena *arena)
 {
     const bsp_scene *const expanded = job->scene;
+    const uint32_t count = expanded->brushes.count;
     bsp_arena *const scratch = bsp_arena_child(arena);
-    const bsp_scene_polygons source =
-        bsp_scene_polygons_of(scratch, expanded, job->workers, &(bsp_warnings){0});
-    for (uint32_t i = 0; i < expanded->surfaces.count; i++)
-        if (!(expanded->surfaces.items[i].flags & BSP_SURFACE_COLLIDES))
-            source.polygons[i] = NULL;
-    bsp_pieces *const borders = bsp_csg_scene(job, arena, &source);
+    hull_csg self = {.job = job,
+                     .polygons = BSP_NEW(scratch, const bsp_polygon *, expanded->surfaces.count),
+                     .boxes = BSP_NEW(scratch, bsp_box, count),
+                     .bounds = BSP_NEW(scratch, bsp_bounds, count),
+                     .plane_bits = BSP_NEW_ZEROED(scratch, uint64_t, count),
+                     .borders = BSP_NEW_ZEROED(scratch, bsp_pieces, count)};
+    bsp_parallel_for(scratch, job->workers, count, prepare_brush, &self);
+    self.volumes = bsp_box_tree_build(scratch, self.bounds, count);
+    bsp_parallel_for(arena, job->workers, count, clip_brush, &self);
+
+    bsp_pieces *const by_model = BSP_NEW_ZEROED(arena, bsp_pieces, expanded->model_count);
+    for (uint32_t i = 0; i < count; i++)
+        bsp_pieces_join(&by_model[expanded->objects.items[expanded->brushes.items[i].object].model],
+                        self.borders[i]);
     bsp_arena_free(scratch);
-    return borders;
+    return by_model;
 }
 
 static bsp_hulls copy_out(bsp_arena *arena, const bsp_work_tree *tree, const bsp_branch *roots,

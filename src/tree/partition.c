@@ -1,5 +1,7 @@
 #include "tree/partition.h"
 
+#include <string.h>
+
 /* A region with more groups than this is split once and handed back, so that its two halves can
  * go to different workers. */
 enum { MOST_FOR_ONE_WORKER = 192 };
@@ -125,6 +127,17 @@ static void log_step(const divider *self, const bsp_branch *node, uint32_t first
                               {first_candidate, log->candidates.count - first_candidate}});
 }
 
+/* The larger half takes over the parent's array, or a chain of nodes would need quadratic memory.
+ */
+static void keep_halves(bsp_arena *arena, bsp_plane_group *array, region halves[2])
+{
+    region *const larger = &halves[halves[BSP_BACK].count > halves[BSP_FRONT].count];
+    region *const smaller = &halves[larger == halves];
+    smaller->groups = bsp_alloc_copy(arena, smaller->groups, smaller->count, sizeof *array);
+    if (larger->groups != array)
+        larger->groups = memcpy(array, larger->groups, larger->count * sizeof *array);
+}
+
 /* Returns false, and leaves the halves alone, if the region is a finished leaf. */
 static bool divide(const divider *self, region area, region halves[2])
 {
@@ -144,17 +157,19 @@ static bool divide(const divider *self, region area, region halves[2])
     if (log)
         log_step(self, branch, first_candidate);
 
-    /* The larger half takes over the array, or a chain of nodes would need quadratic memory. */
+    /* The half that may get more groups is written over the array as that is read. */
     uint32_t most[2];
     classify(self, &area, branch->plane, most);
-    const uint32_t larger = most[BSP_BACK] > most[BSP_FRONT];
+    const uint32_t in_place = most[BSP_BACK] > most[BSP_FRONT];
     for (uint32_t half = 0; half < 2; half++) {
         branch->children[half] = bsp_branch_holding((bsp_pieces){0});
         halves[half] = (region){&branch->children[half], area.groups, 0};
     }
-    halves[larger ^ 1].groups = BSP_NEW(self->group_arena, bsp_plane_group, most[larger ^ 1]);
+    halves[in_place ^ 1].groups = BSP_NEW(scratch, bsp_plane_group, most[in_place ^ 1]);
     for (uint32_t i = 0; i < area.count; i++)
         distribute(self, area.groups[i], branch, halves);
+    if (self->group_arena != scratch)
+        keep_halves(self->group_arena, area.groups, halves);
     return true;
 }
 

@@ -23,20 +23,51 @@ static bsp_polygons *find_screens(bsp_arena *scratch, const bsp_work_tree *struc
     return screens;
 }
 
+/* False if an edge of the part has all of the screen beyond it. */
+static bool may_cover(const bsp_plane *planes, const bsp_polygon *screen, const bsp_polygon *part)
+{
+    for (uint32_t i = 0; i < part->count; i++)
+        if (bsp_polygon_side(planes, screen, part->corners[i].edge) == BSP_SIDE_FRONT)
+            return false;
+    return true;
+}
+
+typedef struct portal_part {
+    const bsp_polygon *polygon;
+    bsp_range screens; /* Those that may still cover some of it. */
+} portal_part;
+
 /* The parts of a portal that no screen in its plane covers. */
 static bsp_polygons unscreened(bsp_arena *scratch, const bsp_plane *planes,
                                const bsp_polygon *portal, bsp_plane_ref plane,
                                const bsp_polygons *screens)
 {
+    bsp_polygons lists = {0}; /* A stack: a part's list follows its parent's. */
+    for (uint32_t i = 0; i < screens->count; i++)
+        if (screens->items[i]->plane == plane)
+            BSP_PUSH(scratch, lists, screens->items[i]);
     bsp_polygons left = {0};
-    BSP_PUSH(scratch, left, portal);
-    for (uint32_t i = 0; i < screens->count; i++) {
-        if (screens->items[i]->plane != plane)
+    bsp_polygons rest = {0};
+    BSP_ARRAY(portal_part) pending = {0};
+    BSP_PUSH(scratch, pending, (portal_part){portal, {0, lists.count}});
+    while (pending.count > 0) {
+        const portal_part part = BSP_POP(pending);
+        bsp_range own = {lists.count = bsp_range_end(part.screens), 0};
+        for (uint32_t i = part.screens.first; i < own.first; i++)
+            if (may_cover(planes, lists.items[i], part.polygon))
+                BSP_PUSH(scratch, lists, lists.items[i]);
+        own.count = lists.count - own.first;
+        if (own.count == 0) {
+            BSP_PUSH(scratch, left, part.polygon);
             continue;
-        bsp_polygons rest = {0};
-        for (uint32_t j = 0; j < left.count; j++)
-            bsp_polygon_subtract(scratch, planes, left.items[j], screens->items[i], &rest);
-        left = rest;
+        }
+        /* Of many, the middle one is likely to leave half of the others on each side. */
+        const uint32_t chosen = own.first + (own.count > BSP_MANY_PLANES ? own.count / 2 : 0);
+        bsp_polygon_subtract(scratch, planes, part.polygon, lists.items[chosen], &rest);
+        lists.items[chosen] = lists.items[own.first];
+        while (rest.count > 0)
+            BSP_PUSH(scratch, pending,
+                     (portal_part){BSP_POP(rest), {own.first + 1, own.count - 1}});
     }
     return left;
 }

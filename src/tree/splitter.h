@@ -17,6 +17,7 @@ typedef struct bsp_plane_group {
     uint8_t side; /* Of the plane that is dividing its set. */
     /* Once all other groups are seen to lie on one side, they do in every subset; else zero. */
     uint8_t others_side;
+    bool is_outermost; /* The same by the auto rule's estimate. */
 } bsp_plane_group;
 
 /* More than a float's error in a group's bounds, and in heights computed from them. In steps. */

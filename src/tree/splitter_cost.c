@@ -11,6 +11,7 @@ enum { LEAST_FOR_FREE_CUT = 256, FREE_CUT_TRIES = 8 };
 typedef struct columns {
     float *min[3], *max[3];
     uint8_t *sides;
+    uint32_t *undecided;
 } columns;
 
 typedef struct estimate {
@@ -20,7 +21,8 @@ typedef struct estimate {
 static columns gather(const bsp_plane_group_set *set, bsp_arena *scratch)
 {
     float *const values = BSP_NEW(scratch, float, 6 * (size_t)set->count);
-    columns table = {.sides = BSP_NEW(scratch, uint8_t, set->count)};
+    columns table = {.sides = BSP_NEW(scratch, uint8_t, set->count),
+                     .undecided = BSP_NEW(scratch, uint32_t, set->count)};
     for (size_t axis = 0; axis < 3; axis++) {
         table.min[axis] = values + 2 * axis * set->count;
         table.max[axis] = table.min[axis] + set->count;
@@ -69,8 +71,23 @@ static unsigned sides_by_corners(const bsp_plane_group *group, const bsp_plane *
     return sides;
 }
 
+/* A candidate's cost is (across + price) / (the lesser side + LEAST_GAIN). */
+typedef struct cost_limit {
+    double price;
+    double cost; /* The least so far. */
+} cost_limit;
+
+#define LEAST_GAIN 4.0 /* Without it, a plane that separates nothing would never win. */
+#define NO_LIMIT ((cost_limit){0, HUGE_VAL})
+
+static bool may_beat(cost_limit limit, uint32_t across, uint32_t lesser_side)
+{
+    return across + limit.price <= limit.cost * (lesser_side + LEAST_GAIN);
+}
+
+/* Gives up once the limit is out of reach, and then takes the undecided groups to be across. */
 static estimate estimate_oblique(const bsp_plane_group_set *set, const columns *table,
-                                 const bsp_plane *plane)
+                                 const bsp_plane *plane, cost_limit limit)
 {
     float normal[3];
     const float *nearest[3];
@@ -92,41 +109,50 @@ static estimate estimate_oblique(const bsp_plane_group_set *set, const columns *
         sides[i] = (uint8_t)((high > above) * BSP_SIDE_FRONT | (low < below) * BSP_SIDE_BACK);
     }
 
-    estimate sum = {0, 0, 0};
+    uint32_t front = 0;
+    uint32_t back = 0;
+    uint32_t undecided = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const unsigned side =
-            sides[i] == BSP_SIDE_ACROSS ? sides_by_corners(&set->groups[i], plane) : sides[i];
-        sum.front += side & BSP_SIDE_FRONT;
-        sum.back += side / BSP_SIDE_BACK;
-        sum.across += side == BSP_SIDE_ACROSS;
+        front += sides[i] == BSP_SIDE_FRONT;
+        back += sides[i] == BSP_SIDE_BACK;
+        table->undecided[undecided] = i;
+        undecided += sides[i] == BSP_SIDE_ACROSS;
     }
-    return sum;
+    uint32_t across = 0;
+    while (undecided > 0 &&
+           may_beat(limit, across,
+                    BSP_MIN(BSP_MIN(front, back) + undecided, (front + back + undecided) / 2))) {
+        const unsigned side = sides_by_corners(&set->groups[table->undecided[--undecided]], plane);
+        front += side == BSP_SIDE_FRONT;
+        back += side == BSP_SIDE_BACK;
+        across += side == BSP_SIDE_ACROSS;
+    }
+    across += undecided;
+    return (estimate){front + across, back + across, across};
 }
 
 static estimate estimate_split(const bsp_plane_group_set *set, const columns *table,
-                               bsp_plane_ref ref)
+                               bsp_plane_ref ref, cost_limit limit)
 {
     const bsp_plane *const plane = &set->planes[bsp_plane_index(ref)];
     return plane->axial ? estimate_axial(table, set->count, plane)
-                        : estimate_oblique(set, table, plane);
+                        : estimate_oblique(set, table, plane, limit);
 }
 
-/* What a plane costs for each group that it separates from the rest. It pays for the groups that it
- * splits, for its own node, and for being small beside the largest candidate (`relative_area` is
- * the ratio of their areas): a plane that its faces do not fill cuts open space, and makes portals.
- * The costlier a node, the more an even division is worth. The constants gave the fewest nodes
- * over a range of real maps, and the optimum is broad. */
-static double cost_of(const bsp_plane_group_set *set, estimate split, double relative_area)
+/* What a plane pays besides the groups that it splits: for its own node, and for being small beside
+ * the largest candidate (`relative_area` is the ratio of their areas): a plane that its faces do
+ * not fill cuts open space, and makes portals. The costlier a node, the more an even division is
+ * worth. The constants gave the fewest nodes over a range of real maps, and the optimum is broad.
+ */
+static double price_of(const bsp_plane_group_set *set, double relative_area)
 {
     const double cheapest_node = 0.5;
     const double costliest_node = 12;
     const double smallness_weight = 0.15;
-    const double least_gain = 4; /* Without it, a plane that separates nothing would never win. */
     const double balance = set->policy->balance;
 
-    const double price = split.across + cheapest_node + costliest_node * balance * balance +
-                         smallness_weight * (1 - balance) * (1 - relative_area) * sqrt(set->count);
-    return price / (BSP_MIN(split.front, split.back) - split.across + least_gain);
+    return cheapest_node + costliest_node * balance * balance +
+           smallness_weight * (1 - balance) * (1 - relative_area) * sqrt(set->count);
 }
 
 /* A convex shape has no face that divides the others, and would give a tree as deep as it is
@@ -140,7 +166,7 @@ static bsp_plane_ref choose_free_cut(const bsp_plane_group_set *set, const colum
             &set->groups[(uint64_t)set->count * i / FREE_CUT_TRIES];
         const bsp_polygon *const polygon = group->pieces.first->polygon;
         const bsp_plane_ref edge = polygon->corners[i % polygon->count].edge;
-        const estimate split = estimate_split(set, table, edge);
+        const estimate split = estimate_split(set, table, edge, NO_LIMIT);
         const uint32_t half = BSP_MAX(split.front, split.back) + split.across;
         if (half < least_half && split.front > 0 && split.back > 0) {
             least_half = half;
@@ -186,8 +212,18 @@ bsp_plane_ref bsp_choose_by_cost(const bsp_plane_group_set *set, bsp_arena *scra
     uint32_t most_separated = 0;
     for (uint32_t i = 0; i < count; i++) {
         bsp_plane_group *const group = &set->groups[candidates[i].item];
-        const estimate split = estimate_split(set, &table, group->plane);
-        const double cost = cost_of(set, split, (double)(group->area / largest));
+        const double price = price_of(set, (double)(group->area / largest));
+        const bool needs_counts = set->policy->log || (set->count >= LEAST_FOR_FREE_CUT &&
+                                                       most_separated < set->count / 32);
+        const cost_limit limit = needs_counts ? NO_LIMIT : (cost_limit){price, least};
+        if (!may_beat(limit, 0, (set->count - 1) / 2))
+            continue;
+        const estimate split = group->is_outermost && !set->policy->log
+                                   ? (estimate){0, 0, 0}
+                                   : estimate_split(set, &table, group->plane, limit);
+        group->is_outermost = BSP_MIN(split.front, split.back) == 0;
+        const double cost =
+            (split.across + price) / (BSP_MIN(split.front, split.back) - split.across + LEAST_GAIN);
         most_separated = BSP_MAX(most_separated, BSP_MIN(split.front, split.back));
         if (set->policy->log && bsp_plane_group_may_split(set, group))
             bsp_note_candidate(set->policy, set->planes, group->plane & ~1U,

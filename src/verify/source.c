@@ -118,13 +118,48 @@ static bsp_bounds surface_bounds(const verify_proof *proof, uint32_t surface)
     return bsp_bounds_around(&box);
 }
 
+static bool are_copies(const verify_proof *proof, const bsp_brush *a, const bsp_brush *b)
+{
+    const bsp_surface *const surfaces = proof->level->scene.surfaces.items;
+    bool same = proof->layers[a->object] == proof->layers[b->object] && a->type == b->type &&
+                a->flags == b->flags && a->chop_order == b->chop_order &&
+                a->sides.count == b->sides.count;
+    for (uint32_t i = 0; same && i < a->sides.count; i++)
+        same = surfaces[a->sides.first + i].plane == surfaces[b->sides.first + i].plane &&
+               surfaces[a->sides.first + i].flags == surfaces[b->sides.first + i].flags;
+    return same;
+}
+
+/* Of copies of a brush in one place, the last fills and hides all that the others do. Leaving
+ * those out keeps each copy from being compared with every other. */
+static bool *find_earlier_copies(const verify_proof *proof)
+{
+    const bsp_scene *const scene = &proof->level->scene;
+    bool *const is_copy = BSP_NEW_ZEROED(proof->arena, bool, scene->brushes.count);
+    bsp_hash_index later = {0};
+    for (uint32_t i = scene->brushes.count; i-- > 0;) {
+        const bsp_brush *const brush = &scene->brushes.items[i];
+        uint64_t hash = proof->layers[brush->object];
+        for (uint32_t j = brush->sides.first; j < bsp_range_end(brush->sides); j++)
+            hash = bsp_hash_mix(hash, scene->surfaces.items[j].plane);
+        bsp_hash_probe probe = bsp_hash_find(&later, hash);
+        for (uint32_t other; !is_copy[i] && (other = bsp_hash_next(&probe)) != BSP_NONE;)
+            is_copy[i] = are_copies(proof, brush, &scene->brushes.items[other]);
+        if (!is_copy[i])
+            bsp_hash_add(proof->arena, &later, hash, i);
+    }
+    return is_copy;
+}
+
 static void build_bvhs(verify_proof *proof)
 {
     const bsp_scene *const scene = &proof->level->scene;
+    const bool *const is_copy = find_earlier_copies(proof);
     verify_members brushes = {0};
     for (uint32_t i = 0; i < scene->brushes.count; i++)
-        BSP_PUSH(proof->arena, brushes,
-                 (bsp_keyed){proof->layers[scene->brushes.items[i].object], i});
+        if (!is_copy[i])
+            BSP_PUSH(proof->arena, brushes,
+                     (bsp_keyed){proof->layers[scene->brushes.items[i].object], i});
     proof->brushes = verify_layer_bvhs(proof, &brushes, brush_bounds);
 
     verify_members shells = {0};

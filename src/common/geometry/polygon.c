@@ -200,9 +200,48 @@ const bsp_polygon *bsp_polygon_clip(bsp_arena *arena, const bsp_plane *planes,
     return close_half(arena, polygon, &halves[BSP_BACK], ref);
 }
 
+const bsp_polygon *bsp_polygon_clip_by_many(bsp_arena *arena, const bsp_plane *planes,
+                                            const bsp_polygon *polygon, const bsp_plane_ref *refs,
+                                            uint32_t count, bsp_polygons *outside)
+{
+    /* Each cut goes into the arena that does not hold the polygon. The planes are taken from coarse
+     * to fine, the middle one and then the quarters, so that those of a cylinder make few cuts. */
+    bsp_arena *const arenas[2] = {bsp_arena_child(arena), bsp_arena_child(arena)};
+    const bsp_arena_mark empty = bsp_arena_here(arenas[0]);
+    const bsp_polygon *const whole = polygon;
+    uint32_t spare = 0;
+    for (uint32_t stride = UINT32_C(1) << 30; stride > 0; stride /= 2) {
+        for (uint32_t i = stride - 1; polygon && i < count; i += 2 * stride) {
+            const bsp_polygon *parts[2];
+            const bsp_side side = bsp_polygon_split(arenas[spare], planes, polygon, refs[i], parts);
+            if (outside && parts[BSP_FRONT])
+                BSP_PUSH(arena, *outside, bsp_polygon_copy(arena, parts[BSP_FRONT]));
+            polygon = side == BSP_SIDE_ON ? polygon : parts[BSP_BACK];
+            if (side == BSP_SIDE_ACROSS)
+                bsp_arena_rewind(arenas[spare ^= 1], empty);
+        }
+    }
+    polygon = polygon && polygon != whole ? bsp_polygon_copy(arena, polygon) : polygon;
+    bsp_arena_free(arenas[0]);
+    bsp_arena_free(arenas[1]);
+    return polygon;
+}
+
+static const bsp_polygon *clip_by_many_edges(bsp_arena *arena, const bsp_plane *planes,
+                                             const bsp_polygon *polygon, const bsp_polygon *cover,
+                                             bsp_polygons *outside)
+{
+    bsp_plane_ref *const edges = BSP_NEW(arena, bsp_plane_ref, cover->count);
+    for (uint32_t i = 0; i < cover->count; i++)
+        edges[i] = cover->corners[i].edge;
+    return bsp_polygon_clip_by_many(arena, planes, polygon, edges, cover->count, outside);
+}
+
 const bsp_polygon *bsp_polygon_overlap(bsp_arena *arena, const bsp_plane *planes,
                                        const bsp_polygon *polygon, const bsp_polygon *cover)
 {
+    if (cover->count > BSP_MANY_PLANES)
+        return clip_by_many_edges(arena, planes, polygon, cover, NULL);
     for (uint32_t i = 0; polygon && i < cover->count; i++)
         polygon = bsp_polygon_clip(arena, planes, polygon, cover->corners[i].edge);
     return polygon;
@@ -213,18 +252,19 @@ const bsp_polygon *bsp_polygon_subtract(bsp_arena *arena, const bsp_plane *plane
                                         bsp_polygons *rest)
 {
     const uint32_t earlier = rest->count;
-    const bsp_polygon *inner = polygon;
-    for (uint32_t i = 0; i < cover->count; i++) {
+    const bool has_many = cover->count > BSP_MANY_PLANES;
+    const bsp_polygon *inner =
+        has_many ? clip_by_many_edges(arena, planes, polygon, cover, rest) : polygon;
+    for (uint32_t i = 0; !has_many && inner && i < cover->count; i++) {
         const bsp_polygon *parts[2];
         bsp_polygon_split(arena, planes, inner, cover->corners[i].edge, parts);
         inner = parts[BSP_BACK];
-        if (!inner) {
-            rest->count = earlier;
-            BSP_PUSH(arena, *rest, polygon);
-            break;
-        }
         if (parts[BSP_FRONT])
             BSP_PUSH(arena, *rest, parts[BSP_FRONT]);
+    }
+    if (!inner) {
+        rest->count = earlier;
+        BSP_PUSH(arena, *rest, polygon);
     }
     return inner;
 }
@@ -239,10 +279,13 @@ bsp_box bsp_polygon_box(const bsp_polygon *polygon)
 
 bsp_box bsp_polygon_outer_box(const bsp_polygon *polygon)
 {
-    bool exact = true;
-    for (uint32_t i = 0; i < polygon->count; i++)
-        exact &= polygon->corners[i].denominator == 1;
-    return bsp_box_grown(bsp_polygon_box(polygon), exact ? 0 : BSP_ROUNDING);
+    bsp_box box = {polygon->corners[0].at, polygon->corners[0].at};
+    float roughest = polygon->corners[0].denominator;
+    for (uint32_t i = 1; i < polygon->count; i++) {
+        bsp_box_add(&box, polygon->corners[i].at);
+        roughest = BSP_MAX(roughest, polygon->corners[i].denominator);
+    }
+    return roughest == 1 ? box : bsp_box_grown(box, BSP_ROUNDING);
 }
 
 bsp_vec3 bsp_polygon_centre(const bsp_polygon *polygon)

@@ -72,6 +72,15 @@ bsp_side bsp_polygon_split(bsp_arena *arena, const bsp_plane *planes, const bsp_
 const bsp_polygon *bsp_polygon_clip(bsp_arena *arena, const bsp_plane *planes,
                                     const bsp_polygon *polygon, bsp_plane_ref ref);
 
+/* Beyond this many planes, clipping by one after another wastes time and memory. */
+enum { BSP_MANY_PLANES = 32 };
+
+/* Clips by all the planes, and leaves no intermediate polygon in the arena. If `outside` is given,
+ * what is cut away is appended to it. */
+const bsp_polygon *bsp_polygon_clip_by_many(bsp_arena *arena, const bsp_plane *planes,
+                                            const bsp_polygon *polygon, const bsp_plane_ref *refs,
+                                            uint32_t count, bsp_polygons *outside);
+
 /* The part of `polygon` that `cover`, in the same plane, lies over. */
 const bsp_polygon *bsp_polygon_overlap(bsp_arena *arena, const bsp_plane *planes,
                                        const bsp_polygon *polygon, const bsp_polygon *cover);
@@ -84,6 +93,16 @@ const bsp_polygon *bsp_polygon_subtract(bsp_arena *arena, const bsp_plane *plane
 
 /* A box that surely holds the polygon; the least one if all its corners are on the grid. */
 bsp_box bsp_polygon_outer_box(const bsp_polygon *polygon);
+
+/* Which sides of an axial plane a box reaches. For a polygon's outer box, any answer but
+ * BSP_SIDE_ACROSS holds for the polygon too. */
+static inline bsp_side bsp_box_side_of_axial(const bsp_box *box, const bsp_plane *plane,
+                                             bsp_plane_ref ref)
+{
+    const unsigned flipped = bsp_plane_is_flipped(ref);
+    return (bsp_side)((unsigned)(box->max.v[plane->axis] > plane->offset) << flipped |
+                      (unsigned)(box->min.v[plane->axis] < plane->offset) << (flipped ^ 1));
+}
 
 /* Approximate measures, in steps. */
 bsp_box bsp_polygon_box(const bsp_polygon *polygon);

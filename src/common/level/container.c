@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include "common/base/bytes.h"
+#include "common/level/run_deflate.h"
 
 /* As in PNG, the odd bytes show up a transfer that changed line ends or dropped the high bit. */
 static const uint8_t magic[8] = {0x89, 'B', 'S', 'P', 'Z', '\r', '\n', 0x1a};
@@ -110,7 +111,7 @@ bsp_bytes bsp_container_directory(bsp_arena *arena, uint32_t version, const bsp_
 }
 
 /* Records are stored by column: the first byte of each, then the second byte of each, and so on.
- * Most columns are then long runs, which zlib's quickest strategy compresses well. This gives the
+ * Most columns are then long runs, which compress quickly and well. This gives the
  * byte of a record in memory that a column holds. */
 static size_t byte_of_column(bsp_layout layout, size_t column)
 {
@@ -138,51 +139,46 @@ static z_stream stream_in(bsp_arena *scratch)
     return (z_stream){.zalloc = allocate_for_zlib, .zfree = leave_to_arena, .opaque = scratch};
 }
 
-/* A long column with few repeats would take most of zlib's time and shrink little. */
-static bool is_noise(const uint8_t *column, uint32_t count)
+/* Text and bit rows repeat themselves from afar, so they need zlib's search for matches. */
+static bsp_bytes deflate_bytes(bsp_arena *scratch, const void *bytes, uint32_t count)
 {
-    enum { LEAST_WORTH_A_BLOCK = 512 };
-    uint32_t repeats = 0;
-    for (uint32_t i = 1; i < count; i++)
-        repeats += column[i] == column[i - 1];
-    return count >= LEAST_WORTH_A_BLOCK && repeats < count / 2;
+    z_stream stream = stream_in(scratch);
+    if (deflateInit(&stream, Z_BEST_SPEED) != Z_OK)
+        bsp_arena_exhausted(scratch);
+    stream.avail_out = (uInt)deflateBound(&stream, count);
+    uint8_t *const stored = stream.next_out = BSP_NEW(scratch, uint8_t, stream.avail_out);
+    stream.next_in = bytes;
+    stream.avail_in = count;
+    deflate(&stream, Z_FINISH);
+    return (bsp_bytes){stored, stream.total_out};
+}
+
+static bsp_bytes deflate_columns(bsp_arena *scratch, bsp_layout layout, const void *records,
+                                 uint32_t count)
+{
+    const uint32_t stride = bsp_layout_size(layout);
+    uint8_t *const column = BSP_NEW(scratch, uint8_t, count);
+    bsp_run_deflater deflater;
+    bsp_run_deflater_start(&deflater, scratch);
+    for (size_t i = 0; count > 0 && i < stride; i++) {
+        const uint8_t *const bytes = (const uint8_t *)records + byte_of_column(layout, i);
+#pragma GCC unroll 8
+        for (size_t record = 0; record < count; record++)
+            column[record] = bytes[record * stride];
+        bsp_run_deflater_add(&deflater, column, count);
+    }
+    return bsp_run_deflater_finish(&deflater);
 }
 
 bsp_chunk bsp_chunk_pack(bsp_arena *arena, bsp_arena *scratch, const char tag[4], bsp_layout layout,
                          const void *records, uint32_t count)
 {
-    /* Text and bit rows repeat themselves from afar. Columns have only runs, which need no
-     * history, and zlib's work on each byte grows with its window and tables. */
     const uint32_t stride = bsp_layout_size(layout);
-    const bool by_column = stride > 1;
-    const int window_bits = by_column ? 13 : 15;
-    const int memory_level = by_column ? 5 : 8;
-    z_stream stream = stream_in(scratch);
-    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, window_bits, memory_level,
-                     Z_DEFAULT_STRATEGY) != Z_OK)
-        bsp_arena_exhausted(scratch);
-    /* Each column may start a block of its own. */
-    stream.avail_out = stride * (uInt)deflateBound(&stream, count);
-    uint8_t *const stored = stream.next_out = BSP_NEW(scratch, uint8_t, stream.avail_out);
-
-    uint8_t *const column = BSP_NEW(scratch, uint8_t, count);
-    for (size_t i = 0; count > 0 && i < stride; i++) {
-        const uint8_t *const bytes = (const uint8_t *)records + byte_of_column(layout, i);
-        for (size_t record = 0; record < count; record++)
-            column[record] = bytes[record * stride];
-        if (by_column)
-            deflateParams(&stream, is_noise(column, count) ? Z_NO_COMPRESSION : Z_BEST_SPEED,
-                          Z_RLE);
-        stream.next_in = column;
-        stream.avail_in = count;
-        deflate(&stream, Z_NO_FLUSH);
-    }
-    deflate(&stream, Z_FINISH);
-
-    bsp_chunk chunk = {
-        .stride = stride,
-        .raw_size = count * stride,
-        .stored = {bsp_alloc_copy(arena, stored, stream.total_out, 1), stream.total_out}};
+    const bsp_bytes stored = stride > 1 ? deflate_columns(scratch, layout, records, count)
+                                        : deflate_bytes(scratch, records, count);
+    bsp_chunk chunk = {.stride = stride,
+                       .raw_size = count * stride,
+                       .stored = {bsp_alloc_copy(arena, stored.data, stored.size, 1), stored.size}};
     memcpy(chunk.tag, tag, sizeof chunk.tag);
     return chunk;
 }

@@ -63,8 +63,16 @@ bool bsp_tree_filter_next(bsp_tree_filter *filter, bsp_filtered_polygon *part)
     if (!filter->next.polygon)
         return false;
     bsp_filtered_polygon at = filter->next;
+    bsp_box box = bsp_polygon_outer_box(at.polygon);
     while (!bsp_is_leaf(at.child)) {
         const bsp_node *const node = &filter->tree->nodes[at.child];
+        const bsp_plane *const plane = &filter->tree->planes[bsp_plane_index(node->plane)];
+        const bsp_side by_box =
+            plane->axial ? bsp_box_side_of_axial(&box, plane, node->plane) : BSP_SIDE_ACROSS;
+        if (by_box == BSP_SIDE_FRONT || by_box == BSP_SIDE_BACK) {
+            at.child = node->children[by_box == BSP_SIDE_BACK];
+            continue;
+        }
         const bsp_polygon *parts[2];
         const bsp_side side =
             bsp_polygon_split(filter->arena, filter->tree->planes, at.polygon, node->plane, parts);
@@ -74,6 +82,7 @@ bool bsp_tree_filter_next(bsp_tree_filter *filter, bsp_filtered_polygon *part)
             BSP_PUSH(filter->arena, filter->pending,
                      (bsp_filtered_polygon){parts[BSP_BACK], node->children[BSP_BACK]});
             at = (bsp_filtered_polygon){parts[BSP_FRONT], node->children[BSP_FRONT]};
+            box = bsp_polygon_outer_box(at.polygon);
         } else {
             const bool back =
                 side == BSP_SIDE_ON ? node->plane != filter->toward : side == BSP_SIDE_BACK;

@@ -18,14 +18,21 @@ static const bsp_polygon *side_polygon(bsp_arena *arena, const bsp_plane *planes
                                        const bsp_frame *frame)
 {
     const bsp_plane_ref own = sides[side].plane;
-    const bsp_polygon *polygon = bsp_polygon_spanning(arena, planes, own, frame);
-    for (uint32_t i = 0; polygon && i < count; i++) {
-        const bsp_plane_ref other = sides[i].plane;
+    bsp_plane_ref few[BSP_MANY_PLANES];
+    bsp_plane_ref *const oblique =
+        count > BSP_MANY_PLANES ? BSP_NEW(arena, bsp_plane_ref, count) : few;
+    uint32_t oblique_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const bsp_plane_ref other = oblique[oblique_count] = sides[i].plane;
         if (other == bsp_plane_flip(own) || (other == own && i < side))
             return NULL;
-        if (!planes[bsp_plane_index(other)].axial)
-            polygon = bsp_polygon_clip(arena, planes, polygon, other);
+        oblique_count += other != own && !planes[bsp_plane_index(other)].axial;
     }
+    const bsp_polygon *polygon = bsp_polygon_spanning(arena, planes, own, frame);
+    if (oblique_count > BSP_MANY_PLANES)
+        return bsp_polygon_clip_by_many(arena, planes, polygon, oblique, oblique_count, NULL);
+    for (uint32_t i = 0; polygon && i < oblique_count; i++)
+        polygon = bsp_polygon_clip(arena, planes, polygon, oblique[i]);
     return polygon;
 }
 
@@ -83,6 +90,29 @@ bsp_brush_shape bsp_brush_polygons(bsp_arena *arena, const bsp_scene *scene, uin
     for (uint32_t i = 0; i < range.count; i++)
         polygons[i] = NULL;
     return open ? BSP_BRUSH_OPEN : BSP_BRUSH_FLAT;
+}
+
+bsp_box bsp_brush_polygons_with(bsp_arena *arena, const bsp_scene *scene, uint32_t brush,
+                                uint32_t flags, const bsp_polygon **polygons)
+{
+    const bsp_plane *const planes = scene->planes.list.items;
+    const bsp_range range = scene->brushes.items[brush].sides;
+    const bsp_surface *const sides = scene->surfaces.items + range.first;
+    bsp_frame frame;
+    const bool has_volume = frame_by_axial_sides(planes, sides, range.count, &frame);
+    for (uint32_t i = 0; i < range.count; i++) {
+        const bsp_arena_mark mark = bsp_arena_here(arena);
+        polygons[i] =
+            has_volume && (sides[i].flags & flags) == flags
+                ? keep_only(arena, mark, side_polygon(arena, planes, sides, range.count, i, &frame))
+                : NULL;
+    }
+    bsp_box box = bsp_box_empty();
+    for (int axis = 0; has_volume && axis < 3; axis++) {
+        box.min.v[axis] = -bsp_plane_offset(planes, frame.walls[axis][0]);
+        box.max.v[axis] = bsp_plane_offset(planes, frame.walls[axis][1]);
+    }
+    return box;
 }
 
 const bsp_polygon *bsp_surface_polygon(bsp_arena *arena, const bsp_scene *scene, uint32_t surface)

@@ -16,6 +16,11 @@ typedef enum bsp_brush_shape {
 bsp_brush_shape bsp_brush_polygons(bsp_arena *arena, const bsp_scene *scene, uint32_t brush,
                                    const bsp_polygon **polygons);
 
+/* The same for a brush that is known to be sound, but only for the sides that have all of `flags`.
+ * Returns the box that its axial sides make, in steps. */
+bsp_box bsp_brush_polygons_with(bsp_arena *arena, const bsp_scene *scene, uint32_t brush,
+                                uint32_t flags, const bsp_polygon **polygons);
+
 /* For a surface that is no brush side. NULL if a damaged file describes no polygon. */
 const bsp_polygon *bsp_surface_polygon(bsp_arena *arena, const bsp_scene *scene, uint32_t surface);
 

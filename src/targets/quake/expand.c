@@ -4,6 +4,7 @@
 
 #include "common/base/sort.h"
 #include "common/scene/shape.h"
+#include "targets/quake/mesh_bevels.h"
 
 enum { NORMAL_BITS = 56 }; /* Of BSP_NORMAL_LIMIT. */
 
@@ -16,6 +17,8 @@ typedef struct brush_builder {
     int shift;             /* A grid step of the hull is 2^shift of the level's. */
     const bool *shows_all; /* By model: any side may show in a hull, even one that has no face. */
     bsp_hull_brushes *out;
+
+    bsp_mesh_corners mesh;
 
     /* Of the current brush. */
     const bsp_polygon *const *polygons; /* Some may be NULL. */
@@ -165,6 +168,11 @@ static void add_bevels(brush_builder *self)
     }
 }
 
+static bool has_exact_bevels(const brush_builder *self, const bsp_polygon *polygon)
+{
+    return self->shift == 0 && bsp_polygon_is_on_grid(polygon);
+}
+
 /* The polygons are those of consecutive surfaces, or the two sides of one. `has_face` says which
  * have a face in the level; NULL means that any may. */
 static void add_hull_brush(brush_builder *self, const bsp_polygon *const *polygons, uint32_t count,
@@ -191,7 +199,10 @@ static void add_hull_brush(brush_builder *self, const bsp_polygon *const *polygo
         for (uint32_t j = 0; j < polygons[i]->count; j++)
             bsp_box_add(&made.box, bsp_scene_to_units(self->scene, polygons[i]->corners[j].at));
     }
-    add_bevels(self);
+    if (!is_brush && has_exact_bevels(self, polygons[0]))
+        bsp_add_mesh_bevels(self->arena, &self->mesh, polygons[0], made.model, out);
+    else
+        add_bevels(self);
     /* A rounded bevel could expose the edge of a hidden side. */
     for (uint32_t i = made.sides.first; !self->exact && i < out->sides.count; i++)
         out->sides.items[i].hidden = false;
@@ -220,15 +231,26 @@ static void add_brush(brush_builder *self, uint32_t number)
     bsp_arena_rewind(self->scratch, mark);
 }
 
-static void add_polygon(brush_builder *self, uint32_t surface)
+static void add_polygons(brush_builder *self)
 {
-    const bsp_arena_mark mark = bsp_arena_here(self->scratch);
-    const bsp_polygon *const front = bsp_surface_polygon(self->scratch, self->scene, surface);
-    if (front) {
-        const bsp_polygon *const sides[] = {front, bsp_polygon_flip(self->scratch, front)};
-        add_hull_brush(self, sides, 2, NULL, &self->scene->surfaces.items[surface]);
+    const bsp_scene *const scene = self->scene;
+    const bsp_polygon **const fronts =
+        BSP_NEW_ZEROED(self->scratch, const bsp_polygon *, scene->surfaces.count);
+    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
+        const bsp_surface *const surface = &scene->surfaces.items[i];
+        if (surface->brush == BSP_NONE && self->has_face[i] &&
+            (surface->flags & (BSP_SURFACE_COLLIDES | BSP_SURFACE_CLOSED)))
+            fronts[i] = bsp_surface_polygon(self->scratch, scene, i);
+        if (fronts[i] && has_exact_bevels(self, fronts[i]))
+            bsp_mesh_corners_add(self->scratch, &self->mesh, fronts[i],
+                                 scene->objects.items[surface->object].model);
     }
-    bsp_arena_rewind(self->scratch, mark);
+    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
+        if (!fronts[i])
+            continue;
+        const bsp_polygon *const sides[] = {fronts[i], bsp_polygon_flip(self->scratch, fronts[i])};
+        add_hull_brush(self, sides, 2, NULL, &scene->surfaces.items[i]);
+    }
 }
 
 static bool is_solid_for_a_point(const bsp_brush *brush)
@@ -321,12 +343,8 @@ static brush_builder start_with_polygons(bsp_arena *arena, const bsp_level *leve
     brush_builder self = {
         arena, scratch,   scene, bsp_level_planes(level), find_surfaces_with_faces(scratch, level),
         shift, .out = out};
-    for (uint32_t i = 0; i < scene->surfaces.count; i++) {
-        const bsp_surface *const surface = &scene->surfaces.items[i];
-        if (surface->brush == BSP_NONE && self.has_face[i] &&
-            (surface->flags & (BSP_SURFACE_COLLIDES | BSP_SURFACE_CLOSED)))
-            add_polygon(&self, i);
-    }
+    if (scene->edges.count > 0)
+        add_polygons(&self);
     return self;
 }
 

@@ -1,13 +1,12 @@
 #include "targets/quake/fences.h"
 
+#include "common/geometry/box_tree.h"
 #include "common/level/walk.h"
+#include "common/scene/shape.h"
 
-/* Whether the brush fills the space just in front of the polygon's centre. */
-static bool covers(const bsp_scene *scene, const bsp_brush *brush, const bsp_polygon *polygon)
+static bool holds(const bsp_scene *scene, const bsp_brush *brush, bsp_vec3 point)
 {
     const bsp_plane *const planes = scene->planes.list.items;
-    const bsp_vec3 point =
-        bsp_vec3_add(bsp_polygon_centre(polygon), bsp_plane_normal(planes, polygon->plane));
     for (uint32_t i = brush->sides.first; i < bsp_range_end(brush->sides); i++)
         if (bsp_plane_height(planes, scene->surfaces.items[i].plane, point) > 0)
             return false;
@@ -17,7 +16,8 @@ static bool covers(const bsp_scene *scene, const bsp_brush *brush, const bsp_pol
 typedef struct fence_search {
     const bsp_level *level;
     bsp_tree_view view;
-    bsp_indices walls; /* The brushes of detail walls. */
+    bool has_walls;
+    bsp_box_tree walls; /* The brushes of detail walls. */
 } fence_search;
 
 /* A face looks into solid within a fence, or where a detail wall covers only some of it. */
@@ -28,20 +28,47 @@ static bool is_fence(const fence_search *self, bsp_arena *scratch, uint32_t leaf
     if (faces.count == 0)
         return false;
     const bsp_face *const face = &level->faces.items[level->leaf_faces.items[faces.first]];
-    for (uint32_t i = face->fragments.first; i < bsp_range_end(face->fragments); i++) {
-        const bsp_polygon *const fragment =
-            bsp_ring_polygon(scratch, level, &level->fragments.items[i].ring);
-        if (!fragment)
+    for (uint32_t i = face->fragments.first; self->has_walls && i < bsp_range_end(face->fragments);
+         i++) {
+        const bsp_polygon *part = bsp_ring_polygon(scratch, level, &level->fragments.items[i].ring);
+        for (uint32_t link = self->view.leaf_parents[leaf]; part && link != BSP_NONE;
+             link = self->view.node_parents[link / 2])
+            part = bsp_polygon_clip(scratch, self->view.planes, part,
+                                    bsp_tree_parent_plane(&self->view, link));
+        if (!part)
             continue;
-        bsp_tree_filter filter = bsp_tree_filter_start(
-            scratch, &self->view, level->models.items[0].root, fragment, BSP_FRONT);
-        for (bsp_filtered_polygon part; bsp_tree_filter_next(&filter, &part);)
-            for (uint32_t j = 0; bsp_leaf_index(part.child) == leaf && j < self->walls.count; j++)
-                if (covers(&level->scene, &level->scene.brushes.items[self->walls.items[j]],
-                           part.polygon))
-                    return false;
+        const bsp_vec3 point = bsp_vec3_add(bsp_polygon_centre(part),
+                                            bsp_plane_normal(self->view.planes, part->plane));
+        bsp_indices near = {0};
+        bsp_box_tree_find(scratch, &self->walls, &(bsp_box){point, point}, &near);
+        for (uint32_t j = 0; j < near.count; j++)
+            if (holds(&level->scene, &level->scene.brushes.items[near.items[j]], point))
+                return false;
     }
     return true;
+}
+
+static void find_walls(fence_search *self, bsp_arena *scratch)
+{
+    const bsp_scene *const scene = &self->level->scene;
+    bsp_bounds *const bounds = BSP_NEW(scratch, bsp_bounds, scene->brushes.count);
+    for (uint32_t i = 0; i < scene->brushes.count; i++) {
+        const bsp_brush *const brush = &scene->brushes.items[i];
+        bsp_box box = bsp_box_empty();
+        if (brush->type == BSP_BRUSH_TYPE_DETAIL_WALL) {
+            const bsp_arena_mark mark = bsp_arena_here(scratch);
+            const bsp_polygon **const sides =
+                BSP_NEW(scratch, const bsp_polygon *, brush->sides.count);
+            bsp_brush_polygons(scratch, scene, i, sides);
+            for (uint32_t j = 0; j < brush->sides.count; j++)
+                for (uint32_t k = 0; sides[j] && k < sides[j]->count; k++)
+                    bsp_box_add(&box, sides[j]->corners[k].at);
+            bsp_arena_rewind(scratch, mark);
+            self->has_walls = true;
+        }
+        bounds[i] = bsp_bounds_around(&box);
+    }
+    self->walls = bsp_box_tree_build(scratch, bounds, scene->brushes.count);
 }
 
 bsp_bytes bsp_quake_content_json(bsp_arena *arena, const bsp_level *level,
@@ -52,10 +79,9 @@ bsp_bytes bsp_quake_content_json(bsp_arena *arena, const bsp_level *level,
         [BSP_CONTENTS_SKY] = "\"SKY\"",     [BSP_CONTENTS_WATER] = "\"WATER\"",
         [BSP_CONTENTS_SLIME] = "\"SLIME\"", [BSP_CONTENTS_LAVA] = "\"LAVA\""};
     bsp_arena *const scratch = bsp_arena_child(arena);
-    fence_search self = {level, bsp_level_view(scratch, level), {0}};
-    for (uint32_t i = 0; i < level->scene.brushes.count; i++)
-        if (level->scene.brushes.items[i].type == BSP_BRUSH_TYPE_DETAIL_WALL)
-            BSP_PUSH(scratch, self.walls, i);
+    fence_search self = {.level = level, .view = bsp_level_view(scratch, level)};
+    find_walls(&self, scratch);
+    const bsp_arena_mark mark = bsp_arena_here(scratch);
 
     bsp_buffer json = {0};
     bool has_fence = false;
@@ -67,6 +93,7 @@ bsp_bytes bsp_quake_content_json(bsp_arena *arena, const bsp_level *level,
         const bool fence = contents == BSP_CONTENTS_SOLID && is_fence(&self, scratch, i);
         bsp_buffer_printf(arena, &json, ",\n[%s]", fence ? "\"WINDOW\"" : names[contents]);
         has_fence |= fence;
+        bsp_arena_rewind(scratch, mark);
     }
     bsp_buffer_printf(arena, &json, "]\n");
     bsp_arena_free(scratch);

@@ -20,6 +20,9 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "common/base/os.h"
 
@@ -287,6 +290,13 @@ uint32_t bsp_os_process_id(void)
 /* NOLINTNEXTLINE(readability-non-const-parameter): on Windows the count changes. */
 char **bsp_os_start_program(int *argc, char **argv)
 {
+#ifdef __GLIBC__
+    /* Each stage frees its arena and the next fills one. Giving the pages back in between, only to
+     * fault them in again, took a tenth of a build. */
+    enum { KEPT_BYTES = 32 << 20 };
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+#endif
     (void)argc;
     return argv;
 }

@@ -1,0 +1,27 @@
+/* Writes a zlib stream of columns that hold only runs and noise.
+ *
+ * zlib's own encoder took a sixth of a whole build. This one finds runs eight bytes at a time, and
+ * makes its prefix codes without building a tree. */
+#ifndef BSP_LEVEL_RUN_DEFLATE_H
+#define BSP_LEVEL_RUN_DEFLATE_H
+
+#include "common/base/array.h"
+
+typedef struct bsp_run_deflater {
+    bsp_arena *arena;
+    bsp_buffer out;
+    uint64_t bits; /* Not yet in `out`, the earliest lowest. */
+    uint32_t bit_count;
+    uint32_t checksum;
+    uint32_t *tokens; /* Of the block to come. */
+    uint32_t token_count;
+} bsp_run_deflater;
+
+void bsp_run_deflater_start(bsp_run_deflater *self, bsp_arena *arena);
+
+void bsp_run_deflater_add(bsp_run_deflater *self, const uint8_t *column, uint32_t count);
+
+/* The stream, in the arena. */
+bsp_bytes bsp_run_deflater_finish(bsp_run_deflater *self);
+
+#endif
