@@ -4,7 +4,7 @@
 
 /* A region with more groups than this is split once and handed back, so that its two halves can
  * go to different workers. */
-enum { MOST_FOR_ONE_WORKER = 192 };
+enum { MOST_FOR_ONE_WORKER = 192, MOST_OFF_A_CHAIN = 16 };
 
 /* A leaf that is still to be divided. */
 typedef struct region {
@@ -127,8 +127,7 @@ static void log_step(const divider *self, const bsp_branch *node, uint32_t first
                               {first_candidate, log->candidates.count - first_candidate}});
 }
 
-/* The larger half takes over the parent's array, or a chain of nodes would need quadratic memory.
- */
+/* The larger half takes over the parent's array, or a chain would need quadratic memory. */
 static void keep_halves(bsp_arena *arena, bsp_plane_group *array, region halves[2])
 {
     region *const larger = &halves[halves[BSP_BACK].count > halves[BSP_FRONT].count];
@@ -208,7 +207,20 @@ static void work_on_region(void *context, uint32_t index, const bsp_worker *work
     self.group_arena = worker->keep;
     if (!all->regions[index].groups)
         area.groups = bsp_alloc_copy(worker->keep, area.groups, area.count, sizeof *area.groups);
-    divide(&self, area, &all->halves[2 * (size_t)index]);
+
+    /* A round for each node of a long chain would cost more than the nodes do. */
+    region *const halves = &all->halves[2 * (size_t)index];
+    const bsp_arena_mark mark = bsp_arena_here(worker->scratch);
+    while (divide(&self, area, halves)) {
+        const uint32_t smaller = halves[BSP_BACK].count < halves[BSP_FRONT].count;
+        area = halves[smaller ^ 1];
+        if (halves[smaller].count > MOST_OFF_A_CHAIN || area.count <= MOST_FOR_ONE_WORKER)
+            return;
+        if (halves[smaller].count > 0)
+            divide_fully(&self, halves[smaller]);
+        halves[BSP_FRONT].count = halves[BSP_BACK].count = 0;
+        bsp_arena_rewind(worker->scratch, mark);
+    }
 }
 
 void bsp_partition(const bsp_job *job, bsp_arena *arena, const bsp_policy *policy,

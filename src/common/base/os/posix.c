@@ -22,6 +22,7 @@
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <sys/mman.h>
 #endif
 
 #include "common/base/os.h"
@@ -288,15 +289,25 @@ uint32_t bsp_os_process_id(void)
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): on Windows the count changes. */
-char **bsp_os_start_program(int *argc, char **argv)
+/* Page faults took a seventh of a build. So the heap keeps what one stage frees for the next to
+ * use, and its start is made of large pages. */
+static void tune_heap(void)
 {
-#ifdef __GLIBC__
-    /* Each stage frees its arena and the next fills one. Giving the pages back in between, only to
-     * fault them in again, took a tenth of a build. */
-    enum { KEPT_BYTES = 32 << 20 };
+#if defined __GLIBC__ && defined MADV_HUGEPAGE
+    enum { KEPT_BYTES = 32 << 20, START_BYTES = KEPT_BYTES - (1 << 20) };
     mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
     mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+    char *const start = malloc(START_BYTES);
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    if (start)
+        madvise(start + -(uintptr_t)start % page, START_BYTES - page, MADV_HUGEPAGE);
+    free(start);
 #endif
+}
+
+char **bsp_os_start_program(int *argc, char **argv)
+{
+    tune_heap();
     (void)argc;
     return argv;
 }
