@@ -47,6 +47,10 @@ static bsp_polygons unscreened(bsp_arena *scratch, const bsp_plane *planes,
         if (screens->items[i]->plane == plane)
             BSP_PUSH(scratch, lists, screens->items[i]);
     bsp_polygons left = {0};
+    if (lists.count == 0) {
+        BSP_PUSH(scratch, left, portal);
+        return left;
+    }
     bsp_polygons rest = {0};
     BSP_ARRAY(portal_part) pending = {0};
     BSP_PUSH(scratch, pending, (portal_part){portal, {0, lists.count}});
