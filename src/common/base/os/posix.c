@@ -305,6 +305,7 @@ static void tune_heap(void)
 #endif
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): on Windows it sets the count. */
 char **bsp_os_start_program(int *argc, char **argv)
 {
     tune_heap();
