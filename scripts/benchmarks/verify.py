@@ -18,6 +18,15 @@ def main() -> None:
     heading = ["tree", "build", "verify", "ratio", "worst ratio"]
     print_table("verify: CPU seconds over the real maps", heading, rows)
 
+    rows = []
+    for source in sorted(real_maps(), key=lambda path: -path.stat().st_size)[:3]:
+        qbsp = measure("bsp-qbsp", "-threads", 1, "-nolog", source, "level.bsp").cpu
+        alone = measure("bsp-verify", "-j1", "level.bsp").cpu
+        held = measure("bsp-verify", "-j1", "level.bsp", "--source", source).cpu
+        rows.append([source.stem, f"{qbsp:.3f}", f"{alone / qbsp:.2f}", f"{held / qbsp:.2f}"])
+    title = "verify: CPU seconds of bsp-qbsp, and the time to verify its .bsp over that"
+    print_table(title, ["map", "qbsp", "alone", "--source"], rows)
+
 
 if __name__ == "__main__":
     main()

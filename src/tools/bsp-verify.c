@@ -91,6 +91,20 @@ static bsp_status verify_bsp(const settings *self, bsp_arena *arena, bsp_bytes c
     return status;
 }
 
+static bsp_status verify_quake3(const settings *self, bsp_arena *arena, bsp_bytes contents,
+                                tool_verified *out, bsp_error *err)
+{
+    if (self->source)
+        return bsp_fail(
+            err, BSP_BAD_CALL, BSP_NOWHERE,
+            "a Quake 3 .bsp cannot be held to its source, which depends on shader scripts");
+    bsp_quake3_file file;
+    const bsp_status status = bsp_quake3_read(arena, contents, &file, err);
+    if (status == BSP_OK)
+        out->verdict = bsp_verify_quake3(arena, &file, &self->verify);
+    return status;
+}
+
 static bsp_status verify_wad(const settings *self, bsp_arena *arena, bsp_bytes contents,
                              tool_verified *out, bsp_error *err)
 {
@@ -112,6 +126,8 @@ static bsp_status verify_bytes(const settings *self, bsp_arena *arena, bsp_bytes
     if (kind != BSP_FILE_BSPZ && kind != BSP_FILE_BSP && kind != BSP_FILE_WAD)
         kind = bsp_file_kind_by_name(out->input);
     tool_use_options(self->call.options, kind, BSP_FILE_UNKNOWN);
+    if (bsp_quake3_recognises(contents))
+        return verify_quake3(self, arena, contents, out, err);
     if (kind == BSP_FILE_BSP)
         return verify_bsp(self, arena, contents, out, err);
     return (kind == BSP_FILE_WAD ? verify_wad : verify_level)(self, arena, contents, out, err);

@@ -75,6 +75,16 @@ static bsp_bounds bounds_at(const uint8_t *record, size_t first, bool whole)
     return bounds;
 }
 
+/* The file stores no type. */
+static bsp_quake_plane plane_at(const uint8_t *at)
+{
+    bsp_quake_plane plane = {{float_at(at, 0), float_at(at, 1), float_at(at, 2)},
+                             .distance = float_at(at, 3)};
+    const uint32_t axis = bsp_vec3_major_axis(bsp_quake_point(plane.normal));
+    plane.type = plane.normal[axis] == 1 ? axis : 3 + axis;
+    return plane;
+}
+
 static void add_shader(bsp_arena *arena, bsp_quake3_file *file, const uint8_t *at)
 {
     bsp_quake3_shader shader = {.flags = word(at, 16), .contents = word(at, 17)};
@@ -91,9 +101,7 @@ static void add_record(bsp_arena *arena, bsp_quake3_file *file, enum lump lump, 
         add_shader(arena, file, at);
         break;
     case PLANES:
-        BSP_PUSH(arena, tree->planes,
-                 (bsp_quake_plane){{float_at(at, 0), float_at(at, 1), float_at(at, 2)},
-                                   .distance = float_at(at, 3)});
+        BSP_PUSH(arena, tree->planes, plane_at(at));
         break;
     case NODES:
         BSP_PUSH(arena, tree->nodes,

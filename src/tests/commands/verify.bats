@@ -132,3 +132,20 @@ PYTHON
         bsp-verify -q level.bsp --source "$SHARED/maps/$map.map"
     done
 }
+
+@test "a Quake 3 file is checked, and what its PVS hides is a note" {
+    local file=$TESTDATA/fuzz/inspect/quake3.bsp
+    bsp-verify --json "$file" | holds '.ok and .notes[0].check == "sight" and .notes[0].at[0] < 0'
+    run -2 bsp-verify "$file" --source "$TESTDATA/sample.map"
+    # Every leaf's list of faces is emptied.
+    python3 - "$file" <<'PYTHON'
+import struct, sys
+data = bytearray(open(sys.argv[1], "rb").read())
+start, size = struct.unpack_from("<II", data, 8 + 8 * 4)
+for leaf in range(start, start + size, 48):
+    struct.pack_into("<I", data, leaf + 36, 0)
+open("lost.bsp", "wb").write(data)
+PYTHON
+    run -1 bsp-verify lost.bsp
+    [[ $output == *"face 0 looks into leaf"*"no leaf lists it at ("* ]]
+}

@@ -91,6 +91,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             revise(arena, &file);
         }
     }
+    bsp_quake3_file quake3;
+    if (bsp_quake3_recognises((bsp_bytes){data, size}) &&
+        bsp_quake3_read(arena, (bsp_bytes){data, size}, &quake3, &err) == BSP_OK)
+        bsp_verify_quake3(arena, &quake3, &(bsp_verify_options){1, 20});
     bsp_arena_free(arena);
     return 0;
 }

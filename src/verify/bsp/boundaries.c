@@ -17,9 +17,26 @@ static void find_portals(const verify_job *job, uint32_t index)
                   hull.model);
 }
 
+/* Clip brushes have no faces, but count in the bounds of their models. */
+static bsp_box box_around_all(const verify_file *self)
+{
+    const double margin = 1024;
+    const double farthest = 0x1p24;
+    bsp_box box = {0};
+    for (uint32_t i = 0; i < self->file->vertices.count; i++)
+        bsp_box_add(&box, bsp_quake_point(self->file->vertices.items[i].at));
+    for (uint32_t i = 0; i < self->file->models.count; i++) {
+        const bsp_box bounds = bsp_box_of_bounds(&self->file->models.items[i].bounds);
+        if (bsp_vec3_length(bsp_vec3_sub(bounds.max, bounds.min)) < farthest)
+            bsp_box_add_box(&box, &bounds);
+    }
+    return bsp_box_grown(box, margin);
+}
+
 void verify_file_portals(verify_file *self)
 {
     const uint32_t count = self->file->models.count * self->hull_count;
+    self->box = box_around_all(self);
     self->portals = BSP_NEW_ZEROED(self->run.arena, verify_portal_list, count);
     verify_for_each(&self->run, count, find_portals, self);
 }

@@ -4,6 +4,7 @@
 
 #include "common/geometry/box_tree.h"
 #include "formats/bsp/entities.h"
+#include "formats/bsp/quake3.h"
 #include "verify/bsp/portals.h"
 #include "verify/bsp/shape.h"
 #include "verify/run.h"
@@ -19,6 +20,8 @@ typedef struct verify_file {
     verify_run run;
     const bsp_quake_file *file;
     bool has_source;
+    bool may_hide_on_purpose; /* Its compiler has antiportals and a far plane, and records neither.
+                               */
     uint32_t hull_count;
     bsp_quake_entities entities;
     uint32_t *model_entities; /* By model: the entity that uses it, or BSP_NONE. */
@@ -26,10 +29,10 @@ typedef struct verify_file {
     /* From verify_file_faces. */
     verify_face *faces;
     bsp_box_tree face_bvh;
-    bsp_box box; /* Holds all the geometry, with room for the hulls. */
 
-    /* From verify_file_portals: by model, and then by hull. */
-    verify_portal_list *portals;
+    /* From verify_file_portals. */
+    bsp_box box;                 /* Holds all the geometry, with room for the hulls. */
+    verify_portal_list *portals; /* By model, and then by hull. */
 } verify_file;
 
 /* The stages, in their order. If this one finds a fault, it returns false and no other may run. */
@@ -42,6 +45,9 @@ void verify_file_junctions(const verify_file *self);
 void verify_file_cracks(const verify_file *self);
 void verify_file_walls(const verify_file *self); /* The hulls, where there is no source. */
 void verify_file_sight(const verify_file *self, uint32_t line_count);
+
+/* In place of the stages on faces, which Quake 3 stores otherwise. */
+void verify_quake3_surfaces(const verify_file *self, const bsp_quake3_file *file);
 
 static inline const verify_portal_list *verify_portals_of(const verify_file *self, uint32_t model,
                                                           uint32_t hull)

@@ -94,22 +94,6 @@ static void check_face(const verify_job *job, uint32_t index)
                       polygon.count, MOST_CORNERS);
 }
 
-/* Clip brushes have no faces, but count in the bounds of their models. */
-static bsp_box box_around_all(const verify_file *self)
-{
-    const double margin = 1024;
-    const double farthest = 0x1p24;
-    bsp_box box = {0};
-    for (uint32_t i = 0; i < self->file->vertices.count; i++)
-        bsp_box_add(&box, bsp_quake_point(self->file->vertices.items[i].at));
-    for (uint32_t i = 0; i < self->file->models.count; i++) {
-        const bsp_box bounds = bsp_box_of_bounds(&self->file->models.items[i].bounds);
-        if (bsp_vec3_length(bsp_vec3_sub(bounds.max, bounds.min)) < farthest)
-            bsp_box_add_box(&box, &bounds);
-    }
-    return bsp_box_grown(box, margin);
-}
-
 void verify_file_faces(verify_file *self)
 {
     const bsp_quake_file *const file = self->file;
@@ -126,7 +110,6 @@ void verify_file_faces(verify_file *self)
     for (uint32_t i = 0; i < file->faces.count; i++)
         bounds[i] = bsp_bounds_around(&self->faces[i].shape.box);
     self->face_bvh = bsp_box_tree_build(self->run.arena, bounds, file->faces.count);
-    self->box = box_around_all(self);
 }
 
 void verify_find_faces(bsp_arena *arena, const verify_file *self, uint32_t model,

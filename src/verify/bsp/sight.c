@@ -128,19 +128,21 @@ static bool is_hidden(const sight_check *self, const uint8_t *row, uint32_t leaf
 /* Returns false once it has found a fault. */
 static bool check_line(const sight_line *line, uint32_t from, const uint8_t *row)
 {
+    const sight_check *const self = line->job->context;
     if (line->leaves.count == 0 || bsp_quake_child_leaf(line->leaves.items[0].child) != from)
         return true;
     for (uint32_t i = 1; i < line->leaves.count; i++) {
         const segment *const part = &line->leaves.items[i];
         const uint32_t leaf = bsp_quake_child_leaf(part->child);
-        if (!is_hidden(line->job->context, row, leaf))
+        if (!is_hidden(self, row, leaf))
             continue;
-        const bool is_fault = is_wide(line, part->child);
+        const bool is_plain = is_wide(line, part->child);
+        const bool is_fault = is_plain && !self->subject->may_hide_on_purpose;
         const bsp_vec3 seen = point_at(line, (part->start + part->end) / 2);
         verify_report(
             line->job, is_fault ? BSP_FAULT : BSP_NOTE, BSP_CHECK_SIGHT, verify_at(line->origin),
             "the PVS hides leaf %u from leaf %u, though (%.2f %.2f %.2f) is in sight%s", leaf, from,
-            seen.x, seen.y, seen.z, is_fault ? "" : " through a gap under a unit wide");
+            seen.x, seen.y, seen.z, is_plain ? "" : " through a gap under a unit wide");
         if (is_fault)
             return false;
     }
@@ -217,6 +219,6 @@ void verify_file_sight(const verify_file *self, uint32_t line_count)
         return;
     check.lines_each = (uint32_t)(((uint64_t)line_count + exits.count - 1) / exits.count);
     verify_for_each(&self->run, file->leaves.count, check_leaf, &check);
-    verify_tally(&self->run, BSP_CHECK_SIGHT, "sight lines that the PVS does not block",
+    verify_tally(&self->run, BSP_CHECK_SIGHT, "sight lines compared with the PVS",
                  (uint64_t)check.lines_each * exits.count);
 }
