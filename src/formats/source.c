@@ -1,5 +1,6 @@
 #include "formats/source.h"
 
+#include <string.h>
 #include <zlib.h>
 
 #include "common/base/file.h"
@@ -62,6 +63,28 @@ bsp_status bsp_import(bsp_arena *arena, const char *path, const bsp_import_optio
     return status;
 }
 
+typedef struct recording_loader {
+    bsp_loader inner;
+    bsp_arena *arena;
+    bsp_source *source;
+} recording_loader;
+
+static bsp_status load_and_record(void *context, bsp_arena *arena, const char *path, bsp_bytes *out,
+                                  bsp_error *err)
+{
+    const recording_loader *const self = context;
+    const bsp_status status = self->inner.load(self->inner.context, arena, path, out, err);
+    if (status != BSP_OK)
+        return status;
+    const char *const input = self->source->paths.items[0];
+    const size_t folder_length = (size_t)(bsp_path_name(input) - input);
+    const char *const name = strncmp(path, input, folder_length) == 0 ? path + folder_length : path;
+    const bsp_named_file file = {bsp_alloc_printf(self->arena, "%s", name), out->size,
+                                 (uint32_t)crc32_z(0, out->data, out->size)};
+    BSP_PUSH(self->arena, self->source->named, file);
+    return BSP_OK;
+}
+
 bsp_status bsp_import_bytes(bsp_arena *arena, const char *path, bsp_bytes contents,
                             const bsp_import_options *options, bsp_scene *scene, bsp_source *source,
                             bsp_error *err)
@@ -75,9 +98,12 @@ bsp_status bsp_import_bytes(bsp_arena *arena, const char *path, bsp_bytes conten
     BSP_PUSH(arena, source->paths, bsp_alloc_printf(arena, "%s", path));
     bsp_scene_init(scene, arena, options->up);
 
+    recording_loader loader = {options->loader, arena, source};
+    bsp_import_options recording = *options;
+    recording.loader = (bsp_loader){load_and_record, &loader};
     const bsp_reading reading = {.scene = scene,
                                  .scratch = bsp_arena_child(arena),
-                                 .options = options,
+                                 .options = &recording,
                                  .warnings = &options->finish.warnings,
                                  .source = source,
                                  .err = err};

@@ -36,12 +36,20 @@ typedef struct bsp_import_options {
 
 bsp_import_options bsp_import_defaults(void);
 
+/* A file that an input names, such as a prefab. */
+typedef struct bsp_named_file {
+    const char *name; /* From the main input's folder, unless it was named by a whole path. */
+    uint64_t size;
+    uint32_t crc32;
+} bsp_named_file;
+
 /* What was read to make a scene. */
 typedef struct bsp_source {
     const char *format; /* "map", "obj" */
     uint64_t size;      /* Of the main input. */
     uint32_t crc32;
     BSP_ARRAY(const char *) paths; /* Each file once, as it was opened; the main input first. */
+    BSP_ARRAY(bsp_named_file) named;
 } bsp_source;
 
 /* Reads the format that the extension names, and finishes the scene, which lives in the arena. */

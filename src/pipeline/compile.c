@@ -27,6 +27,17 @@ static void record_source(bsp_arena *arena, const bsp_source *source, bsp_level 
                  json_pack("{ss ss sI ss}", "name", name, "format", source->format, "size",
                            (json_int_t)source->size, "crc32",
                            bsp_alloc_printf(arena, "%08x", source->crc32)));
+    json_t *const included =
+        source->named.count == 0
+            ? NULL
+            : bsp_json_add_array(arena, json_object_get(meta, "source"), "included");
+    for (uint32_t i = 0; i < source->named.count; i++) {
+        const bsp_named_file *const file = &source->named.items[i];
+        bsp_json_append(arena, included,
+                        json_pack("{ss sI ss}", "name", bsp_text_utf8(arena, file->name), "size",
+                                  (json_int_t)file->size, "crc32",
+                                  bsp_alloc_printf(arena, "%08x", file->crc32)));
+    }
     bsp_level_set_meta(level, meta);
 }
 

@@ -68,6 +68,21 @@ build_flooded() {
     run -2 bsp-verify
 }
 
+@test "--source tells whether a level's source or a prefab has changed" {
+    cp -r "$TESTDATA/import" maps
+    bsp-build -q --allow-leak maps/prefabs.map -o level.bspz
+    mv maps moved
+    run -0 bsp-verify level.bspz --source moved/prefabs.map
+    [[ $output == *"unchanged source files: 3"* ]]
+    echo >>moved/prefabs/post.map
+    run -1 bsp-verify level.bspz --source moved/prefabs.map
+    [[ $output == *"moved/prefabs/post.map has changed"*"1 fault"* ]]
+    echo >>moved/prefabs.map
+    rm moved/prefabs/gate.map
+    run -1 bsp-verify level.bspz --source moved/prefabs.map
+    [[ $output == *"moved/prefabs.map has changed"*"gate.map, which the source named"*"3 faults"* ]]
+}
+
 @test "another compiler's .bsp passes in every dialect, whatever its name" {
     bsp-verify --json "$TESTDATA"/bsp/*.bsp |
         holds --slurp 'length == 9 and all(.ok and any(.proved[]; .check == "sight"))'

@@ -14,6 +14,7 @@ typedef struct sight_check {
     verify_hull world;
     const verify_portal_list *portals;
     verify_groups exits; /* By leaf: twice a portal plus the side that the leaf is on. */
+    bsp_box bounds; /* The world's. Where it is not filled, vis has no portals far beyond them. */
     size_t row_size;
     uint32_t lines_each; /* For each exit. */
 } sight_check;
@@ -79,11 +80,12 @@ static void trace(sight_line *line)
     while (line->pending.count > 0) {
         const segment part = next_segment(line, &self->world);
         const bsp_contents contents = verify_hull_contents(&self->world, part.child);
-        if (!bsp_contents_is_open(contents))
+        const bsp_vec3 point = point_at(line, part.start);
+        if (!bsp_contents_is_open(contents) ||
+            !bsp_box_overlaps(&self->bounds, &(bsp_box){point, point}))
             return;
         if (line->leaves.count > 0) {
             const int32_t last = BSP_LAST(line->leaves).child;
-            const bsp_vec3 point = point_at(line, part.start);
             if (contents != verify_hull_contents(&self->world, last) ||
                 has_face_at(self, last, part.entered_by, point) ||
                 has_face_at(self, part.child, part.entered_by, point))
@@ -205,7 +207,11 @@ static void check_leaf(const verify_job *job, uint32_t leaf)
 void verify_file_sight(const verify_file *self, uint32_t line_count)
 {
     const bsp_quake_file *const file = self->file;
-    sight_check check = {self, file, verify_hull_of(file, 0, 0), verify_portals_of(self, 0, 0),
+    sight_check check = {self,
+                         file,
+                         verify_hull_of(file, 0, 0),
+                         verify_portals_of(self, 0, 0),
+                         .bounds = bsp_box_of_bounds(&file->models.items[0].bounds),
                          .row_size = ((size_t)bsp_quake_cluster_count(file) + 7) / 8};
     verify_members exits = {0};
     for (uint32_t i = 0; i < 2 * check.portals->count; i++) {
