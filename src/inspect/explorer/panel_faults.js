@@ -65,7 +65,7 @@ export function attachFaultsPanel(model) {
             element(
                 'h2',
                 {},
-                `bsp-verify found ${faults.total > 0 ? counted(faults.total, 'fault') : 'no faults'}`,
+                `The checks found ${faults.total > 0 ? counted(faults.total, 'fault') : 'no faults'}`,
             ),
         ...items.slice(0, firstNote),
         undescribed > 0 && note(`${count(undescribed)} more of the same kinds were only counted.`),

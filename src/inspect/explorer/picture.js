@@ -340,6 +340,9 @@ export function pictureOf(model) {
         legend: [
             ...(emphasis.coloursAll ? [] : [colouring.legend]),
             ...emphasis.legend,
+            ...(state.tab === 'faults' && level.header.faults?.described.length
+                ? [entry(PALETTE.fault, 'Place of a finding')]
+                : []),
             ...shown.flatMap(({ colour, title }) => (colour ? [entry(colour, title)] : [])),
         ],
     };
