@@ -1,5 +1,5 @@
-/* Wavefront OBJ: vertices, texture coordinates, faces, and the names of objects and materials.
- * A file with lines and no faces is a plan. */
+#include "formats/obj.h"
+
 #include <string.h>
 
 #include "common/base/string_map.h"
@@ -19,6 +19,7 @@ typedef struct texture_point {
 typedef struct reference {
     uint32_t vertex;
     uint32_t texture_point; /* Or BSP_NONE. */
+    uint32_t normal;        /* Likewise. It may be out of range. */
 } reference;
 
 /* The names that hold from one outline up to the next section's. */
@@ -36,6 +37,9 @@ typedef struct obj_reader {
     BSP_ARRAY(texture_point) texture_points;
     BSP_ARRAY(reference) references; /* By outline corner. */
     BSP_ARRAY(section) sections;
+    bsp_obj_attributes *attributes; /* NULL if they are not wanted; then the next two stay empty. */
+    BSP_ARRAY(bsp_obj_corner) colours; /* By vertex. */
+    BSP_ARRAY(bsp_vec3) normals;
     const char *material_name;
     uint32_t material; /* BSP_NONE until a face uses the name. */
     bool names_objects;
@@ -96,6 +100,19 @@ static const char *read_name(obj_reader *self)
     return name.items;
 }
 
+/* Reads three numbers of a sane size, if the statement goes on with them. */
+static bool accept_vector(bsp_cursor *cursor, bsp_vec3 *vector)
+{
+    for (int i = 0; i < 3; i++) {
+        const char *const end =
+            has_word(cursor) ? bsp_text_number(cursor->at, &vector->v[i]) : NULL;
+        if (!end || fabs(vector->v[i]) > BSP_LARGEST_MESH_COORDINATE)
+            return false;
+        cursor->at = end;
+    }
+    return true;
+}
+
 static void skip_statement(bsp_cursor *cursor)
 {
     while (has_word(cursor))
@@ -111,6 +128,27 @@ static void read_vertex(obj_reader *self)
     for (int axis = 0; axis < 3; axis++)
         vertex.v[axis] = (double)(float)read_number(&self->cursor, BSP_LARGEST_MESH_COORDINATE);
     BSP_PUSH(self->scratch, self->vertices, vertex);
+    if (!self->attributes)
+        return;
+    bsp_obj_corner coloured = {0};
+    coloured.has_colour = accept_vector(&self->cursor, &coloured.colour);
+    for (int i = 0; i < 3; i++)
+        coloured.colour.v[i] = coloured.has_colour ? fmin(fmax(coloured.colour.v[i], 0), 1) : 1;
+    BSP_PUSH(self->scratch, self->colours, coloured);
+}
+
+static void read_normal(obj_reader *self)
+{
+    bsp_vec3 normal;
+    if (self->attributes)
+        BSP_PUSH(self->scratch, self->normals,
+                 accept_vector(&self->cursor, &normal) ? normal : bsp_vec3_of(0, 0, 0));
+}
+
+static void read_library_name(obj_reader *self)
+{
+    if (self->attributes)
+        BSP_PUSH(self->scratch, self->attributes->libraries, read_name(self));
 }
 
 static void read_texture_point(obj_reader *self)
@@ -149,14 +187,22 @@ static bool has_another_index(bsp_cursor *cursor)
     return !ends_word(*cursor->at) && *cursor->at != '/';
 }
 
+/* The order of the corners decides which way a face looks, so a wrong normal is no error. */
+static uint32_t read_normal_index(obj_reader *self)
+{
+    const bool counts_back = *self->cursor.at == '-';
+    const uint32_t index = read_index(&self->cursor, BSP_NONE);
+    return counts_back ? self->normals.count - (BSP_NONE - index) : index;
+}
+
 static reference read_reference(obj_reader *self)
 {
     bsp_cursor *const cursor = &self->cursor;
-    reference corner = {read_index(cursor, self->vertices.count), BSP_NONE};
+    reference corner = {read_index(cursor, self->vertices.count), BSP_NONE, BSP_NONE};
     if (has_another_index(cursor))
         corner.texture_point = read_index(cursor, self->texture_points.count);
     if (has_another_index(cursor))
-        read_index(cursor, BSP_NONE); /* A normal. The order of the corners is what counts. */
+        corner.normal = read_normal_index(self);
     return corner;
 }
 
@@ -245,12 +291,12 @@ static const statement statements[] = {
     {"f", read_face},
     {"v", read_vertex},
     {"vt", read_texture_point},
-    {"vn", NULL},
+    {"vn", read_normal},
     {"s", NULL},
     {"usemtl", read_material_name},
     {"g", read_group_name},
     {"o", read_object_name},
-    {"mtllib", NULL},
+    {"mtllib", read_library_name},
     {"fo", read_face},
     {"l", read_line},
     {"p", warn_of_line},
@@ -306,6 +352,15 @@ static void read_statement(obj_reader *self)
              (int)BSP_MIN(length, most_shown), cursor->at);
 }
 
+static void add_attributes(obj_reader *self, reference corner)
+{
+    bsp_obj_corner found = self->colours.items[corner.vertex];
+    found.has_texcoords = corner.texture_point != BSP_NONE;
+    if (corner.normal < self->normals.count)
+        found.normal = self->normals.items[corner.normal];
+    BSP_PUSH(self->scratch, self->attributes->corners, found);
+}
+
 static bsp_status look_up_corners(obj_reader *self, const bsp_outline *outline)
 {
     const bsp_place place = {NULL, outline->line};
@@ -324,6 +379,8 @@ static bsp_status look_up_corners(obj_reader *self, const bsp_outline *outline)
                             corner.texture_point + 1, self->texture_points.count);
         BSP_PUSH(self->scene->arena, self->scene->outline_corners,
                  (bsp_outline_corner){self->vertices.items[corner.vertex], point.s, point.t});
+        if (self->attributes)
+            add_attributes(self, corner);
     }
     return BSP_OK;
 }
@@ -349,13 +406,15 @@ static void make_objects(obj_reader *self)
     }
 }
 
-bsp_status bsp_read_obj(const bsp_reading *reading, bsp_bytes contents)
+bsp_status bsp_read_obj_attributes(const bsp_reading *reading, bsp_bytes contents,
+                                   bsp_obj_attributes *attributes)
 {
     bsp_scene *const scene = reading->scene;
     obj_reader self = {.reading = reading,
                        .scene = scene,
                        .scratch = reading->scratch,
                        .cursor = bsp_cursor_open(reading->scratch, NULL, contents, reading->err),
+                       .attributes = attributes,
                        .material_name = "",
                        .material = BSP_NONE};
     self.is_plan = !has_faces(self.cursor);
@@ -377,4 +436,9 @@ bsp_status bsp_read_obj(const bsp_reading *reading, bsp_bytes contents)
     for (uint32_t i = 0; status == BSP_OK && i < scene->outlines.count; i++)
         status = look_up_corners(&self, &scene->outlines.items[i]);
     return status == BSP_OK && self.is_plan ? bsp_raise_walls_on_paths(reading) : status;
+}
+
+bsp_status bsp_read_obj(const bsp_reading *reading, bsp_bytes contents)
+{
+    return bsp_read_obj_attributes(reading, contents, NULL);
 }

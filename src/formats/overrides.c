@@ -43,5 +43,5 @@ bsp_status bsp_override(bsp_scene *scene, const bsp_overrides *overrides,
     if (overrides->helper_material && !mark_helpers(scene, overrides->helper_material))
         bsp_warn(warnings, BSP_NOWHERE, "no polygon has the helper material '%.64s'",
                  overrides->helper_material);
-    return BSP_OK;
+    return bsp_exclude(scene, &overrides->exclusions, warnings, err);
 }

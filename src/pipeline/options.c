@@ -76,6 +76,10 @@ static void record_import(bsp_arena *arena, const bsp_import_options *options, j
     if (options->overrides.helper_material)
         bsp_json_set(arena, recorded, "helper_material",
                      bsp_json_name(arena, options->overrides.helper_material));
+    const bsp_patterns *const patterns = &options->overrides.exclusions;
+    json_t *const list = patterns->count ? bsp_json_add_array(arena, recorded, "exclude") : NULL;
+    for (uint32_t i = 0; i < patterns->count; i++)
+        bsp_json_append(arena, list, bsp_json_name(arena, patterns->items[i]));
 }
 
 static void restore_import(const json_t *recorded, const bsp_level *level,

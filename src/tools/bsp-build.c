@@ -43,6 +43,15 @@ static bsp_status take_rule(const tool_value *value, const tool_argument *argume
     return BSP_OK;
 }
 
+static bsp_status take_exclusion(const tool_value *value, const tool_argument *argument,
+                                 bsp_error *err)
+{
+    (void)err;
+    bsp_overrides *const overrides = value->target;
+    BSP_PUSH(argument->arena, overrides->exclusions, argument->text);
+    return BSP_OK;
+}
+
 static bsp_status take_viewpoint(const tool_value *value, const tool_argument *argument,
                                  bsp_error *err)
 {
@@ -98,6 +107,8 @@ static void declare_source_options(tool_options *options, settings *self)
     tool_add(options, "detail=NAME", tool_custom(take_rule, self),
              "make detail of an object or material; * and ? match");
     tool_add(options, "structure=NAME", tool_custom(take_rule, self), "make structure of one");
+    tool_add(options, "exclude=NAME", tool_custom(take_exclusion, &import->overrides),
+             "leave one out of the compile");
 
     options->scope = (tool_scope){"meshes", .inputs = MESHES};
     tool_add(options, "helper-material=M", tool_text(&import->overrides.helper_material),

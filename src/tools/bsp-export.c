@@ -13,7 +13,11 @@ typedef struct settings {
 
 static void declare(tool_options *options, void *context)
 {
-    tool_declare_export_options(options, &((settings *)context)->export);
+    settings *const self = context;
+    tool_declare_export_options(options, &self->export);
+    options->scope = (tool_scope){"a .glb as output", .outputs = BSP_KIND_BIT(BSP_FILE_GLB)};
+    tool_add(options, "source=FILE", tool_text(&self->export.options.mesh.source),
+             "what the level was compiled from, to keep its looks");
 }
 
 static const tool_spec spec = {

@@ -8,10 +8,13 @@
 #include <string.h>
 
 #include "common/base/sort.h"
+#include "common/geometry/box_tree.h"
 #include "common/scene/triangulate.h"
 
 /* Edges that overlap in one line could make quadratically many uses of seams. */
 enum { MOST_USES_AN_EDGE = 8, SPARE_USES = 1 << 22 };
+
+enum { MOST_NEIGHBOURS = 32 }; /* For each outline, in the search for what a shell holds. */
 
 typedef struct line {
     int64_t moment[3];    /* Any of its points, crossed with the direction. */
@@ -303,7 +306,78 @@ static void mark_balanced_parts(mesh *self)
         scene->outside = BSP_CONTENTS_SOLID;
 }
 
-void bsp_mark_shells(bsp_scene *scene, const bsp_grid_point *snapped, const bsp_warnings *warnings)
+/* The bounds of each outline, and then of each object with neither outlines nor children, such as a
+ * light or a spawn point. */
+static const bsp_bounds *bound_contents(const mesh *self)
+{
+    const bsp_scene *const scene = self->scene;
+    bsp_bounds *const bounds =
+        BSP_NEW(self->arena, bsp_bounds, (size_t)scene->outlines.count + scene->objects.count);
+    bool *const holds_more = BSP_NEW_ZEROED(self->arena, bool, scene->objects.count);
+    for (uint32_t i = 0; i < scene->outlines.count; i++) {
+        bsp_box box = bsp_box_empty();
+        add_to_box(self, i, &box);
+        bounds[i] = bsp_bounds_around(&box);
+        holds_more[scene->outlines.items[i].object] = true;
+    }
+    for (uint32_t i = 0; i < scene->objects.count; i++)
+        if (scene->objects.items[i].parent != BSP_NONE)
+            holds_more[scene->objects.items[i].parent] = true;
+    for (uint32_t i = 0; i < scene->objects.count; i++) {
+        bsp_box box = bsp_box_empty();
+        if (!holds_more[i])
+            bsp_box_add(&box, bsp_scene_point_in_steps(scene, i, bsp_vec3_of(0, 0, 0)));
+        bounds[scene->outlines.count + i] = bsp_bounds_around(&box);
+    }
+    return bounds;
+}
+
+static bool lies_within(const bsp_bounds *inner, const bsp_box *outer)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if ((double)inner->min[axis] <= outer->min.v[axis] ||
+            (double)inner->max[axis] >= outer->max.v[axis])
+            return false;
+    return true;
+}
+
+/* Nested shells could take quadratic time, so once the effort is spent the rest stay hollow. */
+static void mark_two_sided_solids(mesh *self)
+{
+    bsp_scene *const scene = self->scene;
+    const uint32_t count = scene->outlines.count + scene->objects.count;
+    const bsp_bounds *const bounds = bound_contents(self);
+    const bsp_box_tree tree = bsp_box_tree_build(self->arena, bounds, count);
+    uint32_t *const shell_of = bsp_alloc_nones(self->arena, count);
+    int64_t effort = (int64_t)MOST_NEIGHBOURS * count + SPARE_USES;
+    bsp_indices part = {0};
+    bsp_indices near = {0};
+    for (uint32_t start = 0; start < scene->outlines.count && effort > 0; start++) {
+        if (!self->is_candidate[start] || !gather_part(self, start, &part))
+            continue;
+        bsp_int128 volume = 0;
+        bsp_box box = bsp_box_empty();
+        for (uint32_t i = 0; i < part.count; i++) {
+            volume += volume_behind(self, part.items[i]);
+            add_to_box(self, part.items[i], &box);
+            shell_of[part.items[i]] = start;
+        }
+        near.count = 0;
+        bsp_box_tree_find(self->arena, &tree, &box, &near);
+        effort -= near.count;
+        bool is_solid = volume > 0;
+        for (uint32_t i = 0; is_solid && i < near.count; i++)
+            is_solid =
+                shell_of[near.items[i]] == start || !lies_within(&bounds[near.items[i]], &box);
+        for (uint32_t i = 0; is_solid && i < part.count; i++) {
+            uint32_t *const flags = &scene->outlines.items[part.items[i]].flags;
+            *flags = (*flags & ~(uint32_t)BSP_SURFACE_TWO_SIDED) | BSP_SURFACE_CLOSED;
+        }
+    }
+}
+
+static void find_shells(bsp_scene *scene, const bsp_grid_point *snapped, bool two_sided,
+                        const bsp_warnings *warnings)
 {
     bsp_arena *const arena = bsp_arena_child(scene->arena);
     mesh self = {.scene = scene,
@@ -313,20 +387,34 @@ void bsp_mark_shells(bsp_scene *scene, const bsp_grid_point *snapped, const bsp_
                  .is_candidate = BSP_NEW(arena, bool, scene->outlines.count)};
     self.world = world_box(&self);
     for (uint32_t i = 0; i < scene->outlines.count; i++) {
-        const bsp_outline *const outline = &scene->outlines.items[i];
+        const uint32_t flags = scene->outlines.items[i].flags;
         self.is_candidate[i] =
-            outline->corners.count >= 3 &&
-            !(outline->flags & (BSP_SURFACE_DETAIL | BSP_SURFACE_TWO_SIDED | BSP_SURFACE_HELPER));
+            scene->outlines.items[i].corners.count >= 3 &&
+            !(flags & (BSP_SURFACE_DETAIL | BSP_SURFACE_HELPER)) &&
+            (two_sided ? !(flags & BSP_SURFACE_CLOSED) : !(flags & BSP_SURFACE_TWO_SIDED));
     }
     cut_seams(&self);
     if (list_users(&self)) {
         remove_open_sheets(&self);
-        mark_balanced_parts(&self);
+        (two_sided ? mark_two_sided_solids : mark_balanced_parts)(&self);
     } else {
         bsp_warn(warnings, BSP_NOWHERE,
                  "too many edges overlap to tell whether the mesh is closed; taking it as open");
     }
     bsp_arena_free(arena);
+}
+
+/* Two-sided outlines come second, so that a partition cannot open the shell that it stands in. */
+void bsp_mark_shells(bsp_scene *scene, const bsp_grid_point *snapped, const bsp_warnings *warnings)
+{
+    bool may_be_solid = false;
+    for (uint32_t i = 0; i < scene->outlines.count; i++) {
+        may_be_solid |= (scene->outlines.items[i].flags & BSP_OUTLINE_MAY_BE_SOLID) != 0;
+        scene->outlines.items[i].flags &= ~BSP_OUTLINE_MAY_BE_SOLID;
+    }
+    find_shells(scene, snapped, false, warnings);
+    if (may_be_solid)
+        find_shells(scene, snapped, true, warnings);
 }
 
 void bsp_keep_shells_whole(bsp_scene *scene)

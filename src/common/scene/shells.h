@@ -4,6 +4,11 @@
 
 #include "common/scene/scene.h"
 
+/* A flag for a two-sided outline until its shells are marked. Modellers make materials double-sided
+ * by default, so an outward shell of such outlines becomes one-sided and solid, unless something
+ * within its bounds suggests that it is a room. */
+#define BSP_OUTLINE_MAY_BE_SOLID (UINT32_C(1) << 31)
+
 /* Flags the outlines of each shell as closed, and sets what lies outside. A shell is a set of
  * outlines joined along their edges that encloses some volume, and in which each length of edge
  * is run as often one way as the other. `snapped` has a point for each outline corner. */

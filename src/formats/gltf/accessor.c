@@ -15,8 +15,12 @@ struct gltf_component {
 };
 
 static const gltf_component components[] = {
-    {5120, 1, SIGNED, INT8_MAX},     {5121, 1, UNSIGNED, UINT8_MAX},  {5122, 2, SIGNED, INT16_MAX},
-    {5123, 2, UNSIGNED, UINT16_MAX}, {5125, 4, UNSIGNED, UINT32_MAX}, {5126, 4, FLOATING, 1},
+    {GLTF_BYTE, 1, SIGNED, INT8_MAX},
+    {GLTF_UNSIGNED_BYTE, 1, UNSIGNED, UINT8_MAX},
+    {GLTF_SHORT, 2, SIGNED, INT16_MAX},
+    {GLTF_UNSIGNED_SHORT, 2, UNSIGNED, UINT16_MAX},
+    {GLTF_UNSIGNED_INT, 4, UNSIGNED, UINT32_MAX},
+    {GLTF_FLOAT, 4, FLOATING, 1},
 };
 
 static const gltf_component *component_of(gltf_document *document, const gltf_value *owner)

@@ -4,6 +4,15 @@
 
 #include "formats/gltf/document.h"
 
+enum gltf_component_type {
+    GLTF_BYTE = 5120,
+    GLTF_UNSIGNED_BYTE,
+    GLTF_SHORT,
+    GLTF_UNSIGNED_SHORT,
+    GLTF_UNSIGNED_INT = 5125,
+    GLTF_FLOAT
+};
+
 typedef struct gltf_component gltf_component;
 
 typedef struct gltf_array {

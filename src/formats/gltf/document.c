@@ -5,8 +5,6 @@
 #include "common/base/bytes.h"
 #include "common/base/text.h"
 
-enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, GLB_VERSION = 2 };
-
 static const char *path_of(bsp_arena *arena, const gltf_value *value)
 {
     const char *path = "";
@@ -55,6 +53,11 @@ uint32_t gltf_length(gltf_document *self, gltf_value array)
 gltf_value gltf_element(gltf_value array, uint32_t index)
 {
     return (gltf_value){json_array_get(array.json, index), array.parent, array.key, index};
+}
+
+gltf_value gltf_item(gltf_document *self, const char *array, uint32_t index)
+{
+    return gltf_element(gltf_member(self, &self->root, array), index);
 }
 
 gltf_value gltf_resolve(gltf_document *self, gltf_value reference, const char *array)
@@ -120,24 +123,26 @@ static bool starts_with(bsp_bytes bytes, const char *prefix, size_t length)
 static bsp_bytes split_glb(gltf_document *self, bsp_bytes file)
 {
     bsp_bytes text = {0};
-    const size_t size = file.size < GLB_HEADER_SIZE ? GLB_HEADER_SIZE : bsp_load32(file.data + 8);
+    const size_t size = file.size < GLTF_HEADER_SIZE ? GLTF_HEADER_SIZE : bsp_load32(file.data + 8);
     if (size > file.size)
         gltf_fail(self, self->root, "the file is cut short: it has %zu bytes of %zu", file.size,
                   size);
-    else if (bsp_load32(file.data + 4) != GLB_VERSION)
+    else if (bsp_load32(file.data + 4) != GLTF_VERSION)
         gltf_fail(self, self->root, "this is binary glTF %u, and only 2 is supported",
                   bsp_load32(file.data + 4));
 
-    for (size_t at = GLB_HEADER_SIZE; self->status == BSP_OK && at + CHUNK_HEADER_SIZE <= size;) {
+    for (size_t at = GLTF_HEADER_SIZE;
+         self->status == BSP_OK && at + GLTF_CHUNK_HEADER_SIZE <= size;) {
         const uint8_t *const type = file.data + at + 4;
-        const bsp_bytes chunk = {file.data + at + CHUNK_HEADER_SIZE, bsp_load32(file.data + at)};
-        if (chunk.size > size - at - CHUNK_HEADER_SIZE)
+        const bsp_bytes chunk = {file.data + at + GLTF_CHUNK_HEADER_SIZE,
+                                 bsp_load32(file.data + at)};
+        if (chunk.size > size - at - GLTF_CHUNK_HEADER_SIZE)
             gltf_fail(self, self->root, "the chunk at byte %zu runs past the end of the file", at);
-        else if (at == GLB_HEADER_SIZE && memcmp(type, "JSON", 4) == 0)
+        else if (at == GLTF_HEADER_SIZE && memcmp(type, "JSON", 4) == 0)
             text = chunk;
         else if (!self->binary.data && memcmp(type, "BIN", 4) == 0)
             self->binary = chunk;
-        at += CHUNK_HEADER_SIZE + chunk.size;
+        at += GLTF_CHUNK_HEADER_SIZE + chunk.size;
     }
     if (!text.data)
         gltf_fail(self, self->root, "the file does not start with a JSON chunk");
@@ -155,17 +160,27 @@ static void parse(gltf_document *self, bsp_bytes text)
     while (text.size > 0 && text.data[text.size - 1] == '\0')
         text.size--; /* Some exporters pad with these, and not with spaces. */
 
+    self->text = text;
     self->root.json = bsp_json_parse(self->reading->scratch, text, 0, self->reading->err);
     self->status = self->root.json ? BSP_OK : BSP_BAD_INPUT;
 }
 
 static bool is_supported(const char *extension)
 {
-    /* All but the first three only change how a surface looks. */
     static const char *const prefixes[] = {
-        "KHR_mesh_quantization", "EXT_mesh_gpu_instancing", "KHR_texture_transform",
-        "KHR_materials_",        "KHR_lights_punctual",     "KHR_texture_basisu",
-        "EXT_texture_webp",      "EXT_texture_avif",
+        "KHR_mesh_quantization",
+        "EXT_mesh_gpu_instancing",
+        "KHR_texture_transform",
+        "KHR_node_visibility",
+        "KHR_animation_pointer",
+        /* These change neither where a surface is nor what it hides. */
+        "KHR_materials_",
+        "KHR_lights_",
+        "EXT_lights_",
+        "KHR_texture_basisu",
+        "EXT_texture_",
+        "MSFT_texture_dds",
+        "KHR_xmp",
     };
     for (size_t i = 0; i < BSP_COUNT_OF(prefixes); i++)
         if (bsp_text_starts_with(extension, prefixes[i]))
@@ -183,7 +198,12 @@ static void check_version_and_extensions(gltf_document *self)
     const gltf_value required = gltf_member(self, &self->root, "extensionsRequired");
     for (uint32_t i = 0; i < gltf_length(self, required); i++) {
         const char *const name = gltf_string(self, gltf_element(required, i));
-        if (!is_supported(name))
+        if (strcmp(name, "KHR_draco_mesh_compression") == 0 || strstr(name, "_meshopt_compression"))
+            gltf_fail(self, gltf_element(required, i),
+                      "the extension %s is not supported; export without compression, or "
+                      "decompress the file with: npx @gltf-transform/cli copy IN.glb OUT.glb",
+                      name);
+        else if (!is_supported(name))
             gltf_fail(self, gltf_element(required, i),
                       "the extension %s is not supported; export without it", name);
     }

@@ -8,6 +8,8 @@
 #include "common/base/json.h"
 #include "formats/reader.h"
 
+enum { GLTF_VERSION = 2, GLTF_HEADER_SIZE = 12, GLTF_CHUNK_HEADER_SIZE = 8 }; /* Of a .glb. */
+
 typedef struct gltf_value {
     const json_t *json;              /* NULL if it is absent. */
     const struct gltf_value *parent; /* Borrowed; NULL at the top. */
@@ -18,6 +20,7 @@ typedef struct gltf_value {
 typedef struct gltf_document {
     const bsp_reading *reading;
     gltf_value root;
+    bsp_bytes text;      /* Of the JSON. */
     bsp_bytes binary;    /* A .glb file's own buffer; its data is NULL if there is none. */
     bsp_bytes *buffers;  /* Each is loaded when it is first needed. */
     uint32_t item_count; /* See gltf_count_items. */
@@ -34,6 +37,9 @@ gltf_value gltf_member(gltf_document *self, const gltf_value *object, const char
 /* An absent array has no elements. */
 uint32_t gltf_length(gltf_document *self, gltf_value array);
 gltf_value gltf_element(gltf_value array, uint32_t index);
+
+/* An element of a top-level array. */
+gltf_value gltf_item(gltf_document *self, const char *array, uint32_t index);
 
 /* The element of a top-level array that a value names by its index. */
 gltf_value gltf_resolve(gltf_document *self, gltf_value reference, const char *array);

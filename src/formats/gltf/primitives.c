@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "common/geometry/angle.h"
-#include "formats/gltf/accessor.h"
-
-enum mode { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN };
+#include "common/scene/shells.h"
+#include "formats/gltf/materials.h"
+#include "formats/gltf/triangles.h"
 
 #define DEGREES_PER_RADIAN 57.29577951308232
 
@@ -21,7 +21,8 @@ typedef struct primitive {
     const gltf_value *source;
     bsp_outline prototype; /* What all its triangles share. */
     uv_transform uv_transform;
-    gltf_accessor positions, texcoords, indices;
+    gltf_triangles triangles;
+    gltf_accessor texcoords;
 } primitive;
 
 bool gltf_count_items(gltf_document *document, gltf_value at, uint32_t count)
@@ -52,60 +53,37 @@ static uv_transform uv_transform_of(gltf_document *document, const gltf_value *m
     return found;
 }
 
-static bool is_opaque(gltf_document *document, const gltf_value *material)
-{
-    const gltf_value alpha = gltf_member(document, material, "alphaMode");
-    const char *const mode = alpha.json ? gltf_string(document, alpha) : "OPAQUE";
-    if (strcmp(mode, "BLEND") == 0 || strcmp(mode, "MASK") == 0)
-        return false;
-    if (strcmp(mode, "OPAQUE") != 0)
-        gltf_fail(document, alpha, "expected OPAQUE, MASK or BLEND");
-
-    const gltf_value extensions = gltf_member(document, material, "extensions");
-    const gltf_value glass = gltf_member(document, &extensions, "KHR_materials_transmission");
-    double transmission = 0;
-    gltf_number(document, gltf_member(document, &glass, "transmissionFactor"), &transmission);
-    return transmission == 0;
-}
-
 static void read_material(primitive *self)
 {
     gltf_document *const document = self->document;
-    gltf_value material = gltf_member(document, self->source, "material");
-    if (material.json)
-        material = gltf_resolve(document, material, "materials");
+    const gltf_value material = gltf_material_of(document, self->source);
     const char *name = gltf_string(document, gltf_member(document, &material, "name"));
     if (material.json && !*name)
         name = bsp_alloc_printf(document->reading->scratch, "material%u", material.index);
-
     self->prototype.material = bsp_scene_material(document->reading->scene, name, strlen(name));
-    self->prototype.flags |=
-        is_opaque(document, &material) ? BSP_SURFACE_OCCLUDES : BSP_SURFACE_DETAIL;
-    if (gltf_bool(document, gltf_member(document, &material, "doubleSided")))
-        self->prototype.flags |= BSP_SURFACE_TWO_SIDED;
     self->uv_transform = uv_transform_of(document, &material);
+    if (!(self->prototype.flags & BSP_SURFACE_DRAWN))
+        return;
+
+    /* A back that only some variants draw must be kept, yet cannot be counted on to hide. */
+    const gltf_material_traits traits = gltf_material_traits_of(document, self->source);
+    const bool occludes = !traits.see_through && traits.double_sided != traits.single_sided;
+    self->prototype.flags |=
+        (occludes ? BSP_SURFACE_OCCLUDES : BSP_SURFACE_DETAIL) |
+        (traits.double_sided ? BSP_SURFACE_TWO_SIDED | BSP_OUTLINE_MAY_BE_SOLID : 0);
 }
 
-static void open_accessors(primitive *self)
+static void open_texcoords(primitive *self)
 {
     gltf_document *const document = self->document;
     const gltf_value attributes = gltf_member(document, self->source, "attributes");
-    if (!attributes.json)
-        gltf_fail(document, attributes, "missing; expected an object");
-    self->positions = gltf_accessor_of(document, gltf_member(document, &attributes, "POSITION"), 3);
-
     const char *const key =
         bsp_alloc_printf(document->reading->scratch, "TEXCOORD_%u", self->uv_transform.set);
     const gltf_value texcoords = gltf_member(document, &attributes, key);
     self->texcoords = gltf_accessor_of(document, texcoords, 2);
-    if (texcoords.json && self->texcoords.count < self->positions.count)
+    if (texcoords.json && self->texcoords.count < self->triangles.positions.count)
         gltf_fail(document, texcoords, "it has %u elements, for %u positions",
-                  self->texcoords.count, self->positions.count);
-
-    const gltf_value indices = gltf_member(document, self->source, "indices");
-    self->indices = gltf_accessor_of(document, indices, 1);
-    if (self->indices.count > 0 && !gltf_accessor_holds_indices(&self->indices))
-        gltf_fail(document, indices, "expected an accessor of unsigned integers");
+                  self->texcoords.count, self->triangles.positions.count);
 }
 
 static bool is_in_range(bsp_vec3 point)
@@ -128,27 +106,18 @@ static void read_texcoords(const primitive *self, uint32_t vertex, bsp_outline_c
         1 - (transform->offset[1] + (transform->turn.cosine * v - transform->turn.sine * u));
 }
 
-static bsp_outline_corner corner_at(const primitive *self, uint32_t element)
+static bsp_outline_corner corner_at(const primitive *self, uint32_t vertex)
 {
     bsp_outline_corner corner = {0};
-    double vertex = element;
-    if (self->indices.count > 0)
-        gltf_accessor_get(&self->indices, element, &vertex);
-    if (vertex >= self->positions.count) {
-        gltf_fail(self->document, gltf_member(self->document, self->source, "indices"),
-                  "number %u is %.0f, but there are %u positions", element, vertex,
-                  self->positions.count);
-        return corner;
-    }
-    gltf_accessor_get(&self->positions, (uint32_t)vertex, corner.at.v);
+    gltf_accessor_get(&self->triangles.positions, vertex, corner.at.v);
     if (self->texcoords.count > 0)
-        read_texcoords(self, (uint32_t)vertex, &corner);
+        read_texcoords(self, vertex, &corner);
 
     const bsp_scene *const scene = self->document->reading->scene;
     if (!is_in_range(corner.at) || !is_in_range(bsp_vec3_of(corner.s, corner.t, 0)) ||
         !is_in_range(bsp_scene_point_in_steps(scene, self->prototype.object, corner.at)))
         gltf_fail(self->document, *self->source,
-                  "vertex %.0f has a coordinate that is no number, or is larger than %g", vertex,
+                  "vertex %u has a coordinate that is no number, or is larger than %g", vertex,
                   BSP_LARGEST_MESH_COORDINATE);
     return corner;
 }
@@ -158,15 +127,13 @@ static bool same_position(const bsp_outline_corner *a, const bsp_outline_corner 
     return a->at.x == b->at.x && a->at.y == b->at.y && a->at.z == b->at.z;
 }
 
-static void add_triangle(const primitive *self, uint32_t mode, uint32_t number, bool mirrored)
+static void add_triangle(const primitive *self, uint32_t number, bool mirrored)
 {
-    uint32_t elements[3] = {3 * number, 3 * number + 1, 3 * number + 2};
-    for (uint32_t i = 0; i < 3 && mode != TRIANGLES; i++)
-        elements[i] = mode == TRIANGLE_FAN && i == 0 ? 0 : number + i;
-    const bool reversed = mirrored != (mode == TRIANGLE_STRIP && number % 2);
+    uint32_t vertices[3];
+    gltf_triangle_vertices(self->document, &self->triangles, number, vertices);
     bsp_outline_corner corners[3];
     for (uint32_t i = 0; i < 3; i++)
-        corners[i] = corner_at(self, elements[reversed ? (3 - i) % 3 : i]);
+        corners[i] = corner_at(self, vertices[mirrored ? (3 - i) % 3 : i]);
 
     /* Strips are joined by triangles with no area, so these deserve no warning. */
     for (uint32_t i = 0; i < 3; i++)
@@ -181,11 +148,8 @@ static void add_triangle(const primitive *self, uint32_t mode, uint32_t number, 
 static void add_primitive(primitive *self)
 {
     gltf_document *const document = self->document;
-    const gltf_value given_mode = gltf_member(document, self->source, "mode");
-    const uint32_t mode = gltf_uint(document, given_mode, TRIANGLES);
-    if (mode > TRIANGLE_FAN)
-        gltf_fail(document, given_mode, "%u is no kind of primitive", mode);
-    if (mode < TRIANGLES) {
+    self->triangles = gltf_triangles_of(document, self->source);
+    if (self->triangles.mode < GLTF_TRIANGLES) {
         if (document->status == BSP_OK)
             bsp_warn(document->reading->warnings, BSP_NOWHERE,
                      "meshes[%u].primitives[%u]: ignoring lines and points",
@@ -193,32 +157,29 @@ static void add_primitive(primitive *self)
         return;
     }
     read_material(self);
-    open_accessors(self);
-    if (self->positions.count == 0)
-        return;
-
-    const uint32_t elements = self->indices.count > 0 ? self->indices.count : self->positions.count;
-    if (mode == TRIANGLES && elements % 3 != 0)
-        gltf_fail(document, *self->source, "%u corners make no whole number of triangles",
-                  elements);
-    const uint32_t count = mode == TRIANGLES ? elements / 3 : BSP_MAX(elements, 2) - 2;
+    open_texcoords(self);
     const bool mirrored =
         bsp_object_mirrors(&document->reading->scene->objects.items[self->prototype.object]);
-    gltf_count_items(document, *self->source, count);
-    for (uint32_t i = 0; i < count && document->status == BSP_OK; i++)
-        add_triangle(self, mode, i, mirrored);
+    gltf_count_items(document, *self->source, self->triangles.count);
+    for (uint32_t i = 0; i < self->triangles.count && document->status == BSP_OK; i++)
+        add_triangle(self, i, mirrored);
 }
 
-void gltf_add_mesh(gltf_document *document, const gltf_value *mesh, uint32_t object, bool animated)
+void gltf_add_mesh(gltf_document *document, const gltf_placement *placement)
 {
-    const gltf_value primitives = gltf_member(document, mesh, "primitives");
+    if (placement->role == GLTF_ROLE_ABSENT)
+        return;
+    const gltf_value mesh = gltf_item(document, "meshes", placement->mesh);
+    const gltf_value primitives = gltf_member(document, &mesh, "primitives");
+    const bool is_drawn = placement->role == GLTF_ROLE_DRAWN;
     for (uint32_t i = 0;
-         i < gltf_length(document, primitives) && gltf_count_items(document, *mesh, 1); i++) {
+         i < gltf_length(document, primitives) && gltf_count_items(document, mesh, 1); i++) {
         const gltf_value source = gltf_element(primitives, i);
         const bool morphs = gltf_member(document, &source, "targets").json;
-        const uint32_t flags = BSP_SURFACE_DRAWN | BSP_SURFACE_COLLIDES | BSP_SURFACE_REPEATS |
-                               (animated || morphs ? BSP_SURFACE_DETAIL : 0);
-        add_primitive(
-            &(primitive){document, &source, .prototype = {.flags = flags, .object = object}});
+        const uint32_t flags =
+            BSP_SURFACE_COLLIDES | BSP_SURFACE_REPEATS | (is_drawn ? BSP_SURFACE_DRAWN : 0) |
+            (placement->animated || morphs || !is_drawn ? BSP_SURFACE_DETAIL : 0);
+        add_primitive(&(primitive){document, &source,
+                                   .prototype = {.flags = flags, .object = placement->object}});
     }
 }

@@ -10,7 +10,20 @@ enum { GLTF_MAX_ITEMS = 1 << 24 };
 /* Counts triangles or instances against GLTF_MAX_ITEMS. Returns false after any error. */
 bool gltf_count_items(gltf_document *document, gltf_value at, uint32_t count);
 
-/* The object has its transform already. An animated mesh becomes detail. */
-void gltf_add_mesh(gltf_document *document, const gltf_value *mesh, uint32_t object, bool animated);
+typedef enum gltf_role {
+    GLTF_ROLE_DRAWN,
+    GLTF_ROLE_COLLIDER, /* Collides, but is not drawn and hides nothing. */
+    GLTF_ROLE_ABSENT    /* Hidden, or meant for another tool. It is left out of the scene. */
+} gltf_role;
+
+/* A mesh in the place of an object. */
+typedef struct gltf_placement {
+    uint32_t node, mesh;
+    uint32_t object; /* The node's own, or one of its GPU instances. */
+    gltf_role role;
+    bool animated; /* Or skinned. Then it is detail. */
+} gltf_placement;
+
+void gltf_add_mesh(gltf_document *document, const gltf_placement *placement);
 
 #endif

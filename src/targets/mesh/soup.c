@@ -1,6 +1,5 @@
 #include "targets/mesh/soup.h"
 
-#include <float.h>
 #include <string.h>
 
 #include "query/index.h"
@@ -21,12 +20,6 @@ uint32_t soup_table_add(bsp_arena *arena, soup_table *table, const float *row)
     return table->index.count - 1;
 }
 
-/* Finite, and never minus zero. */
-static float to_float(double number)
-{
-    return fabs(number) <= (double)FLT_MAX ? (float)number + 0.0F : 0;
-}
-
 static uint32_t start_of_polygon(const mesh_soup *soup)
 {
     return soup->polygons.count > 0 ? bsp_range_end(BSP_LAST(soup->polygons).corners) : 0;
@@ -34,9 +27,9 @@ static uint32_t start_of_polygon(const mesh_soup *soup)
 
 void soup_add_corner(mesh_soup *soup, bsp_vec3 at, double s, double t)
 {
-    const float point[3] = {to_float(at.x), to_float(at.y), to_float(at.z)};
-    const soup_corner corner = {soup_table_add(soup->arena, &soup->points, point), to_float(s),
-                                to_float(t)};
+    const float point[3] = {soup_float(at.x), soup_float(at.y), soup_float(at.z)};
+    const soup_corner corner = {soup_table_add(soup->arena, &soup->points, point), soup_float(s),
+                                soup_float(t)};
     const uint32_t count = soup->corners.count - start_of_polygon(soup);
     if (count >= 2 && soup->corners.items[soup->corners.count - 2].point == corner.point)
         soup->corners.count--; /* The last corner was the tip of a collapsed sliver. */

@@ -3,7 +3,15 @@
 #ifndef BSP_TARGETS_MESH_SOUP_H
 #define BSP_TARGETS_MESH_SOUP_H
 
+#include <float.h>
+
 #include "targets/export.h"
+
+/* Finite, and never minus zero. */
+static inline float soup_float(double number)
+{
+    return fabs(number) <= (double)FLT_MAX ? (float)number + 0.0F : 0;
+}
 
 /* A set of distinct rows of floats. It starts zeroed, with only its width set. */
 typedef struct soup_table {

@@ -316,16 +316,18 @@ static void print_means(bench *self)
     double kept = 0;
     double drawn = 0;
     double found = 0;
+    printf("{\"eyes\": [");
     for (uint32_t i = 0; i < self->eyes; i++) {
         self->random = (bsp_random){bsp_hash_mix(0, i)}; /* The same eyes for any samples. */
         const bsp_vec3 eye = eye_above_floor(self);
+        printf("%s[%.17g, %.17g, %.17g]", i > 0 ? ", " : "", eye.x, eye.y, eye.z);
         const uint32_t cluster = bsp_locate(&self->index, 0, eye).cluster;
         const uint8_t *const row = bsp_pvs_row(&self->level, cluster);
         kept += count_kept(self, row);
         drawn += mark_drawn(self, eye, row);
         found += cluster == BSP_NONE ? 0 : count_found(self, cluster, eye);
     }
-    printf("{\"faces\": %u, \"kept\": %.1f, \"drawn\": %.1f, \"found\": %.1f, ", self->face_count,
+    printf("], \"faces\": %u, \"kept\": %.1f, \"drawn\": %.1f, \"found\": %.1f, ", self->face_count,
            kept / self->eyes, drawn / self->eyes, found / self->eyes);
 }
 

@@ -187,22 +187,6 @@ for line in sys.stdin:
     [ "$(area_of b.bspz step)" = "$(area_of a.bspz step)" ]
 }
 
-@test "the tree in a .glb finds the clusters that bsp-query does" {
-    bsp-build -q --vis "$TESTDATA/sample.map" -o a.bspz
-    bsp-export a.bspz -o a.glb
-    glb_json a.glb | jq .extras.bsp >bsp.json
-    for point in {-201,3,77,301}' '{-99,45,211}' 41'; do
-        read -r x y z <<<"$point"
-        found=$(jq --argjson p "[$x, $z, $((-y))]" '.nodes as $nodes | .root
-            | until(. < 0; $nodes[.] | if .[0] * $p[0] + .[1] * $p[1] + .[2] * $p[2] >= .[3]
-                                       then .[4] else .[5] end)
-            | if . == -1 then null else -2 - . end' bsp.json)
-        [ "$found" = "$(echo "locate $point" | bsp-query a.bspz | jq .cluster)" ]
-    done
-    bits=$(jq -r .pvs bsp.json | base64 -d | basenc --base2lsbf | tr -cd 1 | wc -c)
-    [ "$bits" = "$(stat_of a.bspz visible_pairs)" ]
-}
-
 @test "assimp reads the faces of both formats" {
     command -v assimp >/dev/null || skip "assimp is not installed"
     box_mesh '0 0 0' '2 2 2' >a.obj

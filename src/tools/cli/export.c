@@ -3,13 +3,16 @@
 static void declare_quake_options(tool_options *options, bsp_export_options *export)
 {
     bsp_quake_options *const quake = &export->quake;
-    options->scope = (tool_scope){"a .bsp", .outputs = BSP_KIND_BIT(BSP_FILE_BSP)};
+    options->scope = (tool_scope){"a .bsp or a .glb", .outputs = BSP_KIND_BIT(BSP_FILE_BSP) |
+                                                                 BSP_KIND_BIT(BSP_FILE_GLB)};
     tool_add(options, "wad-path=A;B", tool_text_list(&export->textures.wads),
              "also look for WADs in these folders");
-    tool_add(options, "external-wad-path=A;B", tool_text_list(&export->textures.external_wads),
-             "and in these, but leave their pixels out");
     tool_add(options, "game-path=A;B", tool_text_list(&export->textures.games),
              "look for loose PNG and TGA files in their textures/");
+
+    options->scope = (tool_scope){"a .bsp", .outputs = BSP_KIND_BIT(BSP_FILE_BSP)};
+    tool_add(options, "external-wad-path=A;B", tool_text_list(&export->textures.external_wads),
+             "look for WADs here too, but leave their pixels out");
     tool_add(options, "no-pixels", tool_switch(&quake->no_pixels),
              "store only the names and sizes of textures");
     tool_add(options, "no-placeholders", tool_switch(&quake->missing_as_zero_size),
@@ -38,6 +41,21 @@ static void declare_doom_options(tool_options *options, bsp_doom_options *doom)
              "add glBSP's GL_* lumps beside the nodes");
 }
 
+static bsp_status take_model(const tool_value *value, const tool_argument *argument, bsp_error *err)
+{
+    bsp_mesh_options *const mesh = value->target;
+    mesh->one_model = true;
+    return tool_parse(tool_whole_number(&mesh->model, 0, INT32_MAX), argument, err);
+}
+
+static bsp_status take_chunks(const tool_value *value, const tool_argument *argument,
+                              bsp_error *err)
+{
+    bsp_mesh_options *const mesh = value->target;
+    mesh->has_chunks = true;
+    return tool_parse(tool_whole_number(&mesh->chunks, 0, 1 << 16), argument, err);
+}
+
 static void declare_mesh_options(tool_options *options, bsp_mesh_options *mesh)
 {
     options->scope =
@@ -45,10 +63,13 @@ static void declare_mesh_options(tool_options *options, bsp_mesh_options *mesh)
                      .outputs = BSP_KIND_BIT(BSP_FILE_OBJ) | BSP_KIND_BIT(BSP_FILE_GLB)};
     tool_add(options, "shapes=WHAT", TOOL_CHOICE(&mesh->shapes, bsp_mesh_shapes_names),
              "surface (default), sectors, solids or portals");
-    tool_add(options, "model=N", tool_whole_number(&mesh->model, 0, INT32_MAX),
-             "a brush entity's model, not the world");
+    tool_add(options, "model=N", tool_custom(take_model, mesh), "only this model; 0 is the world");
     tool_add(options, "texture-size=N", tool_whole_number(&mesh->texture_size, 1, INT32_MAX),
-             "texels in a map's textures (default 64)");
+             "texels in a texture that is not found (default 64)");
+
+    options->scope = (tool_scope){"a .glb as output", .outputs = BSP_KIND_BIT(BSP_FILE_GLB)};
+    tool_add(options, "chunks=N", tool_custom(take_chunks, mesh),
+             "add at most N draw calls, for culling (default 256)");
 }
 
 void tool_declare_export_options(tool_options *options, tool_export_settings *settings)
