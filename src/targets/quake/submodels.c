@@ -81,8 +81,9 @@ static bool lies_on_side(const matcher *self, const bsp_quake_face *face, const 
     }
     /* The file may have cut the name short. */
     return !with_texture ||
-           bsp_text_starts_with(bsp_path_name(bsp_scene_material_name(scene, side->material)),
-                                bsp_quake_texture_name(self->file, face->texinfo));
+           bsp_text_starts_with(
+               bsp_texture_base_name(bsp_scene_material_name(scene, side->material)),
+               bsp_quake_texture_name(self->file, face->texinfo));
 }
 
 static bool faces_agree(const matcher *self, const brush_entity *wanted, bsp_range faces,
