@@ -134,6 +134,8 @@ static bool needs_stitching(const bsp_scene *scene, const bsp_source_geometry *g
         const bsp_surface *const surface = &was->surfaces.items[geometry->surfaces[i]];
         if (surface->brush == BSP_NONE)
             return scene->precision.step != was->precision.step ||
+                   bsp_vec3_length(bsp_vec3_sub(scene->precision.origin, was->precision.origin)) >
+                       0 ||
                    !bsp_same_transform(&scene->objects.items[object],
                                        &was->objects.items[surface->object]);
     }

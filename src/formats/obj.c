@@ -120,13 +120,12 @@ static void skip_statement(bsp_cursor *cursor)
     bsp_cursor_skip_line(cursor);
 }
 
-/* In single precision, as glTF has it, so that a scene snaps alike from either. A weight or a
- * colour may follow. */
+/* A weight or a colour may follow. */
 static void read_vertex(obj_reader *self)
 {
     bsp_vec3 vertex;
     for (int axis = 0; axis < 3; axis++)
-        vertex.v[axis] = (double)(float)read_number(&self->cursor, BSP_LARGEST_MESH_COORDINATE);
+        vertex.v[axis] = read_number(&self->cursor, BSP_LARGEST_MESH_COORDINATE);
     BSP_PUSH(self->scratch, self->vertices, vertex);
     if (!self->attributes)
         return;

@@ -36,7 +36,7 @@ bsp_box bsp_world_box(const bsp_level *level);
 /* The plane's distance from the origin, in the source's units. */
 static inline double bsp_level_plane_distance(const bsp_level *level, bsp_plane_ref plane)
 {
-    return bsp_plane_offset(bsp_level_planes(level), plane) * level->scene.precision.step;
+    return bsp_scene_plane_offset(&level->scene, plane);
 }
 
 /* The entity that owns each model, or BSP_NONE. */

@@ -241,17 +241,19 @@ static bsp_box with_margin(const cutter *cut, bsp_box box)
 static const bsp_polygon *section_of(cutter *cut, bsp_child root)
 {
     const double step = cut->level->scene.precision.step;
+    const bsp_vec3 origin = cut->level->scene.precision.origin;
     bsp_box box;
     for (int axis = 0; axis < 3; axis++) {
-        box.min.v[axis] = within_grid(cut->plan->box.min.v[axis] / step);
-        box.max.v[axis] = within_grid(cut->plan->box.max.v[axis] / step);
+        box.min.v[axis] = within_grid((cut->plan->box.min.v[axis] - origin.v[axis]) / step);
+        box.max.v[axis] = within_grid((cut->plan->box.max.v[axis] - origin.v[axis]) / step);
     }
     const bsp_frame frame = bsp_frame_around(cut->arena, &cut->table, &box);
 
-    const int64_t steps = (int64_t)within_grid(floor(cut->plan->height / step));
+    const int64_t steps =
+        (int64_t)within_grid(floor((cut->plan->height - origin.v[cut->up]) / step));
     bsp_equation equation = {{0, 0, 0}, 2 * steps + 1};
     equation.normal[cut->up] = 2;
-    cut->height = ((double)steps + 0.5) * step;
+    cut->height = ((double)steps + 0.5) * step + origin.v[cut->up];
     const bsp_plane_ref plane = bsp_plane_add(cut->arena, &cut->table, equation);
 
     bsp_tree_view tree = bsp_level_view(cut->arena, cut->level);

@@ -14,7 +14,7 @@ static inline bsp_halfspace bsp_halfspace_of(const bsp_level *level, bsp_plane_r
 {
     const bsp_plane *const planes = bsp_level_planes(level);
     return (bsp_halfspace){bsp_plane_normal(planes, ref),
-                           bsp_plane_offset(planes, ref) * level->scene.precision.step};
+                           bsp_scene_plane_offset(&level->scene, ref)};
 }
 
 static inline bsp_halfspace bsp_opposite(bsp_halfspace plane)

@@ -198,11 +198,11 @@ static bsp_query_kernel choose_kernel(void)
 
 bsp_index bsp_index_of(bsp_arena *arena, const bsp_level *level)
 {
-    const double step = level->scene.precision.step;
+    const double rounding = bsp_scene_rounding(&level->scene);
     bsp_index index = {.level = level,
                        .kernel = choose_kernel(),
-                       .rounding = BSP_ROUNDING * step,
-                       .skin = SKIN * step};
+                       .rounding = rounding,
+                       .skin = SKIN / BSP_ROUNDING * rounding};
     index_nodes(arena, &index);
     index_planes(arena, &index);
     index_models(arena, &index, index_faces(arena, &index));

@@ -232,10 +232,11 @@ static void update_world(bsp_index_updater *self, const bsp_index_changes *chang
     world->grid.nodes = self->grid_nodes.items;
     world->voxels.slabs = self->slabs;
     world->updater = self;
-    const double step = self->index.level->scene.precision.step;
+    const bsp_scene *const scene = &self->index.level->scene;
     for (uint32_t i = 0; i < changes->box_count; i++) {
         const bsp_box *const steps = &changes->boxes[i];
-        const bsp_box box = {bsp_vec3_scale(steps->min, step), bsp_vec3_scale(steps->max, step)};
+        const bsp_box box = {bsp_scene_to_units(scene, steps->min),
+                             bsp_scene_to_units(scene, steps->max)};
         if (!bsp_box_is_empty(&box))
             bsp_voxels_unmark(&world->grid, &box, self->slabs);
     }

@@ -29,7 +29,7 @@ static void place_vertex(const verify_task *task, uint32_t index)
     }
     proof->vertices[index] = corner;
     const double distance = bsp_vec3_length(bsp_vec3_sub(corner.at, location.at));
-    if (distance > BSP_ROUNDING)
+    if (distance > bsp_scene_rounding(&proof->level->scene) / proof->level->scene.precision.step)
         verify_fail(task, BSP_CHECK_VERTICES, location,
                     "vertex %u lies %g from where its planes meet", index,
                     distance * proof->level->scene.precision.step);

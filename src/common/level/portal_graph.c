@@ -15,7 +15,7 @@ static void add_portal(bsp_arena *arena, const bsp_level *level, const bsp_porta
                                 {portal->clusters[BSP_FRONT], portal->clusters[BSP_BACK]},
                                 portal->flags});
     for (uint32_t i = 0; i < polygon->count; i++)
-        BSP_PUSH(arena, graph->corners, bsp_scene_to_units(&level->scene, polygon->corners[i].at));
+        BSP_PUSH(arena, graph->corners, bsp_vec3_scale(polygon->corners[i].at, graph->step));
 }
 
 bsp_status bsp_portal_graph_of_level(bsp_arena *arena, const bsp_level *level, bool opaque_liquids,

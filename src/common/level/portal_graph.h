@@ -25,8 +25,9 @@ typedef struct bsp_portal_graph {
 /* The most clusters whose PVS fits a chunk. */
 enum { BSP_MOST_VIS_CLUSTERS = 92680 };
 
-/* The world's portals, in the source's units. With `opaque_liquids`, those between clusters of
- * different contents are left out. Fails only if a damaged portal is no polygon. */
+/* The world's portals, in the source's units and measured from the grid's origin. With
+ * `opaque_liquids`, those between clusters of different contents are left out. Fails only if a
+ * damaged portal is no polygon. */
 bsp_status bsp_portal_graph_of_level(bsp_arena *arena, const bsp_level *level, bool opaque_liquids,
                                      bsp_portal_graph *graph, bsp_error *err);
 

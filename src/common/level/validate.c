@@ -443,7 +443,9 @@ static bool valid_head(const bsp_level *level)
            (scene->up == BSP_UP_Y || scene->up == BSP_UP_Z) &&
            scene->outside <= BSP_CONTENTS_SOLID && level->tree <= BSP_TREE_SECTOR &&
            scene->kind < BSP_SOURCE_KIND_COUNT && scene->game < BSP_GAME_COUNT &&
-           bsp_vec3_length(precision->origin) == 0;
+           are_finite(precision->origin.v, 3) &&
+           bsp_vec3_length(precision->origin) <= precision->step * 0x1p45 &&
+           (!bsp_scene_is_map(scene) || bsp_vec3_length(precision->origin) == 0);
 }
 
 static bool is_json_object(const char *text, size_t size)

@@ -21,7 +21,7 @@ bsp_finish_options bsp_finish_defaults(void);
  * What is degenerate is dropped with a warning. */
 void bsp_scene_finish(bsp_scene *scene, const bsp_finish_options *options);
 
-/* The step of the grid for a scene whose largest coordinate is `reach`. */
+/* The step of the grid for a scene that reaches this far from its origin along any axis. */
 double bsp_step_for_reach(const bsp_scene *scene, double reach);
 
 /* bsp_scene_finish on the grid that the scene already has, which its points must fit. */

@@ -7,7 +7,7 @@
 #define BSP_SCENE_SCENE_H
 
 #include "common/game/game.h"
-#include "common/geometry/plane.h"
+#include "common/geometry/corner.h"
 #include "common/scene/precedence.h"
 
 /* Where a string starts in the scene's text. Strings are raw bytes and end with a NUL. */
@@ -128,10 +128,11 @@ typedef enum bsp_up_axis { BSP_UP_Y = 1, BSP_UP_Z = 2 } bsp_up_axis;
 
 /* How far the compiled geometry may differ from the input, in the input's units. */
 typedef struct bsp_precision {
-    double step;     /* Of the grid; a power of two. */
-    double weld;     /* How far a brush side may move to join another's plane. */
-    double crack;    /* Openings narrower than this may be plugged to stop a leak. */
-    bsp_vec3 origin; /* Where the grid's zero lies. */
+    double step;  /* Of the grid; a power of two. */
+    double weld;  /* How far a brush side may move to join another's plane. */
+    double crack; /* Openings narrower than this may be plugged to stop a leak. */
+    bsp_vec3
+        origin; /* Where the grid's zero lies. It is 0 0 0 unless a mesh or plan is far away. */
 } bsp_precision;
 
 /* A polygon as a reader found it, before it is snapped to the grid. It may be concave or bent. */
@@ -294,12 +295,27 @@ bsp_grid_point bsp_seed_probe(const bsp_scene *scene, bsp_vec3 steps, unsigned p
 
 static inline bsp_vec3 bsp_scene_to_units(const bsp_scene *scene, bsp_vec3 steps)
 {
-    return bsp_vec3_scale(steps, scene->precision.step);
+    return bsp_vec3_add(bsp_vec3_scale(steps, scene->precision.step), scene->precision.origin);
 }
 
 static inline bsp_vec3 bsp_scene_to_steps(const bsp_scene *scene, bsp_vec3 units)
 {
-    return bsp_vec3_scale(units, 1 / scene->precision.step);
+    return bsp_vec3_scale(bsp_vec3_sub(units, scene->precision.origin), 1 / scene->precision.step);
+}
+
+/* A plane's distance from zero along its normal, in the source's units. */
+static inline double bsp_scene_plane_offset(const bsp_scene *scene, bsp_plane_ref ref)
+{
+    const bsp_plane *const planes = scene->planes.list.items;
+    return bsp_plane_offset(planes, ref) * scene->precision.step +
+           bsp_vec3_dot(bsp_plane_normal(planes, ref), scene->precision.origin);
+}
+
+/* In the source's units, more than the error of a position. Doubles are coarser far from zero. */
+static inline double bsp_scene_rounding(const bsp_scene *scene)
+{
+    return BSP_ROUNDING * scene->precision.step +
+           bsp_vec3_length(scene->precision.origin) * 0x1p-49;
 }
 
 /* Whether a polygon with these flags is structural, so that it bounds the clusters. */

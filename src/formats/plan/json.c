@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "formats/cursor.h"
-#include "formats/plan/walls.h"
+#include "formats/plan/crossings.h"
 
 /* As in a cursor, failure is sticky: only the first is recorded. */
 typedef struct plan_reader {
@@ -104,12 +104,16 @@ static void read_path(plan_reader *self, node points, bool is_closed, bsp_segmen
         expected(self, points, is_closed ? "three points or more" : "two points or more");
         return;
     }
+    const uint32_t first = self->segments.count;
     segment.ends[1] = read_point(self, element(self, points, 0));
     for (size_t i = 1; i < count + is_closed; i++) {
         segment.ends[0] = segment.ends[1];
         segment.ends[1] = read_point(self, element(self, points, i % count));
         BSP_PUSH(self->reading->scratch, self->segments, segment);
     }
+    if (self->status == BSP_OK)
+        bsp_warn_of_crossing(self->reading, self->segments.items + first,
+                             self->segments.count - first, points.path);
 }
 
 static void read_wall(plan_reader *self, node wall, style usual)

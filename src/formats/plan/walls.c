@@ -1,5 +1,7 @@
 #include "formats/plan/walls.h"
 
+#include "formats/plan/crossings.h"
+
 static bsp_vec3 at_height(const bsp_scene *scene, bsp_vec3 point, double height)
 {
     point.v[scene->up] = height;
@@ -84,6 +86,7 @@ bsp_status bsp_raise_walls_on_paths(const bsp_reading *reading)
     bsp_segments segments = {0};
     for (uint32_t i = 0; i < scene->outlines.count; i++) {
         const bsp_outline *const path = &scene->outlines.items[i];
+        const uint32_t first = segments.count;
         for (uint32_t j = path->corners.first + 1; j < bsp_range_end(path->corners); j++)
             BSP_PUSH(reading->scratch, segments,
                      (bsp_segment){.ends = {corners[j - 1].at, corners[j].at},
@@ -93,6 +96,9 @@ bsp_status bsp_raise_walls_on_paths(const bsp_reading *reading)
                                    .flags = BSP_WALL_FLAGS,
                                    .object = path->object,
                                    .line = path->line});
+        if (segments.count > first)
+            bsp_warn_of_crossing(reading, segments.items + first, segments.count - first,
+                                 "the line");
     }
     scene->outlines.count = scene->outline_corners.count = 0;
     return bsp_raise_walls(reading, &segments);

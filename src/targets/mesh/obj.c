@@ -1,6 +1,7 @@
 /* The OBJ writer, with a .mtl file of plain materials. */
 #include "common/base/file.h"
 #include "common/base/text.h"
+#include "common/level/about_zero.h"
 #include "targets/mesh/mesh.h"
 #include "targets/mesh/soup.h"
 
@@ -18,6 +19,16 @@ static void put_table(bsp_arena *arena, bsp_buffer *text, const char *keyword,
     for (uint32_t i = 0; i < table->numbers.count; i++)
         bsp_buffer_printf(arena, text, "%s %.9g%s", i % table->width == 0 ? keyword : "",
                           (double)table->numbers.items[i], (i + 1) % table->width == 0 ? "\n" : "");
+}
+
+/* The points of a far level were rounded to floats about its origin, and now go back to their
+ * place. */
+static void put_far_points(const mesh_soup *soup, bsp_vec3 origin, bsp_buffer *text)
+{
+    for (uint32_t i = 0; i < soup->points.numbers.count; i++)
+        bsp_buffer_printf(soup->arena, text, "%s %.15g%s", i % 3 == 0 ? "v" : "",
+                          origin.v[i % 3] + (double)soup->points.numbers.items[i],
+                          i % 3 == 2 ? "\n" : "");
 }
 
 static void put_group(const mesh_soup *soup, const soup_group *group, const uint32_t *coordinates,
@@ -41,7 +52,7 @@ static void put_group(const mesh_soup *soup, const soup_group *group, const uint
     }
 }
 
-static bsp_bytes geometry_text(const mesh_soup *soup, bsp_up_axis up, const char *library)
+static bsp_bytes geometry_text(const mesh_soup *soup, const bsp_scene *scene, const char *library)
 {
     bsp_arena *const arena = soup->arena;
     soup_table table = {.width = 2};
@@ -52,9 +63,13 @@ static bsp_bytes geometry_text(const mesh_soup *soup, bsp_up_axis up, const char
     }
 
     bsp_buffer text = {0};
-    bsp_buffer_printf(arena, &text, "# %s; %c is up\n", PACKAGE_STRING, up == BSP_UP_Z ? 'Z' : 'Y');
+    bsp_buffer_printf(arena, &text, "# %s; %c is up\n", PACKAGE_STRING,
+                      scene->up == BSP_UP_Z ? 'Z' : 'Y');
     put_named(arena, &text, "mtllib", library);
-    put_table(arena, &text, "v", &soup->points);
+    if (bsp_vec3_length(scene->precision.origin) > 0)
+        put_far_points(soup, scene->precision.origin, &text);
+    else
+        put_table(arena, &text, "v", &soup->points);
     put_table(arena, &text, "vt", &table);
     for (uint32_t i = 0; i < soup->groups.count; i++)
         put_group(soup, &soup->groups.items[i], coordinates, &text);
@@ -78,13 +93,13 @@ bsp_status bsp_export_obj(bsp_arena *arena, const bsp_level *level, const char *
                           bsp_error *err)
 {
     mesh_soup soup;
-    const bsp_status status = soup_of_level(arena, level, &options->mesh, &soup, err);
+    const bsp_status status =
+        soup_of_level(arena, bsp_level_about_zero(arena, level), &options->mesh, &soup, err);
     if (status != BSP_OK)
         return status;
     const char *const library = bsp_path_with_extension(arena, path, ".mtl");
-    BSP_PUSH(
-        arena, *files,
-        (bsp_export_file){path, geometry_text(&soup, level->scene.up, bsp_path_name(library))});
+    BSP_PUSH(arena, *files,
+             (bsp_export_file){path, geometry_text(&soup, &level->scene, bsp_path_name(library))});
     BSP_PUSH(arena, *files, (bsp_export_file){library, materials_text(&soup)});
     return BSP_OK;
 }

@@ -1,5 +1,6 @@
 /* Exports a level as a Quake .bsp, by running the stages of this folder in order. */
 #include "common/base/file.h"
+#include "common/level/about_zero.h"
 #include "formats/bsp/textures.h"
 #include "targets/quake/brush_list.h"
 #include "targets/quake/clipnodes.h"
@@ -26,6 +27,12 @@ bsp_status bsp_export_bsp(bsp_arena *arena, const bsp_level *level, const char *
                           const bsp_export_options *options, bsp_export_files *files,
                           bsp_error *err)
 {
+    const bsp_vec3 origin = level->scene.precision.origin;
+    if (bsp_vec3_length(origin) > 0)
+        bsp_warn(&options->warnings, BSP_NOWHERE,
+                 "the level is too far away for a .bsp, so (%.15g %.15g %.15g) becomes its zero",
+                 origin.x, origin.y, origin.z);
+    level = bsp_level_about_zero(arena, level);
     const bsp_export_options with_keys = bsp_quake_options_for(&level->scene, options);
     options = &with_keys;
     bsp_quake_warn_of_ignored_keys(&level->scene, &options->warnings);

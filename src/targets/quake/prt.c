@@ -1,4 +1,5 @@
 /* The portal file that editors and other vis tools read. */
+#include "common/level/about_zero.h"
 #include "common/level/portal_graph.h"
 #include "targets/quake/numbering.h"
 #include "targets/quake/quake.h"
@@ -90,6 +91,7 @@ bsp_status bsp_export_prt(bsp_arena *arena, const bsp_level *level, const char *
                           const bsp_export_options *options, bsp_export_files *files,
                           bsp_error *err)
 {
+    level = bsp_level_about_zero(arena, level);
     if (level->leak.count > 0)
         return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
                         "the map leaks, so it gets no portal file");

@@ -161,19 +161,6 @@ counts() {
     [[ $output == *"buffers[0].uri: "*"is outside the folder"* ]]
 }
 
-@test "decimals in an OBJ give the same faces as the floats that glTF would hold" {
-    "$SOURCE_DIR/scripts/make-mesh" 1 | sed -n '/^o mound/,$p' | head -200 >a.obj
-    bsp-build -q a.obj
-    python3 -c 'import struct, sys
-for line in sys.stdin:
-    kind, *words = line.split()
-    if kind == "v":
-        words = struct.unpack("3f", struct.pack("3f", *map(float, words)))
-    print(kind, *words)' <a.obj >b.obj
-    bsp-build -q b.obj
-    [ "$(bsp-dump --format=json a.bspz | jq -c .faces)" = "$(bsp-dump --format=json b.bspz | jq -c .faces)" ]
-}
-
 @test "a map comes back closed from both formats, with Y up in glTF" {
     { room; box -128 -128 -128 0 -64 0 step; } | entity worldspawn >a.map
     point info_player_start '50 50 50' >>a.map
