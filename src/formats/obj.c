@@ -7,7 +7,7 @@
 #include "formats/cursor.h"
 #include "formats/plan/walls.h"
 
-enum { MOST_CORNERS = 1 << 16 };
+enum { MOST_CORNERS = 1 << 15 };
 
 #define LARGEST_TEXTURE_COORDINATE 1e18
 

@@ -45,9 +45,9 @@ static void group_by_plane(const divider *self, region *area)
     bsp_hash_index index = {0};
     for (bsp_piece *piece; (piece = bsp_pieces_take(&area->branch->pieces));) {
         const bsp_plane_ref plane = piece->polygon->plane & (by_facing ? ~0U : ~1U);
-        /* An odd multiplier gives every key a hash of its own. */
+        /* Both steps can be undone, so every key has a hash of its own. */
         const uint32_t hash = (2 * plane + piece->leads) * UINT32_C(0x9e3779b1);
-        bsp_hash_probe probe = bsp_hash_find(&index, hash >> 16 | hash << 16);
+        bsp_hash_probe probe = bsp_hash_find(&index, hash ^ hash >> 16);
         uint32_t group = bsp_hash_next(&probe);
         if (group >= groups.count) {
             group = groups.count;

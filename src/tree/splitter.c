@@ -4,7 +4,7 @@
 
 bsp_policy bsp_policy_for_temp_tree(void)
 {
-    return (bsp_policy){BSP_TREE_SOLID, BSP_SPLITTER_AUTO, .balance = 0.3, .most_candidates = 6};
+    return (bsp_policy){BSP_TREE_SOLID, BSP_SPLITTER_AUTO, .balance = 0.3, .most_candidates = 4};
 }
 
 bsp_policy bsp_policy_for_output(const bsp_build_options *options)

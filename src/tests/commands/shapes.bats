@@ -1,0 +1,36 @@
+#!/usr/bin/env bats
+# The shapes of scripts/make-shape, just large enough to take the paths that keep them fast.
+load scenes
+
+shape() {
+    "$SOURCE_DIR/scripts/make-shape" "$1" "$2" >"$3"
+}
+
+@test "crowded floors and brushes with many sides are proved right" {
+    for shape in "props 120" "column 300" "copies 40" "crates 60"; do
+        shape "${shape% *}" "${shape#* }" shape.map
+        bsp-build -q shape.map
+        bsp-verify -q shape.bspz
+    done
+}
+
+@test "faces with many corners are proved right" {
+    for shape in disc star; do
+        shape "$shape" 150 shape.obj
+        bsp-build -q shape.obj
+        bsp-verify -q shape.bspz
+    done
+}
+
+@test "a box slides along curved patches" {
+    shape pipes 3 pipes.map
+    bsp-build -q pipes.map
+    bsp-export -q pipes.bspz -o pipes.bsp
+    quake-play pipes.bsp
+}
+
+@test "no sight is lost along a corridor of hundreds of clusters" {
+    shape corridor 400 corridor.map
+    bsp-build -q --vis corridor.map
+    bsp-verify -q corridor.bspz
+}
