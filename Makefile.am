@@ -17,7 +17,8 @@ EXTRA_DIST = scripts testdata
 CLEANFILES =
 
 # Each library comes before those that it uses. A program takes only the objects that it needs.
-INTERNAL_LIBS = libpipeline.la librender.la libinspect.la libverify.la libtargets.la libquery.la \
+INTERNAL_LIBS = libpipeline.la librender.la libinspect.la libverify.la libtargets.la liblight.la \
+	libquery.la \
 	libvis.la libdynamic.la libtree.la libpngdecode.la libformats.la libcommon.la
 LDADD = libtools.la libexplorer.la $(INTERNAL_LIBS)
 
@@ -27,6 +28,7 @@ include src/tree/module.am
 include src/dynamic/module.am
 include src/vis/module.am
 include src/query/module.am
+include src/light/module.am
 include src/targets/module.am
 include src/verify/module.am
 include src/inspect/module.am

@@ -1,6 +1,9 @@
 #include "pipeline/export.h"
 
+#include <string.h>
+
 #include "pipeline/compile.h"
+#include "pipeline/light.h"
 #include "pipeline/side_files.h"
 #include "pipeline/wad.h"
 #include "targets/mesh/mesh.h"
@@ -31,6 +34,20 @@ static bsp_output side_file_at(const char *path)
     return (bsp_output){path, kind == BSP_FILE_JSON ? BSP_FILE_LIGHT_FLAGS : kind, BSP_OUTPUT_SIDE};
 }
 
+static bsp_status add_lit(bsp_transaction *transaction, const bsp_output *output,
+                          const bsp_export_files *files, const bsp_export_options *options,
+                          bsp_error *err)
+{
+    bsp_bytes flags = {0};
+    for (uint32_t i = 1; i < files->count; i++)
+        if (strstr(files->items[i].path, ".texinfo.json"))
+            flags = files->items[i].contents;
+    bsp_light_options light = *options->light;
+    light.workers = options->workers;
+    return bsp_add_lit_file(transaction, output, files->items[0].contents, flags, &light,
+                            &options->warnings, &(bsp_light_result){0}, err);
+}
+
 static bsp_status add_written(bsp_transaction *transaction, const bsp_output *output,
                               bsp_export_writer *write, const bsp_level *level,
                               const bsp_export_options *options, bsp_error *err)
@@ -45,7 +62,9 @@ static bsp_status add_written(bsp_transaction *transaction, const bsp_output *ou
     const uint32_t count = bsp_is_stream(transaction->arena, output->path) ? 1 : files.count;
     for (uint32_t i = 0; status == BSP_OK && i < count; i++) {
         const bsp_output file = i == 0 ? *output : side_file_at(files.items[i].path);
-        if (files.items[i].contents.data)
+        if (i == 0 && output->kind == BSP_FILE_BSP && options->light)
+            status = add_lit(transaction, output, &files, options, err);
+        else if (files.items[i].contents.data)
             status = bsp_transaction_add(transaction, &file, files.items[i].contents, err);
     }
     return status;

@@ -15,6 +15,7 @@ typedef struct bsp_export_options {
     bsp_source *source; /* Unless NULL, it gains the path of each file that is read. */
     bsp_texture_paths textures;
     bsp_quake_options quake;
+    const struct bsp_light_options *light; /* Unless NULL, the pipeline lights a .bsp. */
     bsp_mesh_options mesh;
     bsp_doom_options doom;
 } bsp_export_options;

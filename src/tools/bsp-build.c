@@ -4,6 +4,7 @@
 #include "common/scene/mobility.h"
 #include "tools/compile/batch.h"
 #include "tools/compile/map_options.h"
+#include "tools/light/flags.h"
 
 enum {
     MAPS = BSP_KIND_BIT(BSP_FILE_MAP),
@@ -74,6 +75,11 @@ static void declare_tree_options(tool_options *options, settings *self)
         (tool_scope){"a .bspz, a .bsp, a .glb or a .wad as output",
                      .outputs = ~(BSP_KIND_BIT(BSP_FILE_OBJ) | BSP_KIND_BIT(BSP_FILE_PRT))};
     tool_add(options, "vis", tool_switch(&compile->pvs.wanted), "add the PVS too, as bsp-vis does");
+
+    options->scope = (tool_scope){"a .bsp", .outputs = BSP_KIND_BIT(BSP_FILE_BSP)};
+    tool_add(options, "light[=FLAGS]",
+             tool_custom(tool_take_light_flags, &self->batch.export.options.light),
+             "light it, with the flags of bsp-light");
 
     options->scope = (tool_scope){"a .bspz, an .obj or a .glb as output",
                                   .outputs = BSP_KIND_BIT(BSP_FILE_BSPZ) | MESHES};

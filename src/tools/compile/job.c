@@ -6,6 +6,7 @@
 #include "tools/cli/commit.h"
 #include "tools/cli/warnings.h"
 #include "tools/compile/depfile.h"
+#include "tools/light/flags.h"
 #include "tools/vis/run.h"
 
 void tool_keep_message(tool_job *job, const char *severity, const bsp_error *report)
@@ -117,6 +118,14 @@ static bsp_status compile(tool_job *self, bsp_transaction *transaction,
     export.workers = self->workers;
     export.warnings = options->build.warnings;
     export.source = source;
+    bsp_light_options light;
+    tool_progress bar;
+    if (export.light) {
+        light = *export.light;
+        tool_show_light_progress(&light, &bar,
+                                 self->batch->call.quiet || self->batch->call.input_count > 1);
+        export.light = &light;
+    }
     status = bsp_add_level(transaction, &self->output, &level, &export, err);
     if (status != BSP_OK || self->output.kind == BSP_FILE_BSP)
         return status;

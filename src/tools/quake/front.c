@@ -43,9 +43,13 @@ static bsp_status ignore_flag(const tool_value *value, const tool_argument *argu
 {
     (void)err;
     tool_front *const front = value->target;
-    put_line(front, true,
-             bsp_alloc_printf(front->arena, "WARNING: ignoring %s, which %s does not have",
-                              argument->option, front->spec->name));
+    bsp_error warning;
+    bsp_fail(&warning, BSP_OK, BSP_NOWHERE, "ignoring %s, which %s does not have", argument->option,
+             front->spec->name);
+    if (front->spec->work)
+        print_warning(front, &warning);
+    else /* The flags are an option of a GNU tool. */
+        tool_report(front->spec->name, "warning", &warning);
     return BSP_OK;
 }
 
@@ -254,6 +258,26 @@ static bsp_status run(void *context, bsp_arena *arena, const char *name, bsp_err
     declare_flags(front, flags);
     const bsp_status status = read_arguments(front, err);
     return status == BSP_OK ? work_and_commit(front, err) : status;
+}
+
+bsp_status tool_front_read_flags(const tool_front_spec *spec, void *settings,
+                                 const tool_argument *argument, bsp_error *err)
+{
+    bsp_arena *const arena = argument->arena;
+    BSP_ARRAY(char *) words = {0};
+    for (const char *text = argument->text; text && *(text += strspn(text, " \t"));) {
+        const size_t length = strcspn(text, " \t");
+        BSP_PUSH(arena, words, bsp_alloc_printf(arena, "%.*s", (int)length, text));
+        text += length;
+    }
+    BSP_PUSH(arena, words, NULL);
+    tool_options flags = {.arena = arena};
+    tool_front front = {spec, settings, words.items, arena, .flags = &flags};
+    spec->declare(&front, &flags);
+    bsp_status status = BSP_OK;
+    while (status == BSP_OK && *front.arguments)
+        status = read_flag(&front, err);
+    return status;
 }
 
 int tool_front_main(const tool_front_spec *spec, void *settings, char **argv)

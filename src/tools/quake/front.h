@@ -50,6 +50,11 @@ tool_value tool_flag_refused(tool_front *front); /* The output would not be what
 /* Prints a line, unless -quiet was given, and logs it. */
 void tool_front_say(tool_front *front, const char *format, ...) BSP_PRINTF(2, 3);
 
+/* For a GNU tool with an option whose argument is such flags, with blanks between them. The spec
+ * needs only its name and `declare`. */
+bsp_status tool_front_read_flags(const tool_front_spec *spec, void *settings,
+                                 const tool_argument *argument, bsp_error *err);
+
 /* Returns the exit status. */
 int tool_front_main(const tool_front_spec *spec, void *settings, char **argv);
 

@@ -1,0 +1,152 @@
+#include "light/emitters.h"
+
+#include "formats/bsp/tree.h"
+#include "light/clusters.h"
+#include "light/entities.h"
+#include "light/faces.h"
+#include "light/solids.h"
+#include "light/winding.h"
+
+#define GLOW_NEAR 16.0f
+#define BOUNCE_NEAR 128.0f
+#define BOUNCE_SHARE 0.5f
+
+/* What one emitter adds to a sample is dropped if it is no more than this. */
+#define GATE 0.01f
+
+static light_winding points_on(const light_job *job, const light_face *face, double spacing)
+{
+    light_winding points = {0};
+    const light_winding winding = light_face_winding(job->arena, job, face);
+    if (job->options->emitter_quality == BSP_EMITTERS_HIGH) {
+        const light_windings pieces = light_dice_winding(job->arena, winding, spacing, 1);
+        for (uint32_t i = 0; i < pieces.count; i++)
+            BSP_PUSH(job->arena, points, light_mean_corner(pieces.items[i]));
+        return points;
+    }
+    const bsp_vec3 centre = light_vec3(face->centre);
+    BSP_PUSH(job->arena, points, centre);
+    for (uint32_t i = 0; i < winding.count; i++) {
+        const bsp_vec3 inward = bsp_vec3_unit(bsp_vec3_sub(centre, winding.items[i]));
+        BSP_PUSH(job->arena, points, bsp_vec3_add(winding.items[i], inward));
+    }
+    return points;
+}
+
+/* `emitter.power` is a factor on the radiance, which is per unit of area. */
+static void add_points(const light_job *job, light_emitter_list *list, light_emitter emitter,
+                       quad radiance, double spacing)
+{
+    const light_face *const face = &job->faces[emitter.face];
+    const float peak = light_greatest(radiance);
+    if (!(peak > 0) || face->area < 1)
+        return;
+    /* Below 1, the strength falls with the square of the radiance. */
+    emitter.power *= face->area * peak * BSP_MIN(peak, 1);
+    emitter.colour = quad_max(radiance / peak, (quad){0});
+    emitter.normal = face->normal;
+    emitter.at = face->centre + face->normal * LIGHT_LIFT;
+    if (job->options->emitter_quality == BSP_EMITTERS_LOW) {
+        BSP_PUSH(job->arena, *list, emitter);
+        return;
+    }
+    const light_winding points = points_on(job, face, spacing);
+    emitter.power /= (float)points.count;
+    for (uint32_t i = 0; i < points.count; i++) {
+        emitter.at = light_quad(points.items[i]) + face->normal * LIGHT_LIFT;
+        if (light_nudge(job->arena, job, &emitter.at, 0.5f))
+            BSP_PUSH(job->arena, *list, emitter);
+    }
+}
+
+quad light_glow_colour(const light_job *job, uint32_t face, const light_lamp_keys *keys)
+{
+    const bool is_given = !isnan(keys->color.x) && isnan(job->faces[face].keys->surflight_color.x);
+    return (is_given ? light_quad(keys->color) : light_face_colour(job, face)) / UINT8_MAX;
+}
+
+bsp_status light_add_glowing_face(light_job *job, light_emitter_list *list, uint32_t face,
+                                  const light_lamp_keys *keys, bsp_error *err)
+{
+    const light_brush_keys *const own = job->faces[face].keys;
+    const bool is_omnidirectional = keys->surface_spotlight <= 0;
+    const double atten = light_given_or(
+        own->surflight_atten, light_given_or(keys->surflight_atten, job->world.surflight_atten));
+    const float fade = (float)fmax(job->world.dist * atten, 1e-4);
+    const double scale =
+        is_omnidirectional ? job->world.surflightskyscale : job->world.surflightscale;
+    light_emitter emitter = {
+        .power = (float)scale / (fade * fade),
+        .near = GLOW_NEAR / fade,
+        .style = (uint32_t)light_given_or(own->surflight_style, keys->style),
+        .face = face,
+        .is_wide = light_given_or(own->surflight_rescale, keys->surface_is_sky <= 0) > 0,
+        .is_omnidirectional = is_omnidirectional};
+    const bsp_status status =
+        own->surflight_targetname
+            ? light_switchable_style(job, own->surflight_targetname, &emitter.style, err)
+            : BSP_OK;
+    add_points(job, list, emitter, light_glow_colour(job, face, keys) * (float)keys->light,
+               job->world.surflightsubdivision);
+    if (!job->faces[face].emission)
+        job->faces[face].emission = keys;
+    return status;
+}
+
+void light_add_reflecting_face(const light_job *job, light_emitter_list *list, uint32_t face,
+                               uint32_t style, quad received)
+{
+    const light_face *const own = &job->faces[face];
+    if (!own->is_opaque || own->is_sky || own->emission || own->keys->no_bounce > 0 ||
+        (style != 0 && job->world.bouncestyled <= 0))
+        return;
+    quad albedo = light_grey(127);
+    if (job->world.bouncecolorscale > 0)
+        albedo += (light_face_colour(job, face) - albedo) * (float)job->world.bouncecolorscale;
+    const float fade = (float)fmax(job->world.dist, 1e-4);
+    const light_emitter emitter = {.power =
+                                       BOUNCE_SHARE * (float)job->world.bouncescale / (fade * fade),
+                                   .near = BOUNCE_NEAR / fade,
+                                   .style = style,
+                                   .face = face};
+    add_points(job, list, emitter, received * albedo / UINT8_MAX,
+               job->world.bouncelightsubdivision);
+}
+
+light_emitters light_index_emitters(const light_job *job, light_emitter_list list)
+{
+    enum { COLUMNS = 8 };
+    light_emitters made = {.count = list.count,
+                           .gate = job->options->emitter_quality == BSP_EMITTERS_HIGH ? GATE / 1000
+                                                                                      : GATE};
+    light_source_place *const places = BSP_NEW(job->arena, light_source_place, list.count);
+    for (uint32_t i = 0; i < list.count; i++) {
+        const light_emitter *const emitter = &list.items[i];
+        const uint32_t leaf = bsp_quake_leaf_at(job->file, 0, light_vec3(emitter->at));
+        places[i] = (light_source_place){emitter->at, sqrtf(emitter->power / made.gate),
+                                         light_cluster_of(job, leaf)};
+    }
+    light_emitter *const sorted = BSP_NEW(job->arena, light_emitter, list.count);
+    made.index = light_index_sources(job, places, list.count, list.items, sizeof *sorted, sorted);
+    made.items = sorted;
+
+    float *columns[COLUMNS];
+    for (int i = 0; i < COLUMNS; i++)
+        columns[i] = BSP_NEW_ZEROED(job->arena, float, list.count + LANES);
+    for (uint32_t i = 0; i < list.count; i++) {
+        const bool is_cosine = !sorted[i].is_wide && !sorted[i].is_omnidirectional;
+        for (int axis = 0; axis < 3; axis++) {
+            columns[axis][i] = sorted[i].at[axis];
+            columns[3 + axis][i] = is_cosine ? sorted[i].normal[axis] : 0;
+        }
+        columns[6][i] = sorted[i].power;
+        columns[7][i] = sorted[i].near;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        made.at[axis] = columns[axis];
+        made.normal[axis] = columns[3 + axis];
+    }
+    made.power = columns[6];
+    made.near = columns[7];
+    return made;
+}

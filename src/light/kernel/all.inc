@@ -1,0 +1,16 @@
+/* The parts of the lighting kernel. Each uses those before it. */
+#include "light/kernel/arithmetic.inc"
+
+#include "light/kernel/place.inc"
+#include "light/kernel/shaft.inc"
+
+#include "light/kernel/shadow.inc"
+
+#include "light/kernel/dirt.inc"
+
+#include "light/kernel/shade.inc"
+
+#define KERNEL_FUNCTIONS                                                                           \
+    {                                                                                              \
+        place, settle, measure_dirt, add_lamp, add_sun, add_emitter, weigh_emitters, merge_layers  \
+    }

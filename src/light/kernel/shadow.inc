@@ -1,0 +1,374 @@
+/* Part of the kernel: which samples a source reaches.
+ *
+ * No rays are cast. The shadow of a convex occluder is a convex volume, with one plane for each of
+ * its edges and one for itself. A box is tested against all those planes at once, which settles
+ * most occluders for a whole face. Samples are tested only against the planes that cut the box. */
+
+/* In units: a sample or a lamp that is this near an occluder's plane is not behind it. */
+#define SHADOW_BIAS 0.005f
+
+typedef struct shadow_search {
+    const light_job *job;
+    bsp_arena *scratch;
+    const light_receiver *receiver;
+    light_shadows *shadows;
+    light_box box; /* Around the packets that were open at the start. */
+    quad source;   /* A point, or the direction toward a sun. */
+    bool is_sun;
+    uint32_t channels;
+    uint32_t skipped_plane; /* The receiver's own, if the source is in front of it too. */
+    const char *sky_texture;
+    uint32_t blockers[LIGHT_RECENT_OCCLUDERS], blocker_count;
+} shadow_search;
+
+typedef struct shadow_volume {
+    light_occluder planes; /* The shadow is in front of them all. */
+    float source_height;   /* Over the occluder's plane, without its sign. */
+    uint32_t cutting;      /* The planes that part of the box lies behind. */
+} shadow_volume;
+
+/* Returns false if the box lies wholly behind some plane. */
+KERNEL_INLINE bool find_cutting(const light_occluder *planes, const light_box *box,
+                                uint32_t *cutting)
+{
+    const lanes middle = dot(planes->normals, spread(box->centre)) + planes->offsets;
+    const lanes reach = dot(magnitudes(planes->normals), spread(box->half));
+    *cutting = negatives(middle - reach);
+    return !negatives(middle + reach);
+}
+
+/* Returns false if the shadow misses the search's box. */
+KERNEL_INLINE bool cast_shadow(const shadow_search *self, uint32_t occluder, shadow_volume *volume)
+{
+    const light_occluder *const shape = &self->job->occluders.shapes[occluder];
+    lanes heights = dot(shape->normals, spread(self->source));
+    if (!self->is_sun)
+        heights += shape->offsets;
+    const lane_ints own = LANE_NUMBERS * 0 + LIGHT_OWN_PLANE;
+    const lanes height = lanes_pick(heights, own);
+    const lane_ints is_own = {0, 0, 0, 0, 0, 0, 0, -1};
+
+    /* The plane through an edge and the source is the blend of the edge's plane and the occluder's
+     * own that is zero at the source. */
+    const lanes of_edge = masked(lanes_abs(height), ~is_own);
+    const lanes of_own = (lanes)((lane_ints)lanes_select(is_own, lanes_of(1), heights) ^
+                                 ((lane_ints)height & INT32_MIN));
+    const light_occluder planes = {
+        minus(times(shape->normals, of_edge),
+              times(spread_lane(&shape->normals, LIGHT_OWN_PLANE), of_own)),
+        shape->offsets * of_edge - shape->offsets[LIGHT_OWN_PLANE] * of_own -
+            masked(lanes_of(SHADOW_BIAS), is_own)};
+    if (!find_cutting(&planes, &self->box, &volume->cutting))
+        return false;
+    volume->planes = planes;
+    volume->source_height = fabsf(height[0]);
+    volume->cutting &=
+        1 << LIGHT_OWN_PLANE | ((1U << self->job->occluders.infos[occluder].edges) - 1);
+    return volume->source_height > (self->is_sun ? 1e-6f : SHADOW_BIAS);
+}
+
+KERNEL_INLINE uint32_t samples_within(const shadow_volume *volume, uint32_t cutting,
+                                      const light_vectors *points)
+{
+    lane_ints outside = {0};
+    FOR_EACH_BIT (plane, cutting)
+        outside |= (lane_ints)heights_over(&volume->planes, plane, *points);
+    return ~lanes_signs(outside);
+}
+
+/* How far a sun's rays go from the points to the occluder. */
+KERNEL_INLINE lanes sun_depths(const shadow_volume *volume, const light_vectors *points)
+{
+    return (heights_over(&volume->planes, LIGHT_OWN_PLANE, *points) + SHADOW_BIAS) /
+           volume->source_height;
+}
+
+/* What an occluder that is not simply opaque does to the light for some receiver. */
+typedef enum filter { FILTER_NONE, FILTER_ALL, FILTER_FENCE, FILTER_GLASS, FILTER_SWITCHED } filter;
+
+static filter filter_of(const light_job *job, uint32_t occluder, uint32_t model, uint32_t channels)
+{
+    const light_occluder_info *const info = &job->occluders.infos[occluder];
+    if (info->is_opaque)
+        return channels & LIGHT_USUAL_CHANNEL ? FILTER_ALL : FILTER_NONE;
+    const light_face *const face = &job->faces[info->face];
+    const light_brush_keys *const keys = &job->model_keys[face->model];
+    if (!(face->channels & channels))
+        return FILTER_NONE;
+    if (keys->shadow <= 0 && (keys->shadowself > 0 || keys->shadowworldonly > 0) &&
+        !(keys->shadowself > 0 && model == face->model) &&
+        !(keys->shadowworldonly > 0 && model == 0))
+        return FILTER_NONE;
+    if (keys->switchableshadow > 0 &&
+        (model == BSP_NONE || job->model_keys[model].switchshadstyle != keys->switchshadstyle))
+        return FILTER_SWITCHED;
+    return light_face_alpha(job, face) < 1 ? FILTER_GLASS
+           : face->is_fence                ? FILTER_FENCE
+                                           : FILTER_ALL;
+}
+
+static void start_filtering(const shadow_search *self)
+{
+    light_shadows *const shadows = self->shadows;
+    if (!shadows->styles) {
+        shadows->styles = BSP_NEW(self->scratch, uint8_t, shadows->capacity * LANES);
+        shadows->tints = BSP_NEW(self->scratch, quad, shadows->capacity * LANES);
+    }
+    for (size_t i = 0; i < (size_t)self->receiver->packets * self->receiver->layers * LANES; i++) {
+        shadows->styles[i] = 0;
+        shadows->tints[i] = light_grey(1);
+    }
+    shadows->is_filtered = true;
+}
+
+/* Of the samples that are in the occluder's shadow, returns those that it stops. */
+static uint32_t apply_filter(const shadow_search *self, uint32_t occluder, filter kind,
+                             const light_vectors *points, size_t slot, uint32_t within)
+{
+    const uint32_t number = self->job->occluders.infos[occluder].face;
+    const light_face *const face = &self->job->faces[number];
+    if (kind != FILTER_FENCE && !self->shadows->is_filtered)
+        start_filtering(self);
+    uint32_t stopped = 0;
+    FOR_EACH_BIT (lane, within) {
+        const quad from = light_lane(points, lane);
+        const quad ray = self->is_sun ? self->source : self->source - from;
+        const float climb = light_dot(face->normal, ray);
+        const uint8_t *const texel =
+            light_texel_at(self->job, number, from - ray * (light_face_height(face, from) / climb));
+        const bool is_hole = texel ? texel[3] < UINT8_MAX : face->is_fence;
+        if (is_hole)
+            continue;
+        if (kind == FILTER_FENCE) {
+            stopped |= 1U << lane;
+        } else if (kind == FILTER_SWITCHED) {
+            self->shadows->styles[slot * LANES + lane] =
+                (uint8_t)self->job->model_keys[face->model].switchshadstyle;
+        } else if (texel && climb > 0) { /* A pane has two faces, and tints the light once. */
+            const quad colour = (quad){texel[0], texel[1], texel[2]} / UINT8_MAX;
+            self->shadows->tints[slot * LANES + lane] *=
+                1 + (colour - 1) * light_face_alpha(self->job, face);
+        }
+    }
+    return stopped;
+}
+
+/* Returns the samples of the packet that the occluder stopped, and sets those that are still lit.
+ */
+KERNEL_INLINE uint32_t shadow_packet(const shadow_search *self, const shadow_volume *volume,
+                                     uint32_t occluder, filter kind, uint32_t packet,
+                                     uint32_t layers, uint32_t *left)
+{
+    const light_receiver *const receiver = self->receiver;
+    uint32_t cutting = volume->cutting;
+    *left = ALL_LANES;
+    if (layers > 1 && !find_cutting(&volume->planes, &receiver->boxes[packet], &cutting))
+        return 0;
+    cutting &= volume->cutting;
+    uint32_t stopped = 0;
+    *left = 0;
+    for (uint32_t layer = 0; layer < layers; layer++) {
+        const light_vectors *const points = &receiver->points[packet * receiver->stride + layer];
+        const size_t slot = (size_t)packet * layers + layer;
+        const uint32_t lit = self->shadows->lit[slot];
+        uint32_t within = lit & samples_within(volume, cutting, points);
+        if (self->is_sun && within)
+            within &= lanes_above(self->shadows->depths[slot], sun_depths(volume, points));
+        if (kind != FILTER_ALL && within)
+            within = apply_filter(self, occluder, kind, points, slot, within);
+        self->shadows->lit[slot] = (uint8_t)(lit & ~within);
+        stopped |= within;
+        *left |= lit & ~within;
+    }
+    return stopped;
+}
+
+KERNEL_INLINE uint32_t shadow_packets(const shadow_search *self, const shadow_volume *volume,
+                                      uint32_t occluder, filter kind, uint32_t layers)
+{
+    uint32_t *const open = self->shadows->open;
+    const uint32_t count = self->shadows->open_count;
+    uint32_t kept = 0;
+    uint32_t stopped = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t left = 0;
+        open[kept] = open[i];
+        stopped |= shadow_packet(self, volume, occluder, kind, open[kept], layers, &left);
+        kept += left != 0;
+    }
+    self->shadows->open_count = kept;
+    return stopped;
+}
+
+static bool apply_shadow(shadow_search *self, const shadow_volume *volume, uint32_t occluder)
+{
+    const light_occluder_info *const info = &self->job->occluders.infos[occluder];
+    const uint32_t layers = self->receiver->layers;
+    const filter kind = info->is_opaque && self->channels == LIGHT_USUAL_CHANNEL
+                            ? FILTER_ALL
+                            : filter_of(self->job, occluder, self->receiver->model, self->channels);
+    if (kind == FILTER_NONE || info->plane == self->skipped_plane)
+        return true;
+    uint32_t stopped = ALL_LANES;
+    if (kind == FILTER_ALL && volume->cutting == 0 && !self->is_sun)
+        self->shadows->open_count = 0;
+    else if (kind == FILTER_ALL && layers == 1)
+        stopped = shadow_packets(self, volume, occluder, FILTER_ALL, 1);
+    else
+        stopped = shadow_packets(self, volume, occluder, kind, layers);
+    if (stopped && kind == FILTER_ALL && self->blocker_count < LIGHT_RECENT_OCCLUDERS)
+        self->blockers[self->blocker_count++] = occluder;
+    return self->shadows->open_count > 0;
+}
+
+static inline bool try_occluder(void *context, uint32_t occluder)
+{
+    shadow_volume volume;
+    return !cast_shadow(context, occluder, &volume) || apply_shadow(context, &volume, occluder);
+}
+
+KERNEL_INLINE light_box box_of_open(const light_receiver *receiver, const light_shadows *shadows)
+{
+    if (shadows->open_count == receiver->packets)
+        return receiver->box;
+    quad min = light_grey(HUGE_VALF);
+    quad max = -min;
+    for (uint32_t i = 0; i < shadows->open_count; i++) {
+        const light_box *const box = &receiver->boxes[shadows->open[i]];
+        min = quad_min(min, box->centre - box->half);
+        max = quad_max(max, box->centre + box->half);
+    }
+    return light_box_between(min, max);
+}
+
+/* A sun's rays are `length` long at most. */
+static void find_shadows(shadow_search *self, float length)
+{
+    light_shadows *const shadows = self->shadows;
+    const bsp_bvh *const trees[2] = {&self->job->occluders.others, &self->job->occluders.sky};
+    self->box = box_of_open(self->receiver, shadows);
+    bool is_open = true;
+    for (uint32_t i = 0; i < shadows->recent_count && is_open; i++)
+        is_open = try_occluder(self, shadows->recent[i]);
+    if (is_open && self->blocker_count > 0)
+        self->box = box_of_open(self->receiver, shadows);
+    const light_box end =
+        self->is_sun ? (light_box){self->box.centre + self->source * length, self->box.half}
+                     : (light_box){.centre = self->source};
+    for (int i = 0; i < (self->is_sun ? 1 : 2) && shadows->open_count > 0; i++)
+        search_shaft(trees[i], &self->box, &end, try_occluder, self);
+    if (self->blocker_count > 0) {
+        __builtin_memcpy(shadows->recent, self->blockers, sizeof shadows->recent);
+        shadows->recent_count = self->blocker_count;
+    }
+}
+
+KERNEL_INLINE shadow_search start_search(light_gather *gather, const light_receiver *receiver,
+                                         quad source, bool is_sun)
+{
+    const light_face *const face = receiver->face;
+    const bool is_in_front =
+        receiver->plane != BSP_NONE &&
+        (is_sun ? light_dot(face->normal, source) : light_face_height(face, source)) > 0;
+    gather->shadows.open_count = 0;
+    gather->shadows.is_filtered = false;
+    return (shadow_search){.job = gather->job,
+                           .scratch = gather->scratch,
+                           .receiver = receiver,
+                           .shadows = &gather->shadows,
+                           .box = receiver->box,
+                           .source = source,
+                           .is_sun = is_sun,
+                           .channels = LIGHT_USUAL_CHANNEL,
+                           .skipped_plane = is_in_front ? receiver->plane : BSP_NONE - 1};
+}
+
+/* Leaves open the packets within reach that the point lights. Returns whether there are any. */
+KERNEL_INLINE bool trace_to_point(light_gather *gather, const light_receiver *receiver, quad source,
+                                  float reach, uint32_t channels)
+{
+    shadow_search search = start_search(gather, receiver, source, false);
+    search.channels = channels;
+    light_shadows *const shadows = search.shadows;
+    uint32_t count = 0;
+    for (uint32_t packet = 0; packet < receiver->packets; packet++) {
+        if (!receiver->live[packet] ||
+            light_box_gap(&receiver->boxes[packet], source) > reach * reach)
+            continue;
+        shadows->open[count++] = packet;
+        __builtin_memset(shadows->lit + (size_t)packet * receiver->layers, receiver->live[packet],
+                         LIGHT_MOST_LAYERS);
+    }
+    shadows->open_count = count;
+    if (count > 0)
+        find_shadows(&search, 0);
+    return shadows->open_count > 0;
+}
+
+/* Lights the samples whose nearest sky so far is this one. */
+static inline bool try_sky(void *context, uint32_t occluder)
+{
+    const shadow_search *const self = context;
+    const light_receiver *const receiver = self->receiver;
+    light_shadows *const shadows = self->shadows;
+    shadow_volume volume;
+    if (!cast_shadow(self, occluder, &volume))
+        return true;
+    const size_t slots = (size_t)receiver->packets * receiver->layers;
+    for (size_t slot = 0; slot < slots && shadows->open_count == 0; slot++) {
+        shadows->lit[slot] = 0;
+        shadows->depths[slot] = lanes_of(HUGE_VALF);
+    }
+    shadows->open_count = receiver->packets;
+    const bool shines = !self->sky_texture ||
+                        light_face_has_texture(self->job, self->job->occluders.infos[occluder].face,
+                                               self->sky_texture);
+    for (uint32_t packet = 0; packet < receiver->packets; packet++) {
+        for (uint32_t layer = 0; layer < receiver->layers && receiver->live[packet]; layer++) {
+            const light_vectors *const points =
+                &receiver->points[packet * receiver->stride + layer];
+            const size_t slot = (size_t)packet * receiver->layers + layer;
+            uint32_t within =
+                receiver->live[packet] & samples_within(&volume, volume.cutting, points);
+            if (!within)
+                continue;
+            const lanes depths = sun_depths(&volume, points);
+            within &= lanes_above(shadows->depths[slot], depths);
+            shadows->depths[slot] = lanes_select(mask_of(within), depths, shadows->depths[slot]);
+            shadows->lit[slot] =
+                (uint8_t)(shines ? shadows->lit[slot] | within : shadows->lit[slot] & ~within);
+        }
+    }
+    return true;
+}
+
+/* A sun lights the samples from which the first thing in its direction is sky. */
+KERNEL_INLINE bool trace_to_sun(light_gather *gather, const light_receiver *receiver,
+                                const light_sun *sun)
+{
+    shadow_search search = start_search(gather, receiver, sun->toward, true);
+    search.sky_texture = sun->texture;
+    light_shadows *const shadows = search.shadows;
+    const light_occluders *const occluders = &gather->job->occluders;
+    const light_box *const box = &receiver->box;
+    search_shaft(&occluders->sky, box,
+                 &(light_box){box->centre + sun->toward * occluders->diameter, box->half}, try_sky,
+                 &search);
+    if (shadows->open_count == 0)
+        return false;
+    lanes longest = {0};
+    shadows->open_count = 0;
+    for (uint32_t packet = 0, slot = 0; packet < receiver->packets; packet++) {
+        uint32_t lit = 0;
+        for (uint32_t layer = 0; layer < receiver->layers; layer++, slot++) {
+            lit |= shadows->lit[slot];
+            longest =
+                lanes_max(longest, masked(shadows->depths[slot], mask_of(shadows->lit[slot])));
+        }
+        shadows->open[shadows->open_count] = packet;
+        shadows->open_count += lit != 0;
+    }
+    if (shadows->open_count > 0)
+        find_shadows(&search, -least_lane(-longest));
+    return shadows->open_count > 0;
+}

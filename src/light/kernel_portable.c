@@ -1,0 +1,7 @@
+/* The lighting kernel for any processor. */
+#include "light/faces.h"
+#include "light/kernel.h"
+
+#include "light/kernel/all.inc"
+
+const light_kernel light_portable_kernel = KERNEL_FUNCTIONS;

@@ -1,0 +1,190 @@
+#include "light/surface.h"
+
+#include <string.h>
+
+#include "common/geometry/angle.h"
+#include "light/faces.h"
+#include "light/finish.h"
+
+void light_prepare_dirt(light_job *job)
+{
+    enum { RINGS = 3, SPOKES = LIGHT_DIRT_RAYS / RINGS };
+    const light_world_keys *const keys = &job->world;
+    job->has_dirt = keys->dirt > 0 || keys->minlight_dirt > 0 || keys->sunlight_dirt > 0 ||
+                    keys->sunlight2_dirt > 0 || job->options->view == BSP_VIEW_DIRT;
+    for (uint32_t i = 0; i < job->lamps.count; i++)
+        job->has_dirt |= job->lamps.items[i].takes_dirt;
+    for (uint32_t i = 0; i < job->suns.count; i++)
+        job->has_dirt |= job->suns.items[i].takes_dirt;
+    if (keys->dirt <= 0 && bsp_quake_value(&job->options->overrides, "dirt"))
+        job->has_dirt = false;
+
+    for (uint32_t i = 0; i < LIGHT_DIRT_RAYS; i++) {
+        const uint32_t spoke = i / RINGS;
+        const bsp_turn around = bsp_turn_of(360.0 * spoke / SPOKES);
+        const bsp_turn tilt = bsp_turn_of(keys->dirtangle * (i % RINGS + 0.5) / RINGS);
+        light_set_lane(&job->dirt_rays[i / LANES], i % LANES,
+                       light_quad(bsp_vec3_of(tilt.sine * around.cosine, tilt.sine * around.sine,
+                                              tilt.cosine)));
+    }
+}
+
+static light_receiver receiver_for(const light_job *job, const bsp_worker *worker, uint32_t number,
+                                   const light_luxel_grid *grid)
+{
+    const light_face *const face = &job->faces[number];
+    const uint32_t luxels = light_full_width(grid) * light_full_height(grid);
+    const uint32_t packets = (luxels + LANES - 1) / LANES;
+    const uint32_t side = job->options->supersampling / grid->split;
+    const uint32_t layers = side * side;
+    const size_t slots = (size_t)packets * layers;
+    bsp_arena *const lasting = job->world.bounce >= 1 ? worker->keep : worker->scratch;
+    const bool may_bend = face->phong_angle > 0 && job->world.phong > 0;
+    const light_receiver receiver = {
+        .packets = packets,
+        .layers = layers,
+        .stride = layers,
+        .points = BSP_NEW(worker->scratch, light_vectors, slots),
+        .normals = may_bend ? BSP_NEW(worker->scratch, light_vectors, slots) : NULL,
+        .live = BSP_NEW(worker->keep, uint8_t, packets),
+        .boxes = BSP_NEW(lasting, light_box, packets),
+        .weights = BSP_NEW_ZEROED(lasting, lanes, packets),
+        .face = face,
+        .model = face->model,
+        .channels = face->channels,
+        .is_two_sided = light_given_or(face->keys->light_twosided, face->is_liquid) > 0 ||
+                        job->model_keys[face->model].alpha < 1};
+
+    memset(receiver.live, ALL_LANES, packets);
+    receiver.live[packets - 1] >>= packets * LANES - luxels;
+    receiver.points[slots - layers] = (light_vectors){0};
+    const float weight = 1 / (float)(grid->width * grid->height * grid->split * grid->split);
+    for (uint32_t y = 0; y < light_full_height(grid); y++) {
+        for (uint32_t x = 0; x < light_full_width(grid); x++) {
+            const uint32_t slot = light_luxel_slot(grid, x, y);
+            light_vectors *const first = &receiver.points[(size_t)slot / LANES * layers];
+            first->x[slot % LANES] = light_stored_place(grid, x);
+            first->y[slot % LANES] = light_stored_place(grid, y);
+            if (x / grid->split - grid->margin < grid->width &&
+                y / grid->split - grid->margin < grid->height)
+                receiver.weights[slot / LANES][slot % LANES] = weight;
+        }
+    }
+    return receiver;
+}
+
+static bool takes_dirt(const light_job *job, const light_face *face)
+{
+    const double own = job->model_keys[face->model].dirt;
+    return job->has_dirt && !face->is_liquid && (isnan(own) ? face->keys->no_dirt <= 0 : own >= 0);
+}
+
+/* Returns the samples, and sets the surface's centres and leaves. */
+static light_receiver place_samples(const light_job *job, const bsp_worker *worker, uint32_t face,
+                                    light_surface *surface)
+{
+    light_receiver samples = receiver_for(job, worker, face, &surface->grid);
+    uint8_t *const valid =
+        BSP_NEW(worker->scratch, uint8_t, (size_t)samples.packets * samples.layers);
+    job->kernel->place(job, &surface->grid, &samples, valid);
+    const light_box around = {samples.box.centre, samples.box.half + light_grey(0.5f)};
+    const light_solids solids =
+        light_solids_near(worker->scratch, job, &around, samples.model, samples.channels);
+
+    bsp_arena *const lasting = job->world.bounce >= 1 ? worker->keep : worker->scratch;
+    light_receiver centres = {
+        .points = BSP_NEW(lasting, light_vectors, samples.packets),
+        .normals = samples.normals ? BSP_NEW(lasting, light_vectors, samples.packets) : NULL};
+    job->kernel->settle(worker->scratch, &solids, &samples, valid, &centres);
+    samples.plane =
+        samples.model == 0 && !samples.normals ? job->file->faces.items[face].plane : BSP_NONE;
+    if (takes_dirt(job, samples.face)) {
+        samples.occlusion = BSP_NEW(worker->scratch, lanes, samples.packets);
+        samples.dimming = BSP_NEW(worker->keep, lanes, samples.packets);
+    }
+    surface->centres = samples;
+    surface->centres.layers = surface->centres.stride = 1;
+    surface->centres.points = centres.points;
+    surface->centres.normals = centres.normals;
+    surface->leaves = solids.leaves;
+    BSP_DETACH(lasting, surface->leaves);
+    return samples;
+}
+
+static bool is_lit(const light_job *job, const light_receiver *receiver)
+{
+    uint32_t live = 0;
+    for (uint32_t packet = 0; packet < receiver->packets; packet++)
+        live |= receiver->live[packet];
+    return live && job->model_keys[receiver->model].lightignore <= 0 &&
+           receiver->face->keys->lightignore <= 0;
+}
+
+/* Stores the dirt or the normals as if they were light. */
+static void show_view(light_gather *gather, const light_receiver *centres)
+{
+    light_vectors *const shown = light_map_of(gather, centres, 0)->coarse;
+    for (uint32_t luxel = 0; luxel < centres->packets * LANES; luxel++) {
+        const uint32_t packet = luxel / LANES;
+        const uint32_t lane = luxel % LANES;
+        quad value = light_grey(centres->dimming ? centres->dimming[packet][lane] : 1);
+        if (gather->job->options->view == BSP_VIEW_NORMALS)
+            value = light_abs(centres->normals && centres->live[packet]
+                                  ? light_lane(&centres->normals[packet], lane)
+                                  : centres->face->normal);
+        light_set_lane(&shown[packet], lane, value * UINT8_MAX);
+    }
+}
+
+static void keep_maps(const light_job *job, const bsp_worker *worker, const light_receiver *samples,
+                      light_surface *surface)
+{
+    const size_t slots = (size_t)samples->packets * samples->layers;
+    surface->keeps_layers = !light_finish_is_linear(job, samples->face);
+    for (const light_map *map = surface->maps; map; map = map->next)
+        surface->keeps_layers |= map->negative != NULL;
+    for (light_map *map = surface->maps; map; map = map->next) {
+        if (job->options->view == BSP_VIEW_BOUNCE) {
+            memset(map->coarse, 0, samples->packets * sizeof *map->coarse);
+            map->fine = map->negative = NULL;
+        }
+        if (map->fine && !surface->keeps_layers) {
+            job->kernel->merge_layers(samples, map, light_brightest_sample(job));
+            map->fine = NULL;
+        }
+        if (map->fine)
+            map->fine = bsp_alloc_copy(worker->keep, map->fine, slots, sizeof *map->fine);
+        if (map->negative)
+            map->negative = bsp_alloc_copy(worker->keep, map->negative, slots, sizeof *map->fine);
+    }
+}
+
+void light_surface_directly(const light_job *job, const bsp_worker *worker, uint32_t face,
+                            light_surface *surface)
+{
+    const light_receiver samples = place_samples(job, worker, face, surface);
+    if (samples.dimming)
+        job->kernel->measure_dirt(worker->scratch, job, &surface->centres);
+    light_gather gather = light_start_gather(job, worker, &samples, &surface->maps);
+    if (job->options->view == BSP_VIEW_DIRT || job->options->view == BSP_VIEW_NORMALS)
+        show_view(&gather, &surface->centres);
+    else if (is_lit(job, &samples))
+        light_gather_direct(
+            &gather, &samples, &surface->centres,
+            light_row_from(worker->scratch, job, surface->leaves.items, surface->leaves.count));
+    keep_maps(job, worker, &samples, surface);
+    surface->centres.occlusion = NULL;
+}
+
+void light_surface_by_bounce(const light_job *job, const bsp_worker *worker, light_surface *surface,
+                             const light_emitters *emitters)
+{
+    const light_receiver *const centres = &surface->centres;
+    if (!is_lit(job, centres))
+        return;
+    light_gather gather = light_start_gather(job, worker, centres, &surface->maps);
+    light_gather_emitters(
+        &gather, centres, centres,
+        light_row_from(worker->scratch, job, surface->leaves.items, surface->leaves.count),
+        emitters);
+}
