@@ -65,7 +65,7 @@ bool light_fill_image(bsp_arena *scratch, const light_image *image)
         holes[count] = i;
         count += image->pixels[i][3] == 0;
     }
-    if (count == area)
+    if (count == area || image->width == 0)
         return false;
     /* One sweep fills all that follow a measured pixel, and a second, backward, fills the rest. */
     uint32_t left = 0;

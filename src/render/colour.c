@@ -75,15 +75,38 @@ static double nearness_at(const painter *self, uint32_t column, uint32_t row)
                         bsp_pixel_centre(row, shot->height));
 }
 
+/* The sight line through a pixel, as far as the face that shows there. */
+static bsp_vec3 sight_at(const painter *self, uint32_t column, uint32_t row)
+{
+    const bsp_shot *const shot = self->shot;
+    const bsp_vec3 sight = bsp_camera_sight(&shot->camera, bsp_pixel_centre(column, shot->width),
+                                            -bsp_pixel_centre(row, shot->height));
+    return bsp_vec3_scale(sight, 1 / nearness_at(self, column, row));
+}
+
+static bsp_colour texture_colour(const painter *self, const bsp_textured *textured,
+                                 const bsp_trace_face *facet, uint32_t column, uint32_t row)
+{
+    const bsp_camera *const camera = &self->shot->camera;
+    const bsp_vec3 sight = sight_at(self, column, row);
+    const double slant = fmax(fabs(bsp_vec3_dot(bsp_vec3_unit(sight), facet->plane.normal)), 0.01);
+    const double width =
+        2 * camera->half_width * bsp_vec3_dot(sight, camera->forward) / self->shot->width;
+    const bsp_seen_point point = {(uint32_t)(facet - self->index->facets),
+                                  bsp_vec3_add(camera->eye, sight), sight, width / sqrt(slant)};
+    const bsp_colour plain = material_colour(self->index, facet);
+    const bsp_vec3 colour =
+        bsp_textured_colour(textured, &point, bsp_vec3_of(plain.red, plain.green, plain.blue));
+    return (bsp_colour){(uint8_t)(colour.x + 0.5), (uint8_t)(colour.y + 0.5),
+                        (uint8_t)(colour.z + 0.5)};
+}
+
 /* By the leaf just in front of the face: one face may look into several. */
 static bsp_colour sector_colour(const painter *self, const bsp_trace_face *facet, uint32_t column,
                                 uint32_t row)
 {
     const bsp_shot *const shot = self->shot;
-    const bsp_vec3 sight = bsp_camera_sight(&shot->camera, bsp_pixel_centre(column, shot->width),
-                                            -bsp_pixel_centre(row, shot->height));
-    const bsp_vec3 point =
-        bsp_vec3_add(shot->camera.eye, bsp_vec3_scale(sight, 1 / nearness_at(self, column, row)));
+    const bsp_vec3 point = bsp_vec3_add(shot->camera.eye, sight_at(self, column, row));
     const bsp_vec3 lift = bsp_vec3_scale(facet->plane.normal, self->index->skin);
     const uint32_t leaf = bsp_locate(self->index, shot->model, bsp_vec3_add(point, lift)).leaf;
     return shaded(hashed_colour(bsp_hash_mix(1, bsp_hash_mix(0, leaf)), 80),
@@ -110,7 +133,9 @@ static bsp_colour pixel_colour(const painter *self, const bsp_style *style, uint
     const bsp_colour colour =
         style->colouring == BSP_BY_MATERIAL ? material_colour(self->index, facet)
         : style->colouring == BSP_BY_SECTOR ? sector_colour(self, facet, column, row)
-                                            : overdraw_colour(pixel->layers);
+        : style->colouring == BSP_BY_TEXTURE
+            ? texture_colour(self, style->textured, facet, column, row)
+            : overdraw_colour(pixel->layers);
     const bool on_edge = (column + 1 < width && pixel[1].face != pixel->face) ||
                          (row + 1 < self->shot->height && pixel[width].face != pixel->face);
     return style->edges && on_edge ? shaded(colour, EDGE_SHADE) : colour;

@@ -1,4 +1,4 @@
-/* bsp-render: a flat-shaded picture of a compiled level. */
+/* bsp-render: a picture of a compiled level. */
 #include <png.h>
 
 #include "common/base/json.h"
@@ -10,13 +10,14 @@
 enum { LONGEST_SIDE = 8192 };
 
 static const char *const methods[] = {"tree", "priority", "depth"};
-static const char *const colourings[] = {"material", "sector", "overdraw"};
+static const char *const colourings[] = {"material", "sector", "overdraw", "texture"};
 
 typedef struct settings {
     tool_call call;
     bsp_open_options open;
     bsp_shot shot;
     bsp_style style;
+    bsp_textured textured;
     bsp_vec3 eye, look;
     double field;
 } settings;
@@ -46,8 +47,9 @@ static void declare(tool_options *options, void *context)
              "in pixels (default: 540)");
     tool_add(options, "order=METHOD", TOOL_CHOICE(&shot->method, methods),
              "hide surfaces by tree (default), priority or depth");
-    tool_add(options, "colour color=WHAT", TOOL_CHOICE(&self->style.colouring, colourings),
-             "by material (default), sector or overdraw");
+    tool_add(
+        options, "colour color=WHAT", TOOL_CHOICE(&self->style.colouring, colourings),
+        "by material, sector, overdraw or texture\n(default: texture for a .bsp, else material)");
     tool_add(options, "edges", tool_switch(&self->style.edges), "outline the faces");
     tool_add(options, "portals", tool_switch(&self->style.portals), "outline the portals");
     tool_add(options, "no-cull", tool_inverse_switch(&shot->cull),
@@ -60,7 +62,7 @@ static void declare(tool_options *options, void *context)
 static const tool_spec spec = {
     .name = "bsp-render",
     .usage = "FILE",
-    .help = "Draw a flat-shaded PNG of a .bspz, a .bsp or a WAD's level, and say what culling\n"
+    .help = "Draw a PNG of a .bspz, a .bsp or a WAD's level, and say what culling\n"
             "removed.",
     .example = "  bsp-render level.bspz -o level.png --eye=0,0,64 --look=256,0,32 --edges\n",
     .common = TOOL_QUIET | TOOL_JSON,
@@ -110,6 +112,33 @@ static void report(bsp_arena *arena, const settings *self, const bsp_render_coun
         fprintf(self->call.results, "%s\n", bsp_json_text(arena, object));
 }
 
+/* A .bsp is drawn with its textures and lightmaps, and the .lit beside it, unless told otherwise.
+ */
+static bsp_status choose_colouring(settings *self, bsp_arena *arena, const char *input,
+                                   const bsp_inspected *file, bsp_error *err)
+{
+    const bool has_textures = file->kind == BSP_INSPECTED_QUAKE && file->hull == 0;
+    if (!tool_is_given(self->call.options, "colour") && !tool_is_given(self->call.options, "color"))
+        self->style.colouring = has_textures ? BSP_BY_TEXTURE : BSP_BY_MATERIAL;
+    if (self->style.colouring != BSP_BY_TEXTURE)
+        return BSP_OK;
+    if (!has_textures)
+        return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE,
+                        "--colour=texture is for the drawn faces of a Quake or Half-Life .bsp");
+    const char *const path = bsp_path_with_extension(arena, input, ".lit");
+    bsp_bytes lit = {0};
+    const bsp_status status = bsp_file_stamp_of(path).type == BSP_FILE_REGULAR
+                                  ? bsp_file_read(arena, path, &lit, err)
+                                  : BSP_OK;
+    self->style.textured = &self->textured;
+    bsp_error warning;
+    if (bsp_textured_of(arena, file->quake, file->numbers.faces.items, lit, &self->textured,
+                        &warning) != BSP_OK &&
+        !self->call.quiet)
+        tool_report(input, "warning", &warning);
+    return status;
+}
+
 static bsp_status draw(void *context, bsp_arena *arena, const char *input, bsp_error *err)
 {
     settings *const self = context;
@@ -124,6 +153,8 @@ static bsp_status draw(void *context, bsp_arena *arena, const char *input, bsp_e
         status = bsp_transaction_check(&transaction, &output, err);
     if (status == BSP_OK)
         status = bsp_check_model(&file.level, shot->model, err);
+    if (status == BSP_OK)
+        status = choose_colouring(self, arena, input, &file, err);
     if (status != BSP_OK)
         return status;
 
