@@ -53,7 +53,8 @@ static void ask(bsp_arena *arena, const bsp_index *index, bsp_random *random)
         bsp_camera_aim(&shot.camera, start.eye, start.forward, bsp_level_up(index->level), 120, 1));
     for (; shot.method <= BSP_METHOD_DEPTH; shot.method++) {
         const bsp_picture picture = bsp_render(arena, index, &shot);
-        bsp_colour_picture(arena, index, &shot, &picture, &(bsp_style){BSP_BY_SECTOR, true, true});
+        bsp_colour_picture(arena, index, &shot, &picture,
+                           &(bsp_style){BSP_BY_SECTOR, true, true, NULL});
     }
 }
 
