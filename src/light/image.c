@@ -44,9 +44,15 @@ light_image light_shrink_image(bsp_arena *arena, const light_image *image, uint3
     return result;
 }
 
+typedef struct place {
+    uint32_t x, y;
+} place;
+
 /* Returns whether the pixel had a measured neighbour. */
-static bool fill_pixel(const light_image *image, uint32_t x, uint32_t y)
+static bool fill_pixel(const light_image *image, place at)
 {
+    const uint32_t x = at.x;
+    const uint32_t y = at.y;
     quad sum = {0};
     for (uint32_t row = y - (y > 0); row <= y + 1 && row < image->height; row++)
         for (uint32_t column = x - (x > 0); column <= x + 1 && column < image->width; column++)
@@ -59,20 +65,22 @@ static bool fill_pixel(const light_image *image, uint32_t x, uint32_t y)
 bool light_fill_image(bsp_arena *scratch, const light_image *image)
 {
     const uint32_t area = image->width * image->height;
-    uint32_t *const holes = BSP_NEW(scratch, uint32_t, area + 1);
+    place *const holes = BSP_NEW(scratch, place, area + 1);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < area; i++) {
-        holes[count] = i;
-        count += image->pixels[i][3] == 0;
+    for (uint32_t y = 0; y < image->height; y++) {
+        for (uint32_t x = 0; x < image->width; x++) {
+            holes[count] = (place){x, y};
+            count += (*light_pixel(image, x, y))[3] == 0;
+        }
     }
-    if (count == area || image->width == 0)
+    if (count == area)
         return false;
     /* One sweep fills all that follow a measured pixel, and a second, backward, fills the rest. */
     uint32_t left = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (!fill_pixel(image, holes[i] % image->width, holes[i] / image->width))
+        if (!fill_pixel(image, holes[i]))
             holes[left++] = holes[i];
     while (left-- > 0)
-        fill_pixel(image, holes[left] % image->width, holes[left] / image->width);
+        fill_pixel(image, holes[left]);
     return true;
 }

@@ -33,7 +33,8 @@ bsp_status bsp_textured_of(bsp_arena *arena, const bsp_quake_file *file, const u
 
 static bsp_vec3 colour_at(const uint8_t *bytes, size_t size)
 {
-    return bsp_vec3_of(bytes[0], bytes[size / 2], bytes[size - 1]);
+    return size == 3 ? bsp_vec3_of(bytes[0], bytes[1], bytes[2])
+                     : bsp_vec3_of(*bytes, *bytes, *bytes);
 }
 
 /* Interpolates between luxels, and sums the styles. */

@@ -1,3 +1,4 @@
+# mypy: allow-untyped-defs, allow-untyped-calls, no-check-untyped-defs
 """Tests of bsp-light on small rooms, with values worked out from bsp-lighting(7).
 
 The room spans -256 to 256 in x and y, and 0 to 256 in z. Samples lie one unit off their faces, so
