@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "api/handle.h"
+#include "common/scene/mobility.h"
 #include "pipeline/edit/editor.h"
 #include "pipeline/transaction.h"
 
@@ -17,7 +18,11 @@ _Static_assert((int)BSPZ_MOVE == (int)BSP_CHANGE_MOVE &&
 struct bsp_editing {
     bsp_arena *arena; /* Owns this too. */
     bsp_arena *lists_arena;
+    bsp_arena *clips_arena; /* For those of mobile objects. */
     bsp_editor *editor;
+    BSP_ARRAY(bool)
+    is_present; /* By number: whether a face of the world had points at the last edit. */
+    bsp_indices faces_gone, faces_added;
     bspz_level opened; /* To fall back on if memory runs out. */
 };
 
@@ -28,6 +33,74 @@ typedef struct edit_call {
     bspz_edit_report *report;
     bsp_arena *scratch;
 } edit_call;
+
+static bool has_clip_brush(const bsp_source_geometry *geometry)
+{
+    for (uint32_t i = 0; i < geometry->count && geometry->scene->brushes.count > 0; i++) {
+        const uint32_t brush = geometry->scene->surfaces.items[geometry->surfaces[i]].brush;
+        if (brush != BSP_NONE && geometry->scene->brushes.items[brush].clips)
+            return true;
+    }
+    return false;
+}
+
+/* Each is made from its source geometry, since the editor's level also holds where it used to be.
+ */
+static void refresh_mobile_clips(bspz_level *level)
+{
+    struct bsp_editing *const editing = level->editing;
+    const bsp_source_objects *const sources = bsp_editor_objects(editing->editor);
+    level->clips[1] = (bsp_clip_brushes){0};
+    bsp_arena_free(editing->clips_arena);
+    editing->clips_arena = NULL;
+    bsp_arena *const arena = editing->clips_arena = bsp_arena_child(editing->arena);
+    const uint32_t *const mobilities = bsp_scene_mobilities(arena, &sources->tables);
+    for (uint32_t i = 0; i < sources->geometries.count; i++) {
+        if (mobilities[i] == 0 || !has_clip_brush(&sources->geometries.items[i]))
+            continue;
+        const bsp_scene alone = bsp_isolated_scene_of(arena, sources, i);
+        for (uint32_t brush = 0; brush < alone.brushes.count; brush++)
+            bsp_clip_brushes_add(arena, &level->clips[1], &alone, brush, i);
+    }
+    bsp_clip_brushes_finish(arena, &level->clips[1], level->stored.models.count);
+}
+
+static void note_face(struct bsp_editing *editing, uint32_t number, bool is_present)
+{
+    if (number == BSP_NONE || editing->is_present.items[number] == is_present)
+        return;
+    editing->is_present.items[number] = is_present;
+    bsp_indices *const list = is_present ? &editing->faces_added : &editing->faces_gone;
+    BSP_PUSH(editing->arena, *list, number);
+}
+
+/* Takes in the faces that have numbers from `is_present.count` up. */
+static void note_new_faces(struct bsp_editing *editing, const bsp_index *index)
+{
+    for (uint32_t i = editing->is_present.count; i < index->models[0].drawn.count; i++) {
+        BSP_PUSH(editing->arena, editing->is_present, false);
+        note_face(editing, i, bsp_drawn_facet(index, 0, i)->count > 0);
+    }
+}
+
+static void refresh_face_changes(bspz_level *level, const bsp_edit_report *report, bool renumbered)
+{
+    struct bsp_editing *const editing = level->editing;
+    editing->faces_gone.count = editing->faces_added.count = 0;
+    for (; renumbered && editing->is_present.count > 0; editing->is_present.count--)
+        note_face(editing, editing->is_present.count - 1, false);
+    note_new_faces(editing, &level->index);
+    const bsp_indices lists[] = {report->faces_gone, report->faces_back};
+    for (size_t i = 0; i < BSP_COUNT_OF(lists); i++) {
+        for (uint32_t j = 0; j < lists[i].count; j++) {
+            const bsp_trace_face *const facet = &level->index.facets[lists[i].items[j]];
+            note_face(editing, facet->number, facet->count > 0);
+        }
+    }
+    level->face_changes =
+        (bspz_face_changes){editing->faces_gone.items, editing->faces_added.items,
+                            editing->faces_gone.count, editing->faces_added.count};
+}
 
 static void refresh_from_editor(bspz_level *level, const bsp_edit_report *report, bool is_first)
 {
@@ -40,7 +113,12 @@ static void refresh_from_editor(bspz_level *level, const bsp_edit_report *report
         level->sectors = bsp_sector_lists_of(editing->lists_arena, &level->index);
         level->metadata = bsp_alloc_printf(editing->lists_arena, "%.*s",
                                            (int)level->stored.meta.count, level->stored.meta.items);
+        level->clips[0] = bsp_clip_brushes_of(editing->lists_arena, &level->stored.scene, false);
+        level->models =
+            bsp_summarize_models(editing->lists_arena, &level->stored.scene, &level->clips[0]);
     }
+    refresh_mobile_clips(level);
+    refresh_face_changes(level, report, is_first || report->regrafted);
     bsp_sector_lists_extend(editing->lists_arena, &level->index, &level->sectors);
 }
 
@@ -56,6 +134,7 @@ static bsp_status start_editing(bspz_level *level, bsp_error *err)
     *editing = (struct bsp_editing){.arena = arena, .opened = *level};
     level->editing = editing;
     level->object_is_removed = object_is_removed;
+    note_new_faces(editing, &level->index);
     return bsp_editor_open(arena, &level->stored,
                            &(bsp_editor_options){.indexed = true, .workers = 1}, &editing->editor,
                            err);

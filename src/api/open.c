@@ -47,6 +47,8 @@ static bsp_status load(void *context, bsp_error *err)
     level->index = bsp_index_of(arena, stored);
     level->sectors = bsp_sector_lists_of(arena, &level->index);
     level->metadata = bsp_alloc_printf(arena, "%.*s", (int)stored->meta.count, stored->meta.items);
+    level->clips[0] = bsp_clip_brushes_of(arena, &stored->scene, true);
+    level->models = bsp_summarize_models(arena, &stored->scene, &level->clips[0]);
     *self->result = level;
     return BSP_OK;
 }

@@ -1,4 +1,4 @@
-/* Read access to a level's entities, models, objects, faces and materials. */
+/* Read access to a level's entities, objects, faces and materials. */
 #include <string.h>
 
 #include "api/handle.h"
@@ -58,16 +58,6 @@ const char *bspz_material_name(const bspz_level *level, uint32_t material)
                : NULL;
 }
 
-bspz_status bspz_get_model(const bspz_level *level, uint32_t index, bspz_model *model)
-{
-    if (!bsp_has_model(level, index) || !model)
-        return BSPZ_BAD_CALL;
-    const bsp_box box = bsp_box_of_bounds(&level->stored.models.items[index].bounds);
-    *model = (bspz_model){bsp_vec3_out(box.min), bsp_vec3_out(box.max),
-                          level->index.models[index].drawn.count};
-    return BSPZ_OK;
-}
-
 bspz_status bspz_get_object(const bspz_level *level, uint32_t index, bspz_object *object)
 {
     if (!level || index >= level->stored.scene.objects.count || !object)
@@ -125,4 +115,12 @@ const uint8_t *bspz_pvs_row(const bspz_level *level, uint32_t cluster)
 {
     return level && cluster < level->stored.clusters.count ? bsp_pvs_row(&level->stored, cluster)
                                                            : NULL;
+}
+
+bspz_status bspz_get_face_changes(const bspz_level *level, bspz_face_changes *changes)
+{
+    if (!level || !changes)
+        return BSPZ_BAD_CALL;
+    *changes = level->face_changes;
+    return BSPZ_OK;
 }

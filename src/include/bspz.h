@@ -40,7 +40,10 @@ enum {
     BSPZ_SKY = 2,
     BSPZ_WATER = 4,
     BSPZ_SLIME = 8,
-    BSPZ_LAVA = 16
+    BSPZ_LAVA = 16,
+    BSPZ_PLAYER_CLIP = 32, /* Clip brushes block traces, but bspz_locate does not see them. */
+    BSPZ_MONSTER_CLIP = 64,
+    BSPZ_SHOT_CLIP = 128
 };
 
 typedef struct bspz_vec3 {
@@ -109,6 +112,9 @@ bspz_status bspz_get_object(const bspz_level *level, uint32_t index, bspz_object
 bspz_status bspz_get_face(const bspz_level *level, uint32_t model, uint32_t number,
                           bspz_face *face);
 
+/* The mask of what a model's textures ask for: BSPZ_WATER for a func_water, though it is solid. */
+uint32_t bspz_model_contents(const bspz_level *level, uint32_t model);
+
 /* These return NULL for what does not exist. */
 const char *bspz_entity_key(const bspz_level *level, uint32_t entity, uint32_t index);
 const char *bspz_entity_value(const bspz_level *level, uint32_t entity, const char *key);
@@ -159,13 +165,29 @@ bspz_status bspz_frustum(bspz_vec3 eye, bspz_vec3 forward, bspz_vec3 up, double 
 bspz_status bspz_order(const bspz_level *level, uint32_t model, const bspz_view *view,
                        uint32_t *faces, uint32_t room, uint32_t *count);
 
+/* Drawing: bspz_get_triangles(3). These count all that there is, and write what there is room for.
+ */
+
+typedef struct bspz_vertex {
+    float position[3], normal[3], uv[2];
+} bspz_vertex;
+
+/* Three vertices to a triangle. The width and the height are the texture's, in texels. */
+bspz_status bspz_get_triangles(const bspz_level *level, uint32_t model, uint32_t number,
+                               uint32_t width, uint32_t height, bspz_vertex *vertices,
+                               uint32_t room, uint32_t *count);
+bspz_status bspz_face_clusters(const bspz_level *level, uint32_t face, uint32_t *clusters,
+                               uint32_t room, uint32_t *count);
+bspz_status bspz_box_clusters(const bspz_level *level, bspz_vec3 min, bspz_vec3 max,
+                              uint32_t *clusters, uint32_t room, uint32_t *count);
+
 /* Collision: bspz_trace(3). */
 
 typedef struct bspz_hit {
     bool hit;
     bool stuck;      /* The body overlaps where it starts. */
     double fraction; /* Of the move; 1 if nothing is hit. */
-    double depth;    /* From bspz_collide only. */
+    double depth;    /* From bspz_collide and bspz_collide_box only. */
     bspz_vec3 normal;
     uint32_t face; /* BSPZ_NONE if what is hit is not drawn. */
     uint32_t contents;
@@ -181,6 +203,37 @@ bspz_status bspz_trace_box(const bspz_level *level, uint32_t model, bspz_vec3 fr
                            bspz_vec3 half_size, uint32_t mask, bspz_hit *hit);
 bspz_status bspz_collide(const bspz_level *level, uint32_t model, bspz_vec3 centre, double radius,
                          uint32_t mask, bspz_hit *hit);
+bspz_status bspz_collide_box(const bspz_level *level, uint32_t model, bspz_vec3 centre,
+                             bspz_vec3 half_size, uint32_t mask, bspz_hit *hit);
+
+/* Moving bodies: bspz_slide(3). */
+
+typedef struct bspz_obstacle {
+    uint32_t model;
+    bspz_vec3 origin; /* Where the model's zero now is. */
+} bspz_obstacle;
+
+typedef struct bspz_body {
+    bspz_vec3 centre;
+    bspz_vec3 half_size; /* Of a box. */
+    double radius;       /* Of a sphere. With neither, it is a point. */
+    uint32_t mask;
+    uint32_t own_object;            /* A mobile object that does not block it, or BSPZ_NONE. */
+    const bspz_obstacle *obstacles; /* The models that block it, besides the world. */
+    uint32_t obstacle_count;
+} bspz_body;
+
+typedef struct bspz_contact {
+    bspz_hit hit;
+    uint32_t model, object; /* Or BSPZ_NONE. */
+} bspz_contact;
+
+bspz_status bspz_sweep(const bspz_level *level, const bspz_body *body, bspz_vec3 move,
+                       bspz_contact *contact);
+
+/* Changes the body's centre and the velocity. The floor and the wall may be NULL. */
+bspz_status bspz_slide(const bspz_level *level, bspz_body *body, bspz_vec3 *velocity,
+                       double seconds, double step_height, bspz_contact *floor, bspz_contact *wall);
 
 /* Editing: bspz_edit(3). */
 
@@ -213,6 +266,14 @@ typedef struct bspz_edit_report {
 bspz_status bspz_edit(bspz_level *level, const bspz_change *changes, uint32_t count,
                       bspz_edit_report *report, bspz_error *error);
 bspz_status bspz_save(const bspz_level *level, const char *path, bspz_error *error);
+
+/* The faces of the world that the last edit took away, by their old numbers, and brought. */
+typedef struct bspz_face_changes {
+    const uint32_t *gone, *added;
+    uint32_t gone_count, added_count;
+} bspz_face_changes;
+
+bspz_status bspz_get_face_changes(const bspz_level *level, bspz_face_changes *changes);
 
 #ifdef __GNUC__
 #pragma GCC visibility pop

@@ -194,3 +194,39 @@ bool bsp_box_meets(const bsp_index *index, const bsp_trace_face *facet, const bs
                              stuck ? normal_toward(facet, height) : span.normal, stuck};
     return true;
 }
+
+/* An axis replaces an earlier one only if it is clearly better, so the face's own normal wins ties.
+ */
+static void penetrate_along(bsp_penetration *least, const bsp_trace_face *facet,
+                            const bsp_body *body, bsp_vec3 direction, double rounding)
+{
+    const bsp_vec3 axis = bsp_vec3_unit(direction);
+    if (bsp_vec3_dot(axis, axis) == 0)
+        return;
+    double nearest = HUGE_VAL;
+    double farthest = -HUGE_VAL;
+    for (uint32_t i = 0; i < facet->count; i++) {
+        const double ahead = bsp_vec3_dot(axis, bsp_vec3_sub(body->from, facet->points[i]));
+        nearest = BSP_MIN(nearest, ahead);
+        farthest = BSP_MAX(farthest, ahead);
+    }
+    const double depth = bsp_body_reach(body, axis) - BSP_MAX(nearest, -farthest);
+    if (depth < least->depth - rounding)
+        *least = (bsp_penetration){depth, nearest >= -farthest ? axis : bsp_vec3_negate(axis)};
+}
+
+bsp_penetration bsp_box_penetration(const bsp_index *index, const bsp_trace_face *facet,
+                                    const bsp_body *body)
+{
+    bsp_penetration least = {HUGE_VAL, facet->plane.normal};
+    penetrate_along(&least, facet, body, facet->plane.normal, index->rounding);
+    for (int i = 0; i < 3 && least.depth > 0; i++) {
+        const bsp_vec3 axis = bsp_vec3_of(i == 0, i == 1, i == 2);
+        penetrate_along(&least, facet, body, axis, index->rounding);
+        for (uint32_t j = 0, before = facet->count - 1; j < facet->count; before = j++) {
+            const bsp_vec3 edge = bsp_vec3_sub(facet->points[j], facet->points[before]);
+            penetrate_along(&least, facet, body, bsp_vec3_cross(axis, edge), index->rounding);
+        }
+    }
+    return least;
+}

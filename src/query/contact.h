@@ -25,4 +25,13 @@ typedef bool bsp_contact_test(const bsp_index *index, const bsp_trace_face *face
 
 bsp_contact_test bsp_ray_meets, bsp_sphere_meets, bsp_box_meets;
 
+typedef struct bsp_penetration {
+    double depth; /* Negative if they are apart. */
+    bsp_vec3 normal;
+} bsp_penetration;
+
+/* The shortest move that takes a box at its start out of a face. */
+bsp_penetration bsp_box_penetration(const bsp_index *index, const bsp_trace_face *facet,
+                                    const bsp_body *body);
+
 #endif

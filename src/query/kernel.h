@@ -4,6 +4,7 @@
 #define BSP_QUERY_KERNEL_H
 
 #include "query/body.h"
+#include "query/bvh.h"
 
 typedef struct bsp_index bsp_index;
 typedef struct bsp_trace_face bsp_trace_face;
@@ -33,6 +34,8 @@ typedef struct bsp_crossing {
 
 typedef struct bsp_query_kernel {
     void (*find_faces)(const bsp_index *index, uint32_t model, const bsp_search *search);
+    /* The same search in a BVH of the caller's own, whose items stand for the faces. */
+    void (*find_in_bvh)(const bsp_index *index, const bsp_bvh *bvh, const bsp_search *search);
 
     /* These take the body's centre for a ray. The second sets `first` if that is blocked. */
     bsp_ray_verdict (*any_crossing)(const bsp_index *index, uint32_t model, const bsp_body *ray,

@@ -11,5 +11,5 @@ KERNEL_END
 
 bsp_query_kernel bsp_query_avx2_kernel(void)
 {
-    return (bsp_query_kernel){find_faces, any_crossing, first_crossing};
+    return (bsp_query_kernel){find_faces, find_in_bvh, any_crossing, first_crossing};
 }

@@ -3,5 +3,5 @@
 
 bsp_query_kernel bsp_query_portable_kernel(void)
 {
-    return (bsp_query_kernel){find_faces, any_crossing, first_crossing};
+    return (bsp_query_kernel){find_faces, find_in_bvh, any_crossing, first_crossing};
 }

@@ -7,18 +7,10 @@
 #include "query/locate.h"
 #include "query/ray.h"
 
-typedef struct sweep {
-    const bsp_index *index;
-    const bsp_body *body;
-    bsp_mask mask;
-    bsp_contact_test *meets;
-    bsp_contact first;
-    const bsp_trace_face *facet; /* Of the first contact. */
-} sweep;
-
 /* Faces that share an edge are touched together. The one that is met most squarely wins, and then
  * the earliest, so that the order of the search does not show. */
-static bool comes_first(const sweep *self, const bsp_trace_face *facet, const bsp_contact *contact)
+static bool comes_first(const bsp_face_sweep *self, const bsp_trace_face *facet,
+                        const bsp_contact *contact)
 {
     if (contact->stuck != self->first.stuck)
         return contact->stuck;
@@ -31,7 +23,7 @@ static bool comes_first(const sweep *self, const bsp_trace_face *facet, const bs
 
 /* By the plane alone. Of the faces that meet at an edge or a corner of a solid, a body that runs
  * into it is closing on at least one, so it can ignore the others unless it starts within reach. */
-static bool may_meet(const sweep *self, const bsp_trace_face *facet)
+static bool may_meet(const bsp_face_sweep *self, const bsp_trace_face *facet)
 {
     const double reach = bsp_body_reach(self->body, facet->plane.normal) + self->index->skin;
     const double height = bsp_height(&facet->plane, self->body->from);
@@ -41,10 +33,8 @@ static bool may_meet(const sweep *self, const bsp_trace_face *facet)
            (facet->is_sheet | (climb < 0) | (height >= -reach));
 }
 
-static double try_face(void *context, uint32_t face)
+static inline void try_facet(bsp_face_sweep *self, const bsp_trace_face *facet)
 {
-    sweep *const self = context;
-    const bsp_trace_face *const facet = &self->index->facets[face];
     bsp_contact contact;
     if ((facet->contents & self->mask) && may_meet(self, facet) &&
         self->meets(self->index, facet, self->body, &contact) &&
@@ -52,6 +42,17 @@ static double try_face(void *context, uint32_t face)
         self->first = contact;
         self->facet = facet;
     }
+}
+
+void bsp_face_sweep_try(bsp_face_sweep *self, const bsp_trace_face *facet)
+{
+    try_facet(self, facet);
+}
+
+static double try_face(void *context, uint32_t face)
+{
+    bsp_face_sweep *const self = context;
+    try_facet(self, &self->index->facets[face]);
     /* Which face a sphere is stuck in is found anew. */
     return self->first.stuck && self->body->radius > 0 ? -1 : self->first.fraction;
 }
@@ -60,12 +61,11 @@ static double try_face(void *context, uint32_t face)
 static bool hits_face(const bsp_index *index, uint32_t model, const bsp_body *body, bsp_mask mask,
                       bsp_contact_test *meets, bsp_hit *hit)
 {
-    sweep self = {index, body, mask, meets, {.fraction = hit->fraction}, NULL};
+    bsp_face_sweep self = {index, body, mask, meets, {.fraction = hit->fraction}, NULL};
     index->kernel.find_faces(index, model,
                              &(bsp_search){body, mask, hit->fraction, true, try_face, &self});
     if (self.facet)
-        *hit = (bsp_hit){self.first.fraction, self.first.normal, self.facet->number,
-                         self.facet->contents, self.first.stuck};
+        *hit = bsp_face_sweep_hit(&self);
     return self.facet;
 }
 

@@ -19,4 +19,22 @@ bool bsp_trace(const bsp_index *index, uint32_t model, const bsp_body *body, bsp
 /* The verdict of bsp_trace for a ray, sooner. */
 bool bsp_ray_is_blocked(const bsp_index *index, uint32_t model, const bsp_body *ray, bsp_mask mask);
 
+/* The first contact of a body with the faces that have been tried, which lie in one array. */
+typedef struct bsp_face_sweep {
+    const bsp_index *index;
+    const bsp_body *body;
+    bsp_mask mask;
+    bsp_contact_test *meets;
+    bsp_contact first;           /* At the start, only its fraction: how far to look. */
+    const bsp_trace_face *facet; /* NULL while there is no contact. */
+} bsp_face_sweep;
+
+void bsp_face_sweep_try(bsp_face_sweep *self, const bsp_trace_face *facet);
+
+static inline bsp_hit bsp_face_sweep_hit(const bsp_face_sweep *self)
+{
+    return (bsp_hit){self->first.fraction, self->first.normal, self->facet->number,
+                     self->facet->contents, self->first.stuck};
+}
+
 #endif

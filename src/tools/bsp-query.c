@@ -10,13 +10,40 @@
 typedef struct settings {
     bsp_open_options open;
     uint32_t model;
+    bsp_mask mask;
 } settings;
+
+static bsp_status take_mask(const tool_value *value, const tool_argument *argument, bsp_error *err)
+{
+    static const char *const names_by_bit[] = {"solid", "sky",        "water",       "slime",
+                                               "lava",  "playerclip", "monsterclip", "shotclip"};
+    bsp_mask *const mask = value->target;
+    *mask = 0;
+    tool_argument word = *argument;
+    for (const char *rest = argument->text;; rest++) {
+        const size_t length = strcspn(rest, ",");
+        word.text = bsp_alloc_printf(argument->arena, "%.*s", (int)length, rest);
+        uint32_t bit = 0;
+        if (strcmp(word.text, "clip") == 0)
+            *mask |= BSP_MASK_CLIPS;
+        else if (tool_parse(TOOL_CHOICE(&bit, names_by_bit), &word, err) == BSP_OK)
+            *mask |= 1U << bit;
+        else
+            return BSP_BAD_CALL;
+        rest += length;
+        if (!*rest)
+            return BSP_OK;
+    }
+}
 
 static void declare(tool_options *options, void *context)
 {
     settings *const self = context;
     tool_add(options, "model=N", tool_whole_number(&self->model, 0, BSP_NONE - 1),
              "ask about model N (default: 0, the world)");
+    tool_add(options, "mask=A,B", tool_custom(take_mask, &self->mask),
+             "what blocks (default: solid,sky); also water, slime, lava,\n"
+             "clip, or only playerclip, monsterclip or shotclip");
     tool_declare_open_options(options, &self->open);
 }
 
@@ -45,7 +72,11 @@ static bsp_status answer_all(void *context, bsp_arena *arena, const char *input,
         status = bsp_check_model(&file.level, self->model, err);
     if (status != BSP_OK)
         return status;
-    const bsp_query_subject subject = bsp_query_subject_of(arena, &file, self->model);
+    if (file.kind == BSP_INSPECTED_QUAKE && self->mask != BSP_MASK_CLOSED)
+        return bsp_fail(
+            err, BSP_BAD_CALL, BSP_NOWHERE,
+            "--mask is not for a .bsp, which has its clip brushes in hulls; use --hull=1");
+    const bsp_query_subject subject = bsp_query_subject_of(arena, &file, self->model, self->mask);
 
     bsp_arena *const line_arena = bsp_arena_child(arena);
     const bsp_arena_mark mark = bsp_arena_here(arena);
@@ -60,7 +91,7 @@ static bsp_status answer_all(void *context, bsp_arena *arena, const char *input,
 
 int main(int argc, char **argv)
 {
-    settings self = {0};
+    settings self = {.mask = BSP_MASK_CLOSED};
     const tool_call call = tool_start(&spec, &self, argc, argv);
     return tool_finish(tool_run_each(&call, answer_all, &self));
 }

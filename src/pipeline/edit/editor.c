@@ -267,6 +267,8 @@ static void graft(bsp_editor *self, const edit *work, bsp_edit_report *report)
         self->dynamic, self->scratch, &self->edited.sources, work->moves.items, work->moves.count);
     update_index(self, &delta);
     report->tally = delta.tally;
+    report->faces_gone = delta.faces_gone;
+    report->faces_back = delta.faces_back;
 }
 
 static bsp_indices added_objects(const bsp_editor *self, const edit *work)

@@ -20,7 +20,8 @@ typedef struct bsp_edit_report {
     bool rebuilt_still; /* The whole level was built again. */
     bool regrafted;     /* All mobile objects were grafted afresh, and all numbers have changed. */
     bool dropped_pvs;
-    bsp_indices added;      /* Objects. */
+    bsp_indices added;                  /* Objects. */
+    bsp_indices faces_gone, faces_back; /* Unless regrafted. New faces follow the old ones. */
     const bsp_level *leaky; /* If the edit failed by opening a leak: only its `leak` is valid. */
 } bsp_edit_report;
 

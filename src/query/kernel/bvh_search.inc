@@ -175,3 +175,9 @@ static void find_faces(const bsp_index *index, uint32_t model, const bsp_search 
     search_model(&index->models[model],
                  quad_of(body->half_size) + (float)(body->radius + index->skin), *search);
 }
+
+static void find_in_bvh(const bsp_index *index, const bsp_bvh *bvh, const bsp_search *search)
+{
+    const bsp_body *const body = search->body;
+    search_bvh(bvh, quad_of(body->half_size) + (float)(body->radius + index->skin), *search);
+}

@@ -39,6 +39,22 @@ functions_in() {
     [ "$(sort -u path | wc -l)" -gt 150 ]
 }
 
+@test "the example plays its level" {
+    build "$SOURCE_DIR/src/example/game.c" game
+    bsp-build -q "$SOURCE_DIR/src/example/game.map" -o game.bspz
+    ./game game.bspz | diff - <(printf '%s\n' 'the player steps up to '{16,32,48} \
+        'the door gate opens' 'the crate meets a clip brush' 'the player ends at 960 64 28')
+}
+
+@test "no walker in floats sticks, escapes or passes a clip brush" {
+    for map in sample faults/maps/clip-wall; do
+        bsp-build -q "$TESTDATA/$map.map" -o a.bspz
+        walkers a.bspz 10 1800 >result
+        holds '.stuck + .escaped + .in_clip == 0 and .frames == 36000 and .distance > .frames' <result
+    done
+    holds '.clip_contacts > 100' <result
+}
+
 @test "a program that only opens and queries, linked statically, holds none of the compiler" {
     [ ! -e "$LD_LIBRARY_PATH/libbspz.so" ] || skip "the library is shared"
     build "$TESTDATA/library/query-only.c" query

@@ -90,3 +90,14 @@ holds() {
         TEST_LEVEL=level.bspz test-order
     done
 }
+
+@test "--mask says what blocks, clip brushes included" {
+    bsp-build -q "$TESTDATA/faults/maps/clip-wall.map" -o clip.bspz
+    printf '%s\n' 'trace 56 64 32 456 64 32 16' 'collide 250 64 32 8' >questions
+    bsp-query clip.bspz <questions | holds -s 'all(.hit | not)'
+    for mask in solid,clip playerclip; do
+        bsp-query --mask=$mask clip.bspz <questions | holds -s '.[0].fraction == 0.46 and .[1].depth == 2'
+    done
+    echo 'trace 300 960 128 300 960 0' | bsp-query --mask=water clip.bspz | holds '.fraction == 0.5'
+    run -2 bsp-query --mask=solid,glass clip.bspz
+}

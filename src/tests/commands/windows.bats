@@ -110,7 +110,7 @@ END
 
 @test "the example builds against the library, and runs" {
     cp "$WINDOWS_TOOLS"/libbspz/* .
-    x86_64-w64-mingw32-gcc-win32 -std=c11 -I. walk.c -L. -lbspz -o walk.exe
-    bsp-build -q --vis "$TESTDATA/sample.map" -o level.bspz
-    wine walk.exe level.bspz
+    x86_64-w64-mingw32-gcc-win32 -std=c11 -I. game.c -L. -lbspz -o game.exe
+    bsp-build -q --vis game.map -o level.bspz
+    wine game.exe level.bspz | grep 'ends at 960 64 28'
 }

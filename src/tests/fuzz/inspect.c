@@ -32,7 +32,7 @@ static void ask(bsp_arena *arena, const bsp_inspected *file)
     static const char *const questions[] = {
         "locate 8 8 8",     "visible -100 0 0 100 0 0", "trace -100 3 5 200 40 -200",
         "collide 0 0 0 40", "trace 9 9 9 -300 7 7 16",  "view -100 0 0 0 9 0 90"};
-    const bsp_query_subject subject = bsp_query_subject_of(arena, file, 0);
+    const bsp_query_subject subject = bsp_query_subject_of(arena, file, 0, BSP_MASK_CLOSED);
     for (size_t i = 0; i < BSP_COUNT_OF(questions); i++)
         bsp_answer(arena, &subject, questions[i], strlen(questions[i]));
 

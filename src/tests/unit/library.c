@@ -201,7 +201,7 @@ static void wrong_calls_are_refused(void **state)
     uint32_t count = 0;
     assert_int_equal(bspz_collide(level, 0, origin, -1, CLOSED, &hit), BSPZ_BAD_CALL);
     assert_int_equal(bspz_collide(level, 1000, origin, 1, CLOSED, &hit), BSPZ_BAD_CALL);
-    assert_int_equal(bspz_collide(level, 0, origin, 1, 2 * BSPZ_LAVA, &hit), BSPZ_BAD_CALL);
+    assert_int_equal(bspz_collide(level, 0, origin, 1, 2 * BSPZ_SHOT_CLIP, &hit), BSPZ_BAD_CALL);
     assert_int_equal(bspz_collide(NULL, 0, origin, 1, CLOSED, &hit), BSPZ_BAD_CALL);
     assert_int_equal(bspz_order(level, 0, &(bspz_view){.flags = BSPZ_PARALLEL}, NULL, 0, &count),
                      BSPZ_BAD_CALL);

@@ -9,7 +9,7 @@
 #include "query/collide.h"
 #include "query/locate.h"
 #include "query/order.h"
-#include "query/trace.h"
+#include "query/sweep.h"
 
 #define BLANKS " \t\r\n\v\f"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -113,14 +113,25 @@ static bool is_radius(const inquiry *self, double radius)
     return radius >= 0;
 }
 
+static bsp_blockers blockers_of(const bsp_query_subject *subject)
+{
+    return (bsp_blockers){subject->solid, &subject->clips, 1, subject->mask, BSP_NONE};
+}
+
 static void answer_trace(const inquiry *self)
 {
     bsp_body body = bsp_ray_between(point(self, 0), point(self, 1));
     body.radius = self->numbers[6];
     if (!is_radius(self, body.radius))
         return;
-    bsp_hit hit;
-    const bool hits = bsp_trace(self->subject->solid, self->model, &body, BSP_MASK_CLOSED, &hit);
+    const bsp_blockers blockers = blockers_of(self->subject);
+    bsp_touch touch = BSP_NO_TOUCH;
+    if (blockers.mask & BSP_MASK_CLIPS)
+        touch = bsp_sweep(&blockers, self->model, &body);
+    else
+        touch.found = bsp_trace(blockers.index, self->model, &body, blockers.mask, &touch.hit);
+    const bsp_hit hit = touch.hit;
+    const bool hits = touch.found;
     put(self, "hit", json_boolean(hits));
     put(self, "fraction", json_real(hit.fraction + 0.0));
     if (hits) {
@@ -138,16 +149,16 @@ static void answer_collide(const inquiry *self)
     const double radius = self->numbers[3];
     if (!is_radius(self, radius))
         return;
-    bsp_collision collision;
-    const bool hits = bsp_collide(self->subject->solid, self->model, &centre, radius,
-                                  BSP_MASK_CLOSED, &collision);
-    put(self, "hit", json_boolean(hits));
-    if (hits) {
-        put(self, "depth", json_real(collision.depth));
-        put_normal(self, collision.normal);
-        put_face(self, collision.face,
-                 bsp_vec3_add(centre, bsp_vec3_scale(collision.normal, collision.depth - radius)),
-                 collision.normal);
+    const bsp_blockers blockers = blockers_of(self->subject);
+    const bsp_touch touch =
+        bsp_overlap(&blockers, self->model, &(bsp_body){.from = centre, .radius = radius});
+    put(self, "hit", json_boolean(touch.found));
+    if (touch.found) {
+        const bsp_vec3 normal = touch.hit.normal;
+        put(self, "depth", json_real(touch.depth));
+        put_normal(self, normal);
+        put_face(self, touch.hit.face,
+                 bsp_vec3_add(centre, bsp_vec3_scale(normal, touch.depth - radius)), normal);
     }
 }
 
@@ -241,10 +252,14 @@ static const bsp_index *new_index(bsp_arena *arena, const bsp_inspected *file)
     return index;
 }
 
-bsp_query_subject bsp_query_subject_of(bsp_arena *arena, const bsp_inspected *file, uint32_t model)
+bsp_query_subject bsp_query_subject_of(bsp_arena *arena, const bsp_inspected *file, uint32_t model,
+                                       bsp_mask mask)
 {
     const bsp_index *const faces = new_index(arena, file);
-    bsp_query_subject subject = {file, model, faces, faces, bsp_shown_faces(arena, file)};
+    bsp_query_subject subject = {file,        model, faces, faces, bsp_shown_faces(arena, file),
+                                 .mask = mask};
+    if (mask & BSP_MASK_CLIPS)
+        subject.clips = bsp_clip_brushes_of(arena, &file->level.scene, true);
     if (file->kind == BSP_INSPECTED_QUAKE && file->hull == 0) {
         bsp_inspected *const boundary = BSP_NEW(arena, bsp_inspected, 1);
         *boundary = bsp_boundary_of(arena, file);
