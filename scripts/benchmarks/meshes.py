@@ -6,19 +6,52 @@ import random
 from pathlib import Path
 from typing import Any
 
-from harness import BUILD_DIR, SHARED, generate, measure, print_table, real_maps, run, statistics
+from harness import (
+    BUILD_DIR,
+    SHARED,
+    SOURCE_DIR,
+    generate,
+    measure,
+    print_table,
+    real_maps,
+    run,
+    statistics,
+)
 
 TRIANGLES = (100_000, 1_000_000)
 ROUND_TRIPS = ("dm4", "e1m1", "e1m4")
 VIEWS = 500
+RAYS = 1_000_000
+
+
+def chunked(mesh: Path) -> list[object]:
+    """The .glb of mesh.bspz, against culling face by face from the same eyes."""
+    checks = SOURCE_DIR / "src" / "tests" / "gltf"
+    sight = json.loads(
+        run(BUILD_DIR / "bench-sight", "--rays=0", "--samples=0", "--eyes=400", "mesh.bspz")
+    )
+    Path("eyes.json").write_text(json.dumps(sight["eyes"]))
+    run("bsp-export", "mesh.bspz", f"--source={mesh}", "-o", "mesh.glb")
+    sizes = json.loads(run("node", checks / "keeps.js", mesh, "mesh.glb"))
+    rays = json.loads(run("node", checks / "rays.js", "mesh.glb", RAYS, "eyes.json"))
+    return [
+        mesh.name,
+        f"{sizes['source']['drawCalls']} to {sizes['drawCalls']}",
+        f"{sizes['source']['bytes'] / 1e6:.2f} to {sizes['bytes'] / 1e6:.2f}",
+        f"{rays['culled']:.0%}",
+        f"{1 - sight['kept'] / sight['faces']:.0%}",
+        rays["lost"],
+    ]
 
 
 def real_meshes() -> None:
+    chunks = []
     run("make", "-C", BUILD_DIR, "bench-sight")
     rows = []
     for mesh in sorted(path for path in SHARED.glob("meshes/*") if path.suffix in (".obj", ".glb")):
         cost = measure("bsp-build", "-j1", "--vis", mesh, "-o", "mesh.bspz", runs=1)
         run("bsp-verify", "mesh.bspz")
+        chunks.append(chunked(mesh))
         sight = json.loads(run(BUILD_DIR / "bench-sight", "mesh.bspz"))
         rows.append(
             [
@@ -34,6 +67,8 @@ def real_meshes() -> None:
         )
     heading = ["mesh", "CPU s", "faces", "clusters", "culled", "kept/found", "drawn/found", "lost"]
     print_table("meshes: the PVS against rays", heading, rows)
+    heading = ["mesh", "draw calls", "MB", "triangles culled", "faces culled", "lost"]
+    print_table("meshes: as .glb, in chunks", heading, chunks)
 
 
 def large_meshes() -> None:

@@ -68,7 +68,12 @@ function compareObj(path, output) {
     const points = numbers('v').map(
         (words) => `${words.slice(0, 3).map((n) => Math.fround(+n) + 0)}`,
     );
-    const faces = numbers('f');
+    let known = 0;
+    const faces = statements.flatMap(([keyword, ...corners]) => {
+        known += keyword === 'v';
+        const absolute = (corner) => corner.replace(/^-\d+/, (back) => known + 1 + Number(back));
+        return keyword === 'f' ? [corners.map(absolute)] : [];
+    });
     const polygonsAt = new Map();
     const unused = new Set(faces.keys());
     faces.forEach((face, i) => {

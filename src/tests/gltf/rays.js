@@ -1,7 +1,8 @@
 // Usage: node rays.js FILE.glb RAYS [EYES.json]
 // Casts rays at a .glb as an engine would draw it, and counts the first hits that lie in a culled
 // chunk. Prints that as JSON, with the mean share of triangles culled at the given eyes, or else at
-// eyes above the floors.
+// eyes above the floors. With LEVEL set to a map's .bspz, no ray starts in its solid.
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 
 import { openViewCells } from '../../example/culling.js';
@@ -19,7 +20,8 @@ const triangles = model.triangles().map((triangle) => {
     const [u, v] = [sub(b, a), sub(c, a)];
     const { alphaMode = 'OPAQUE', doubleSided = false } = triangle.material;
     const normal = cross(u, v);
-    return { ...triangle, a, u, v, normal, doubleSided, opaque: alphaMode === 'OPAQUE' };
+    const { corners, chunk } = triangle;
+    return { corners, chunk, a, u, v, normal, doubleSided, opaque: alphaMode === 'OPAQUE' };
 });
 
 let state = 1;
@@ -54,13 +56,19 @@ function bvhOf(list) {
 const bvh = bvhOf(triangles);
 const extent = Math.max(...sub(bvh.max, bvh.min));
 
+/** Written out in scalars, since a million rays spend their time here. */
 function distanceTo({ a, u, v, normal, doubleSided }, eye, way) {
     const facing = -dot(normal, way);
     if (facing === 0 || (facing < 0 && !doubleSided)) return Infinity;
-    const offset = sub(eye, a);
-    const turn = cross(offset, way);
-    const [s, t] = [dot(v, turn) / facing, -dot(u, turn) / facing];
-    const distance = dot(offset, normal) / facing;
+    const x = eye[0] - a[0];
+    const y = eye[1] - a[1];
+    const z = eye[2] - a[2];
+    const p = y * way[2] - z * way[1];
+    const q = z * way[0] - x * way[2];
+    const r = x * way[1] - y * way[0];
+    const s = (v[0] * p + v[1] * q + v[2] * r) / facing;
+    const t = -(u[0] * p + u[1] * q + u[2] * r) / facing;
+    const distance = (x * normal[0] + y * normal[1] + z * normal[2]) / facing;
     return s >= 0 && t >= 0 && s + t <= 1 && distance > 0 ? distance : Infinity;
 }
 
@@ -70,9 +78,11 @@ function cast(eye, way) {
     const hits = [];
     for (const pending = [bvh]; pending.length > 0;) {
         const { min, max, list, halves, axis } = pending.pop();
-        let [enters, leaves] = [0, end];
+        let enters = 0;
+        let leaves = end;
         for (let i = 0; i < 3; i++) {
-            const [low, high] = [(min[i] - eye[i]) / way[i], (max[i] - eye[i]) / way[i]];
+            const low = (min[i] - eye[i]) / way[i];
+            const high = (max[i] - eye[i]) / way[i];
             enters = Math.max(enters, Math.min(low, high));
             leaves = Math.min(leaves, Math.max(low, high));
         }
@@ -109,11 +119,22 @@ function eyeAboveFloor() {
 
 const eyeAnywhere = () => bsp.min.map((low, i) => low + random() * (bsp.max[i] - low));
 
+function outsideSolid(eyes) {
+    if (!process.env.LEVEL) return eyes;
+    const input = eyes.map(([x, y, z]) => `locate ${x} ${-z} ${y}\n`).join('');
+    const places = execFileSync('bsp-query', [process.env.LEVEL], {
+        input,
+        encoding: 'utf8',
+    }).split('\n');
+    return eyes.filter((_, i) => JSON.parse(places[i]).contents !== 'solid');
+}
+
 /** Half the eyes are above floors, and half anywhere. Half the rays are aimed at some triangle. */
 function castAll() {
     const counts = { rays: 0, hits: 0, lost: 0 };
-    for (let i = 0; counts.rays < rayCount; i++) {
-        const eye = i % 2 ? eyeAboveFloor() : eyeAnywhere();
+    const length = rayCount / RAYS_AN_EYE;
+    const eyes = Array.from({ length }, (_, i) => (i % 2 ? eyeAboveFloor() : eyeAnywhere()));
+    for (const eye of outsideSolid(eyes)) {
         const sees = viewFrom(eye);
         for (let j = 0; j < RAYS_AN_EYE; j++, counts.rays++) {
             const way = j % 2 ? sub(pointOn(pick(triangles)), eye) : eye.map(() => random() - 0.5);
