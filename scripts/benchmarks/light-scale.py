@@ -14,7 +14,7 @@ def main() -> None:
         run("bsp-build", "--vis", source, "-o", "level.bsp")
         costs = [
             measure("bsp-light", "-threads", 1, "level.bsp").cpu,
-            measure("bsp-light", "-threads", 1, *FLAGS, "bare.bsp").cpu,
+            measure("bsp-light", "-threads", 1, *FLAGS, "bare.bsp", runs=1).cpu,
         ]
         one, two = (measure("bsp-light", "-threads", n, *FLAGS, "level.bsp") for n in (1, 2))
         times = (f"{cost:.3f}" for cost in (*costs, one.cpu))

@@ -18,7 +18,7 @@ from lightmaps import LitLevel, cross  # noqa: E402
 
 SMALLER = "dm1 dm4 dm5 dm6 e1m7 e1m8 lq_e0m1 lqdm1 lqdm7 lqdm13".split()
 SETTINGS = {"": None, "-bounce -dirt": None, "-extra4 -bounce -dirt": SMALLER}
-POINTS = 5000
+POINTS = 3000
 DARK = [0.0] * 3
 
 
