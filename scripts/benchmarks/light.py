@@ -7,14 +7,11 @@ The peer takes over half an hour in all, so -extra4 runs on ten of the smaller m
 import math
 import random
 import shutil
-import sys
 from pathlib import Path
 from statistics import geometric_mean, mean
 
-from harness import SHARED, SOURCE_DIR, measure, peer, print_table, real_maps, run
-
-sys.path.append(str(SOURCE_DIR / "src" / "tests" / "quake"))
-from lightmaps import LitLevel, cross  # noqa: E402
+from harness import SHARED, measure, peer, print_table, real_maps, run
+from lightmaps import LitLevel, cross
 
 SMALLER = "dm1 dm4 dm5 dm6 e1m7 e1m8 lq_e0m1 lqdm1 lqdm7 lqdm13".split()
 SETTINGS = {"": None, "-bounce -dirt": None, "-extra4 -bounce -dirt": SMALLER}

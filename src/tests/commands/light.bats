@@ -3,7 +3,7 @@
 load common
 
 cases() {
-    python3 -B "$SOURCE_DIR/src/tests/quake/lighting.py" "$1"
+    PYTHONPATH=$SOURCE_DIR/scripts/benchmarks python3 -B "$SOURCE_DIR/src/tests/quake/lighting.py" "$1"
 }
 
 @test "lamps and surface lights follow their formulas" {
