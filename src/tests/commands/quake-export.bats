@@ -31,14 +31,16 @@ load quake
 @test "one call, two calls and any number of threads give the same bytes" {
     bsp-build -q -j1 --vis "$TESTDATA/sample.map" -o one.bsp
     bsp-build -q --vis "$TESTDATA/sample.map" -o sample.bspz
-    bsp-export -q -j3 --wad-path="$TESTDATA" sample.bspz -o two.bsp
+    cp "$TESTDATA/sample.wad" .
+    bsp-export -q -j3 sample.bspz -o two.bsp
     cmp one.bsp two.bsp
 }
 
 @test "a sector tree is rebuilt as a solid one, with its PVS" {
     bsp-build -q --vis "$TESTDATA/sample.map" -o solid.bsp
     bsp-build -q --vis --tree=sector "$TESTDATA/sample.map" -o sample.bspz
-    bsp-export -q --wad-path="$TESTDATA" sample.bspz -o sector.bsp
+    cp "$TESTDATA/sample.wad" .
+    bsp-export -q sample.bspz -o sector.bsp
     cmp solid.bsp sector.bsp
 }
 
