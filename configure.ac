@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([bsp-tools], [0.1.0])
+AC_INIT([bsp-tools], [0.2.0])
 AC_CONFIG_SRCDIR([src/common/level/level.h])
 AC_CONFIG_AUX_DIR([.autotools])
 AC_CONFIG_MACRO_DIRS([.autotools])

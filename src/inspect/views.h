@@ -1,4 +1,4 @@
-/* How much the PVS leaves to draw, and where it leaves the most. */
+/* PVS statistics: how many clusters and faces each cluster sees, and which see the most. */
 #ifndef BSP_INSPECT_VIEWS_H
 #define BSP_INSPECT_VIEWS_H
 

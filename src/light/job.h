@@ -1,5 +1,5 @@
-/* A level as the stages of lighting see it. Each stage fills in its own part, in the order of the
- * fields here. All positions are the world's: a submodel's "origin" has been added. */
+/* The state that all the stages of lighting share. Each stage fills in its own part, in the order
+ * of the fields here. All positions are the world's: a submodel's "origin" has been added. */
 #ifndef BSP_LIGHT_JOB_H
 #define BSP_LIGHT_JOB_H
 

@@ -1,4 +1,4 @@
-/* Which faces carry one surface on, being coplanar or Phong shaded, and their corners' normals. */
+/* Phong smoothing: each face's smooth neighbours, and its vertex normals. */
 #ifndef BSP_LIGHT_SMOOTHING_H
 #define BSP_LIGHT_SMOOTHING_H
 

@@ -1,4 +1,4 @@
-/* Finds what each splitter of a small level was chosen from, by building the level again. */
+/* Builds a small level again, to record each node's candidate splitters for the explorer. */
 #ifndef BSP_PIPELINE_SPLIT_CHOICES_H
 #define BSP_PIPELINE_SPLIT_CHOICES_H
 

@@ -1,4 +1,4 @@
-/* The clusters of a face or of a box in the world, for batching and for culling entities.
+/* Finds the PVS clusters of a face or a box, for batching and for culling entities.
  *
  * Both list each cluster once, write as many as there is room for, and return how many there are.
  * BSP_NONE among them stands for open space in no cluster, which every PVS row sees. */

@@ -1,4 +1,5 @@
-/* One body against one face. Both sides of the face count. */
+/* Distance and contact tests of a ray, a sphere or a box against one face. Both sides of the face
+ * count. */
 #ifndef BSP_QUERY_CONTACT_H
 #define BSP_QUERY_CONTACT_H
 

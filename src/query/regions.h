@@ -1,5 +1,5 @@
-/* The regions of a plan. A leaf's region is the object of the first line that faces into it,
- * which in a Doom level has the number of the sector. */
+/* Maps each leaf of a plan to its source object, which in Doom is its sector. That is the object
+ * of the first line that faces into the leaf. */
 #ifndef BSP_QUERY_REGIONS_H
 #define BSP_QUERY_REGIONS_H
 

@@ -1,4 +1,4 @@
-/* Where to stand when the user does not say. */
+/* Chooses the default position and direction of the camera. */
 #ifndef BSP_RENDER_VIEWPOINT_H
 #define BSP_RENDER_VIEWPOINT_H
 

@@ -1,4 +1,4 @@
-/* A record of the planes that each splitter was chosen from, for the tree explorer to show. */
+/* A log of the candidate planes at each split, for the tree explorer. */
 #ifndef BSP_TREE_SPLIT_LOG_H
 #define BSP_TREE_SPLIT_LOG_H
 

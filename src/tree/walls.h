@@ -1,4 +1,4 @@
-/* The walls of a sector. */
+/* Records the bounding planes, or walls, of each leaf of a sector tree. */
 #ifndef BSP_TREE_WALLS_H
 #define BSP_TREE_WALLS_H
 

@@ -1,4 +1,4 @@
-/* The clusters are in order, and each leaf names the one that it is in. */
+/* Checks that the clusters are in order, and each leaf names the one that it is in. */
 #include "verify/proof.h"
 
 static bsp_range leaves_of(const verify_proof *proof, uint32_t cluster)

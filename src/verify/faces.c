@@ -1,4 +1,5 @@
-/* Each face is a convex polygon, the union of its fragments, with every vertex that it touches. */
+/* Checks that each face is a convex polygon, the union of its fragments, with every vertex that it
+ * touches. */
 #include "verify/proof.h"
 
 enum { PLUG_FLAGS = BSP_SURFACE_COLLIDES | BSP_SURFACE_OCCLUDES };

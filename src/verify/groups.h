@@ -1,4 +1,4 @@
-/* Records sorted into numbered groups. */
+/* Sorts the indices of records into numbered groups, keeping their order. */
 #ifndef BSP_VERIFY_GROUPS_H
 #define BSP_VERIFY_GROUPS_H
 

@@ -1,4 +1,5 @@
-/* Each face is where the tree says: in its cell, in the lists of its leaves, and within bounds. */
+/* Checks that each face is where the tree says: in its cell, in the lists of its leaves, and within
+ * bounds. */
 #include "verify/proof.h"
 
 typedef struct placement {

@@ -1,5 +1,5 @@
-/* Every facet of every cluster is covered by barriers and by portals that lead out of it, and each
- * portal lies in a facet of both its clusters. */
+/* Checks that every facet of every cluster is covered by barriers and by portals that lead out of
+ * it, and each portal lies in a facet of both its clusters. */
 #include "verify/proof.h"
 
 /* A barrier, or one side of a portal. */

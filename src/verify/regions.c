@@ -1,4 +1,4 @@
-/* Builds the coarse and the fine partition, which later stages filter polygons through. */
+/* Builds the verifier's two partitions: one down to the clusters, one down to the leaves. */
 #include "verify/proof.h"
 
 typedef struct partitioner {

@@ -1,4 +1,4 @@
-/* Each sector is convex, with its walls facing inward. */
+/* Checks that each sector is convex, with its walls facing inward. */
 #include "verify/proof.h"
 
 /* A face in the wall, or BSP_NONE. */

@@ -1,5 +1,6 @@
-/* The PVS holds every pair that a random sight line joins. The lines run through the tree and stop
- * at the barriers; portals only say where to start them, so that slivers get their share. */
+/* Checks that the PVS holds every pair that a random sight line joins. The lines run through the
+ * tree and stop at the barriers; portals only say where to start them, so that slivers get their
+ * share. */
 #include "common/level/meta.h"
 #include "verify/proof.h"
 #include "verify/sampling.h"

@@ -1,5 +1,5 @@
-/* Goes over both sides of every surface and plug. What is visible has one fragment and the rest has
- * none, and the leaves and clusters there have the right contents. */
+/* Checks that each visible source surface is covered once, with the right contents beside it. What
+ * is hidden must have no fragment. Plugs count too, and so do both sides. */
 #include "verify/contents.h"
 
 typedef struct inspection {

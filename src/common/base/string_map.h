@@ -1,4 +1,4 @@
-/* Numbers filed under names. */
+/* A hash map from strings to 32-bit numbers. */
 #ifndef BSP_BASE_STRING_MAP_H
 #define BSP_BASE_STRING_MAP_H
 

@@ -1,4 +1,5 @@
-/* Names and numbers as they stand in input files. Nothing here depends on the locale. */
+/* String helpers: comparison, the parsing of numbers, UTF-8 and base64. Nothing here depends on the
+ * locale. */
 #ifndef BSP_BASE_TEXT_H
 #define BSP_BASE_TEXT_H
 

@@ -1,4 +1,4 @@
-/* Moves a far level to zero, for the formats whose floats could not hold it where it is. */
+/* Moves a level that is far from the origin to 0 0 0, for formats that store floats. */
 #ifndef BSP_LEVEL_ABOUT_ZERO_H
 #define BSP_LEVEL_ABOUT_ZERO_H
 

@@ -1,4 +1,4 @@
-/* Writes a zlib stream of columns that hold only runs and noise.
+/* A fast zlib encoder that uses only run lengths and prefix codes.
  *
  * zlib's own encoder took a sixth of a whole build. This one finds runs eight bytes at a time, and
  * makes its prefix codes without building a tree. */

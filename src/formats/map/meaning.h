@@ -1,4 +1,4 @@
-/* What a side's texture asks for: by its name, and by the numbers that follow it. */
+/* Interprets a brush side's texture name, and its contents and surface flags. */
 #ifndef BSP_FORMATS_MAP_MEANING_H
 #define BSP_FORMATS_MAP_MEANING_H
 

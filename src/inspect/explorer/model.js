@@ -1,4 +1,5 @@
-// The level, the state, and what follows from both. Every part of the page reads this one object.
+// The page's data: the level, the state of the interface, and what is derived from them.
+// Every part of the page reads this one object.
 
 import { boxAround, dot, subtract, unit, vecAt } from '#geometry';
 import { framing, openingCut, overview, overviewFromAbove, poseAt } from '#camera';

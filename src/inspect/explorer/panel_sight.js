@@ -1,4 +1,4 @@
-// The panel of the frozen eye: what is culled and why, and the back-to-front order.
+// The panel that shows culling and the back-to-front order from a fixed viewpoint.
 
 import { freezeEye } from '#controls';
 import { button, byId, count, facts, fill, note, pointText } from '#dom';

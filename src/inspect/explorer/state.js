@@ -1,4 +1,4 @@
-// All that the reader has chosen, kept in the page's address so that a link shows the same thing.
+// The state of the interface (camera, colouring, selection), mirrored in the URL.
 
 /**
  * @typedef {object} State

@@ -1,4 +1,4 @@
-/* Part of the kernel: putting samples on the surface.
+/* Part of the kernel: moves samples that lie off a face onto its neighbour or its edge.
  *
  * A face's grid runs on past its edges. A sample out there follows the surface onto the neighbour,
  * so that both faces light the very same point and no seam shows. Where the surface ends, the

@@ -1,4 +1,4 @@
-/* A tree as the lumps that engines read. */
+/* Encodes a Doom level's tree as vanilla, extended or GL node lumps. */
 #ifndef BSP_TARGETS_DOOM_LUMPS_H
 #define BSP_TARGETS_DOOM_LUMPS_H
 

@@ -1,4 +1,4 @@
-/* Reads a level's source again for export, and makes sure that the level still stands for it. */
+/* Reads a level's glTF or OBJ source again for an export, and checks that it still matches. */
 #ifndef BSP_TARGETS_MESH_SOURCE_H
 #define BSP_TARGETS_MESH_SOURCE_H
 

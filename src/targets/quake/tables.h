@@ -1,4 +1,4 @@
-/* The decoded .bsp that the stages of an export fill in, with what they share besides. */
+/* The state that the stages of a .bsp export share, with the file being built. */
 #ifndef BSP_TARGETS_QUAKE_TABLES_H
 #define BSP_TARGETS_QUAKE_TABLES_H
 

@@ -22,10 +22,14 @@ compile_all() {
     local textures=$SHARED/textures
     mkdir -p "$1" && cd "$1" || return
     cp "$2" 'mój poziom.map'
+    cp "$TESTDATA/sample.wad" .
     $1 bsp-build -q --vis 'mój poziom.map'
     $1 bsp-verify -q 'mój poziom.bspz'
     $1 bsp-qbsp -nolog -wadpath "$textures" 'mój poziom' >/dev/null
     $1 bsp-qvis -nolog 'mój poziom' >/dev/null
+    $1 bsp-light -nolog -bounce -dirt 'mój poziom' &>/dev/null
+    $1 bsp-verify -q 'mój poziom.bsp' --source 'mój poziom.map'
+    $1 bsp-dump 'mój poziom.bsp' -o page.html
     $1 bsp-dump 'mój poziom.bspz' --json >tree.json
     $1 bsp-dump 'mój poziom.bspz' -o plan.svg
     $1 bsp-export -q 'mój poziom.bspz' -o mesh.obj

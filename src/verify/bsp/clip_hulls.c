@@ -1,4 +1,4 @@
-/* Each clip hull agrees with the solids, expanded by its box.
+/* Checks that each clip hull agrees with the solids, expanded by its box.
  *
  * An expanded solid is connected, so it lies wholly in the hull's solid if its centre does and no
  * wall of the hull passes through it. Conversely, the hull has no solid to spare that a box could

@@ -1,5 +1,5 @@
-/* The leaves have the contents that the brushes give them, but for filled space that no entity is
- * in.
+/* Checks that the leaves have the contents that the brushes give them, but for filled space that no
+ * entity is in.
  *
  * As for clip hulls, it is enough to look at the portals between different contents and at one
  * point of each brush. A portal must lie on a brush of its stronger side, and pass through no brush

@@ -1,4 +1,5 @@
-/* The faces join without T-junctions, and cover the walls of the open leaves without cracks. */
+/* Checks that the faces join without T-junctions, and cover the walls of the open leaves without
+ * cracks. */
 #include "formats/bsp/faces.h"
 #include "verify/bsp/checks.h"
 

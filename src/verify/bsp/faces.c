@@ -1,4 +1,4 @@
-/* Each face is a flat, convex polygon with area, whose corners run clockwise. */
+/* Checks that each face is a flat, convex polygon with area, whose corners run clockwise. */
 #include "formats/bsp/faces.h"
 #include "verify/bsp/checks.h"
 

@@ -1,4 +1,5 @@
-/* Each face has a lightmap of a size that engines take, within the lighting and apart from others.
+/* Checks that each face has a lightmap of a size that engines take, within the lighting and apart
+ * from others.
  */
 #include "common/base/sort.h"
 #include "formats/bsp/faces.h"

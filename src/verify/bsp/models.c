@@ -1,4 +1,5 @@
-/* Each brush entity of the map has a model in the file, with bounds that fit its brushes. */
+/* Checks that each brush entity of the map has a model in the file, with bounds that fit its
+ * brushes. */
 #include "common/base/text.h"
 #include "verify/bsp/source.h"
 

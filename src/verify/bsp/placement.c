@@ -1,5 +1,5 @@
-/* Each face is where the tree says: in its node's plane and cell, in the lists of the leaves that
- * it looks into, and within the bounds by which engines cull it. */
+/* Checks that each face is where the tree says: in its node's plane and cell, in the lists of the
+ * leaves that it looks into, and within the bounds by which engines cull it. */
 #include "formats/bsp/pvs.h"
 #include "verify/bsp/checks.h"
 #include "verify/groups.h"

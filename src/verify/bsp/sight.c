@@ -1,5 +1,6 @@
-/* The PVS hides no leaf that a sight line reaches. The lines leave each leaf through its portals,
- * and stop at a face or a change of contents, so they make no guess at which liquids are clear. */
+/* Checks that the PVS hides no leaf that a sight line reaches. The lines leave each leaf through
+ * its portals, and stop at a face or a change of contents, so they make no guess at which liquids
+ * are clear. */
 #include "formats/bsp/pvs.h"
 #include "verify/bsp/checks.h"
 #include "verify/groups.h"

@@ -1,5 +1,5 @@
-/* Each face lies on the side that should show there, with its texture and alignment, and each side
- * has faces wherever it shows. */
+/* Checks that each face lies on the side that should show there, with its texture and alignment,
+ * and each side has faces wherever it shows. */
 #include <string.h>
 
 #include "common/base/text.h"

@@ -1,4 +1,4 @@
-/* Each line is listed in every block that it passes through. */
+/* Checks that each line is listed in every block that it passes through. */
 #include "verify/doom/checks.h"
 
 /* In units. Builders differ on a line that only grazes a block, and nothing collides there that

@@ -1,6 +1,6 @@
-/* REJECT hides no sector from its neighbour. What it hides along longer sight lines is a note,
- * since mappers edit it to blind monsters. The lines start on each two-sided line and end at the
- * first one-sided line, as any floor or ceiling may move. */
+/* Checks that REJECT hides no sector from its neighbour. What it hides along longer sight lines is
+ * a note, since mappers edit it to blind monsters. The lines start on each two-sided line and end
+ * at the first one-sided line, as any floor or ceiling may move. */
 #include "common/base/hash.h"
 #include "common/base/random.h"
 #include "common/geometry/angle.h"

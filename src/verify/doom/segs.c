@@ -1,4 +1,4 @@
-/* Each seg lies along its line, and the segs of a line cover it. */
+/* Checks that each seg lies along its line, and the segs of a line cover it. */
 #include "common/base/sort.h"
 #include "common/geometry/angle.h"
 #include "verify/doom/checks.h"

@@ -1,4 +1,4 @@
-/* Each subsector is convex and of one sector, and lies where the nodes above it say. */
+/* Checks that each subsector is convex and of one sector, and lies where the nodes above it say. */
 #include "verify/doom/checks.h"
 
 typedef struct subsector_check {

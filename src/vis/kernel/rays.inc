@@ -1,4 +1,4 @@
-/* Rays aimed at the frontier of what is known.
+/* Part of the kernel: rays that prove pairs visible cheaply, leaving fewer for portal flow.
  *
  * Each cluster on a ray sees all that follow it. Rays find most pairs for a fraction of what
  * searches would cost; they prove nothing hidden, so bad luck only leaves more to the searches.
