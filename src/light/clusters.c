@@ -127,6 +127,7 @@ light_ranges light_find_sources(bsp_arena *arena, const light_job *job,
                                 const light_box *box)
 {
     light_ranges runs = {0};
+    BSP_RESERVE(arena, runs, 64);
     const quad min = box->centre - box->half;
     const quad max = box->centre + box->half;
     for (uint32_t word = 0; word < job->row_words; word++) {

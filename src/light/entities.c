@@ -168,10 +168,11 @@ static const char *with_red_letters(bsp_arena *arena, const char *text)
 static bsp_status rewrite_entity(light_job *job, bsp_quake_entity *entity, bsp_error *err)
 {
     /* The \b of a path such as gfx\base.wad is no escape. */
-    for (bsp_quake_pair *pair = entity->pairs.items;
-         pair < entity->pairs.items + entity->pairs.count; pair++)
+    for (uint32_t i = 0; i < entity->pairs.count; i++) {
+        bsp_quake_pair *const pair = &entity->pairs.items[i];
         if (!bsp_text_equal(pair->key + strspn(pair->key, "_"), "wad"))
             pair->value = with_red_letters(job->arena, pair->value);
+    }
 
     bsp_status status = BSP_OK;
     if (light_is_lamp(entity) && value_of(entity, "targetname"))
