@@ -405,6 +405,13 @@ static void make_objects(obj_reader *self)
     }
 }
 
+/* The format has no up axis, so the files that these tools write name theirs in the first line. */
+static bool says_z_is_up(const char *text)
+{
+    return bsp_text_starts_with(text, "# " PACKAGE_NAME " ") &&
+           bsp_text_starts_with(text + strcspn(text, ";\n"), "; Z is up");
+}
+
 bsp_status bsp_read_obj_attributes(const bsp_reading *reading, bsp_bytes contents,
                                    bsp_obj_attributes *attributes)
 {
@@ -416,6 +423,8 @@ bsp_status bsp_read_obj_attributes(const bsp_reading *reading, bsp_bytes content
                        .attributes = attributes,
                        .material_name = "",
                        .material = BSP_NONE};
+    if (says_z_is_up(self.cursor.at))
+        scene->up = BSP_UP_Z;
     self.is_plan = !has_faces(self.cursor);
     BSP_PUSH(self.scratch, self.sections, (section){0, "", ""});
     for (bsp_cursor *const cursor = &self.cursor; cursor->at < cursor->end; cursor->place.line++) {

@@ -84,7 +84,7 @@ open("half-life.wad", "wb").write(b)'
         v_rises $kind.obj
         bsp-build -q "$FAULTS/uv-$kind.map" -o $kind.bsp
         t_falls_with_height $kind.bsp
-        bsp-build -q --up=z $kind.obj -o again.bsp
+        bsp-build -q $kind.obj -o again.bsp
         t_falls_with_height again.bsp
     done
     bsp-build -q "$FAULTS/uv-brushdef.map" -o a.glb
