@@ -53,6 +53,7 @@ bsp_map_class bsp_map_class_of(const bsp_map_options *options, const bsp_map_doc
     bsp_map_class class = {.options = options,
                            .game = document->game,
                            .merges = bsp_map_is_group_or_layer(document, entity),
+                           .is_trigger = bsp_text_starts_with(classname, "trigger_"),
                            .solid = BSP_BRUSH_TYPE_SOLID,
                            .chop_order = chop_order_of(document, entity)};
     for (size_t i = 0; i < BSP_COUNT_OF(merging); i++) {
@@ -172,7 +173,9 @@ static void apply_model_class(const bsp_map_class *class, bsp_map_brush_kind *ki
     const bool keeps_contents =
         class->options->bmodel_contents || bsp_game_of(class->game)->has_contented_models;
     kind->mixed &= keeps_contents;
-    if (kind->role == BSP_TEXTURE_TRIGGER)
+    /* A trigger needs its volume, even in a game where a brush of skip stands for nothing. */
+    if (kind->role == BSP_TEXTURE_TRIGGER ||
+        (class->is_trigger && kind->role == BSP_TEXTURE_FILLER))
         kind->type = BSP_BRUSH_TYPE_SOLID;
     if (keeps_contents || kind->type == BSP_BRUSH_TYPE_CLIP)
         return;

@@ -14,7 +14,8 @@ typedef enum bsp_map_mirroring {
 typedef struct bsp_map_class {
     const bsp_map_options *options;
     bsp_game_id game;
-    bool merges;          /* Into the world, where others make a model of their own. */
+    bool merges; /* Into the world, where others make a model of their own. */
+    bool is_trigger;
     bsp_brush_type solid; /* What its solid brushes become. */
     uint32_t hulls;       /* A bit for each hull of its model that is wanted. */
     int32_t chop_order;

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
+/* Quake's standard palette, which its textures index and no .bsp or WAD2 has to carry. */
 const uint8_t bsp_quake_palette[3 * BSP_MIPTEX_COLOURS] = {
     0,   0,   0,   15,  15,  15,  31,  31,  31,  47,  47,  47,  63,  63,  63,  75,  75,  75,  91,
     91,  91,  107, 107, 107, 123, 123, 123, 139, 139, 139, 155, 155, 155, 171, 171, 171, 187, 187,

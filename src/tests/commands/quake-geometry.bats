@@ -54,6 +54,14 @@ sides_share_no_edge() {
     geometry a.bsp faces | holds 'map(select(.texture == "floor").leaves) | unique == [[1, 2]]'
 }
 
+@test "a trigger of skip alone keeps its bounds, in every game" {
+    { zigzag && box 0 0 0 32 32 32 skip | entity trigger_hurt; } >a.map
+    for game in quake halflife quake2 quake3; do
+        bsp-build -q --game=$game a.map -o a.bsp
+        bsp_holds a.bsp '.models[1] == [1, 1, 1, 31, 31, 31]'
+    done
+}
+
 @test "a model with no brush left has finite bounds, and gets a warning" {
     run -0 qbsp_fault empty-model
     [[ $output == *"entity 2 has no brush left, so its model *1 is empty"* ]]
