@@ -45,7 +45,10 @@ export const cross = (a, b) => [
 export const length = (a) => Math.sqrt(dot(a, a));
 
 /** @type {(a: Vec) => Vec} */
-export const unit = (a) => scale(a, 1 / (length(a) || 1));
+export function unit(a) {
+    const size = length(a) || 1;
+    return [a[0] / size, a[1] / size, a[2] / size];
+}
 
 /** @type {(axis: number) => Vec} */
 export const axisVector = (axis) => vec((i) => (i === axis ? 1 : 0));

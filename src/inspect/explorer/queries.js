@@ -64,6 +64,23 @@ export function locate(level, point, model = 0) {
     };
 }
 
+/**
+ * Of an acute angle, rounded just as common/geometry/angle.c rounds it. Corners often lie exactly on
+ * a frustum of 90 degrees, where the last bit decides whether their face is kept.
+ * @type {(degrees: number) => number}
+ */
+function tangent(degrees) {
+    const isSteep = degrees >= 45;
+    const radians = (isSteep ? degrees - 90 : degrees) * (Math.PI / 180);
+    const square = radians * radians;
+    let [cosine, sine] = [1, 1];
+    for (let power = 18; power > 0; power -= 2) {
+        cosine = 1 - (cosine * square) / (power * (power - 1));
+        sine = 1 - (sine * square) / (power * (power + 1));
+    }
+    return isSteep ? cosine / -(sine * radians) : (sine * radians) / cosine;
+}
+
 /** @type {(level: Level, eye: Vec, target: Vec, degrees: number) => Frustum} */
 function frustumOf(level, eye, target, degrees) {
     const forward = unit(subtract(target, eye));
@@ -74,7 +91,7 @@ function frustumOf(level, eye, target, degrees) {
         forward,
         right,
         up: cross(right, forward),
-        spread: Math.tan((degrees * Math.PI) / 360),
+        spread: tangent(degrees / 2),
     };
 }
 
