@@ -51,7 +51,7 @@ refused() {
 @test "the picture numbers the sectors, and its ticks point into them" {
     build_h "$TESTDATA/h-plan.json"
     bsp-dump -o h.svg h.bspz
-    [ "$(sed -n '/id="numbers"/,/<.g>/s/.*>\(.*\)<.text>/\1/p' h.svg | xargs)" = '0 1 2 3 4' ]
+    [ "$(sed -n '/id="numbers"/,/<.g>/s/.*>leaf \(.*\)<.text>/\1/p' h.svg | xargs)" = '0 1 2 3 4' ]
     # The leftmost tick runs 14 pixels to the right.
     sed -n '/id="facings"/,/<.g>/s/<path d="M\(.*\)".>/\1/p' h.svg | sort -n >ticks
     [ "$(wc -l <ticks)" = 14 ]
