@@ -44,8 +44,8 @@ bspz_status bspz_face_clusters(const bspz_level *level, uint32_t face, uint32_t 
 {
     if (!level || face >= level->index.models[0].drawn.count || (!clusters && room > 0) || !count)
         return BSPZ_BAD_CALL;
-    *count =
-        bsp_face_clusters(&level->index, bsp_drawn_facet(&level->index, 0, face), clusters, room);
+    *count = bsp_face_clusters(&level->index, bsp_drawn_trace_face(&level->index, 0, face),
+                               clusters, room);
     return BSPZ_OK;
 }
 

@@ -79,7 +79,7 @@ static void note_new_faces(struct bsp_editing *editing, const bsp_index *index)
 {
     for (uint32_t i = editing->is_present.count; i < index->models[0].drawn.count; i++) {
         BSP_PUSH(editing->arena, editing->is_present, false);
-        note_face(editing, i, bsp_drawn_facet(index, 0, i)->count > 0);
+        note_face(editing, i, bsp_drawn_trace_face(index, 0, i)->count > 0);
     }
 }
 
@@ -93,8 +93,8 @@ static void refresh_face_changes(bspz_level *level, const bsp_edit_report *repor
     const bsp_indices lists[] = {report->faces_gone, report->faces_back};
     for (size_t i = 0; i < BSP_COUNT_OF(lists); i++) {
         for (uint32_t j = 0; j < lists[i].count; j++) {
-            const bsp_trace_face *const facet = &level->index.facets[lists[i].items[j]];
-            note_face(editing, facet->number, facet->count > 0);
+            const bsp_trace_face *const trace_face = &level->index.trace_faces[lists[i].items[j]];
+            note_face(editing, trace_face->number, trace_face->count > 0);
         }
     }
     level->face_changes =
@@ -176,7 +176,7 @@ static bsp_status edit(void *context, bsp_error *err)
     refresh_from_editor(level, &report, is_first);
     if (self->report)
         *self->report = (bspz_edit_report){report.tally.nodes_rebuilt, is_first || report.regrafted,
-                                           report.rebuilt_still, report.dropped_pvs};
+                                           report.full_build, report.dropped_pvs};
     return status;
 }
 

@@ -96,7 +96,7 @@ bspz_status bspz_get_face(const bspz_level *level, uint32_t model, uint32_t numb
     if (!bsp_has_model(level, model) || number >= level->index.models[model].drawn.count || !face)
         return BSPZ_BAD_CALL;
     const bsp_scene *const scene = &level->stored.scene;
-    const bsp_trace_face *const drawn = bsp_drawn_facet(&level->index, model, number);
+    const bsp_trace_face *const drawn = bsp_drawn_trace_face(&level->index, model, number);
     const bsp_surface *const surface = bsp_drawn_surface(&level->index, drawn);
     *face = (bspz_face){.plane = bsp_plane_out(drawn->plane),
                         .points = (const bspz_vec3 *)drawn->points,

@@ -5,7 +5,7 @@ void bsp_sector_lists_extend(bsp_arena *arena, const bsp_index *index, bsp_secto
 {
     const bsp_indices *const listed = &index->level->leaf_faces;
     for (uint32_t i = lists->wall_offsets.count - 1; i < listed->count; i++) {
-        const uint32_t number = index->facets[listed->items[i]].number;
+        const uint32_t number = index->trace_faces[listed->items[i]].number;
         if (number != BSP_NONE)
             BSP_PUSH(arena, lists->walls, number);
         BSP_PUSH(arena, lists->wall_offsets, lists->walls.count);
@@ -39,7 +39,7 @@ static void list_portals(bsp_arena *arena, const bsp_level *level, bsp_sector_li
     bsp_arena *const scratch = bsp_arena_child(arena);
     for (uint32_t i = level->portals.count; i-- > 0;) {
         const bsp_portal *const portal = &level->portals.items[i];
-        const bsp_trace_face polygon = bsp_portal_facet(scratch, level, i);
+        const bsp_trace_face polygon = bsp_portal_trace_face(scratch, level, i);
         for (uint32_t side = 0; side < 2; side++)
             portals[--offsets[portal->clusters[side]]] = portal_from(arena, portal, polygon, side);
     }

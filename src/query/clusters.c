@@ -19,13 +19,13 @@ static void add(cluster_list *list, uint32_t cluster)
     list->count++;
 }
 
-uint32_t bsp_face_clusters(const bsp_index *index, const bsp_trace_face *facet, uint32_t *clusters,
-                           uint32_t room)
+uint32_t bsp_face_clusters(const bsp_index *index, const bsp_trace_face *trace_face,
+                           uint32_t *clusters, uint32_t room)
 {
     cluster_list list = {.room = room, .last = BSP_NONE};
     list.clusters = clusters;
-    const bsp_range faced = index->facet_clusters[facet - index->facets];
-    for (uint32_t i = faced.first; facet->count > 0 && i < bsp_range_end(faced); i++)
+    const bsp_range faced = index->trace_face_clusters[trace_face - index->trace_faces];
+    for (uint32_t i = faced.first; trace_face->count > 0 && i < bsp_range_end(faced); i++)
         add(&list, index->clusters_faced[i]);
     return list.count;
 }

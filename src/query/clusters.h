@@ -7,8 +7,8 @@
 
 #include "query/index.h"
 
-uint32_t bsp_face_clusters(const bsp_index *index, const bsp_trace_face *facet, uint32_t *clusters,
-                           uint32_t room);
+uint32_t bsp_face_clusters(const bsp_index *index, const bsp_trace_face *trace_face,
+                           uint32_t *clusters, uint32_t room);
 uint32_t bsp_box_clusters(const bsp_index *index, const bsp_box *box, uint32_t *clusters,
                           uint32_t room);
 

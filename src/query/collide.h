@@ -5,7 +5,7 @@
 #include "query/contact.h"
 
 typedef struct bsp_nearest {
-    const bsp_trace_face *facet; /* NULL if there is none. */
+    const bsp_trace_face *trace_face; /* NULL if there is none. */
     bsp_gap gap;
 } bsp_nearest;
 

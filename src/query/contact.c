@@ -4,41 +4,41 @@
 
 #define NEVER HUGE_VAL
 
-static bsp_vec3 normal_toward(const bsp_trace_face *facet, double height)
+static bsp_vec3 normal_toward(const bsp_trace_face *trace_face, double height)
 {
-    return height < 0 ? bsp_vec3_negate(facet->plane.normal) : facet->plane.normal;
+    return height < 0 ? bsp_vec3_negate(trace_face->plane.normal) : trace_face->plane.normal;
 }
 
 /* Whether the foot of the point on the plane lies within the face, by counting crossings. */
-static bool lies_over(const bsp_trace_face *facet, bsp_vec3 point)
+static bool lies_over(const bsp_trace_face *trace_face, bsp_vec3 point)
 {
-    const bsp_vec3 normal = facet->plane.normal;
+    const bsp_vec3 normal = trace_face->plane.normal;
     const bsp_vec3 foot =
-        bsp_vec3_sub(point, bsp_vec3_scale(normal, bsp_height(&facet->plane, point)));
+        bsp_vec3_sub(point, bsp_vec3_scale(normal, bsp_height(&trace_face->plane, point)));
     const uint32_t u = bsp_ring_next(bsp_vec3_major_axis(normal), 3);
     const uint32_t v = bsp_ring_next(u, 3);
     bool inside = false;
-    for (uint32_t i = 0, before = facet->count - 1; i < facet->count; before = i++) {
-        const double au = facet->points[before].v[u] - foot.v[u];
-        const double av = facet->points[before].v[v] - foot.v[v];
-        const double bu = facet->points[i].v[u] - foot.v[u];
-        const double bv = facet->points[i].v[v] - foot.v[v];
+    for (uint32_t i = 0, before = trace_face->count - 1; i < trace_face->count; before = i++) {
+        const double au = trace_face->points[before].v[u] - foot.v[u];
+        const double av = trace_face->points[before].v[v] - foot.v[v];
+        const double bu = trace_face->points[i].v[u] - foot.v[u];
+        const double bv = trace_face->points[i].v[v] - foot.v[v];
         inside ^= ((av > 0) != (bv > 0)) & ((au * bv > av * bu) == (bv > 0));
     }
     return inside;
 }
 
-bsp_gap bsp_trace_face_gap(const bsp_trace_face *facet, bsp_vec3 point)
+bsp_gap bsp_trace_face_gap(const bsp_trace_face *trace_face, bsp_vec3 point)
 {
-    const double height = bsp_height(&facet->plane, point);
-    if (lies_over(facet, point))
-        return (bsp_gap){fabs(height), normal_toward(facet, height)};
+    const double height = bsp_height(&trace_face->plane, point);
+    if (lies_over(trace_face, point))
+        return (bsp_gap){fabs(height), normal_toward(trace_face, height)};
 
     bsp_vec3 shortest = bsp_vec3_of(0, 0, 0);
     double least = HUGE_VAL;
-    for (uint32_t i = 0, before = facet->count - 1; i < facet->count; before = i++) {
-        const bsp_vec3 edge = bsp_vec3_sub(facet->points[i], facet->points[before]);
-        const bsp_vec3 offset = bsp_vec3_sub(point, facet->points[before]);
+    for (uint32_t i = 0, before = trace_face->count - 1; i < trace_face->count; before = i++) {
+        const bsp_vec3 edge = bsp_vec3_sub(trace_face->points[i], trace_face->points[before]);
+        const bsp_vec3 offset = bsp_vec3_sub(point, trace_face->points[before]);
         const double along = bsp_vec3_dot(offset, edge);
         const double whole = bsp_vec3_dot(edge, edge);
         const double share = along <= 0 ? 0 : along >= whole ? 1 : along / whole;
@@ -49,19 +49,19 @@ bsp_gap bsp_trace_face_gap(const bsp_trace_face *facet, bsp_vec3 point)
             shortest = away;
         }
     }
-    return (bsp_gap){sqrt(least), least > 0 ? bsp_vec3_unit(shortest) : facet->plane.normal};
+    return (bsp_gap){sqrt(least), least > 0 ? bsp_vec3_unit(shortest) : trace_face->plane.normal};
 }
 
-bool bsp_ray_meets(const bsp_index *index, const bsp_trace_face *facet, const bsp_body *body,
+bool bsp_ray_meets(const bsp_index *index, const bsp_trace_face *trace_face, const bsp_body *body,
                    bsp_contact *contact)
 {
-    const double height = bsp_height(&facet->plane, body->from);
-    const double climb = bsp_vec3_dot(facet->plane.normal, body->move);
-    if (!facet->is_sheet || (height < -index->rounding) == (height + climb < -index->rounding))
+    const double height = bsp_height(&trace_face->plane, body->from);
+    const double climb = bsp_vec3_dot(trace_face->plane.normal, body->move);
+    if (!trace_face->is_sheet || (height < -index->rounding) == (height + climb < -index->rounding))
         return false;
     const double fraction = fmin(fmax(0, -height / climb), 1);
-    *contact = (bsp_contact){fraction, normal_toward(facet, -climb), false};
-    return bsp_trace_face_gap(facet, bsp_body_at(body, fraction)).distance <= index->skin;
+    *contact = (bsp_contact){fraction, normal_toward(trace_face, -climb), false};
+    return bsp_trace_face_gap(trace_face, bsp_body_at(body, fraction)).distance <= index->skin;
 }
 
 /* When offset + fraction * move, drawing nearer to the origin, is first within the radius of it.
@@ -94,44 +94,45 @@ static double sphere_reaches_edge(const bsp_body *body, double radius, bsp_vec3 
 
 /* The face, grown by the radius, is a slab with a cylinder on each edge and a ball on each corner.
  */
-static double sphere_reaches(const bsp_trace_face *facet, const bsp_body *body, double radius)
+static double sphere_reaches(const bsp_trace_face *trace_face, const bsp_body *body, double radius)
 {
-    const double height = bsp_height(&facet->plane, body->from);
-    const double closing = -bsp_vec3_dot(normal_toward(facet, height), body->move);
+    const double height = bsp_height(&trace_face->plane, body->from);
+    const double closing = -bsp_vec3_dot(normal_toward(trace_face, height), body->move);
     if (closing > 0) {
         const double fraction = fmax(0, (fabs(height) - radius) / closing);
-        if (fraction > 1 || lies_over(facet, bsp_body_at(body, fraction)))
+        if (fraction > 1 || lies_over(trace_face, bsp_body_at(body, fraction)))
             return fraction;
     } else if (fabs(height) > radius) {
         return NEVER;
     }
     double first = NEVER;
-    for (uint32_t i = 0, before = facet->count - 1; i < facet->count; before = i++) {
-        const bsp_vec3 corner = facet->points[i];
+    for (uint32_t i = 0, before = trace_face->count - 1; i < trace_face->count; before = i++) {
+        const bsp_vec3 corner = trace_face->points[i];
         const double to_corner = approach(bsp_vec3_sub(body->from, corner), body->move, radius);
-        const double to_edge = sphere_reaches_edge(body, radius, facet->points[before], corner);
+        const double to_edge =
+            sphere_reaches_edge(body, radius, trace_face->points[before], corner);
         const double sooner = BSP_MIN(to_corner, to_edge);
         first = BSP_MIN(first, sooner);
     }
     return first;
 }
 
-bool bsp_sphere_meets(const bsp_index *index, const bsp_trace_face *facet, const bsp_body *body,
-                      bsp_contact *contact)
+bool bsp_sphere_meets(const bsp_index *index, const bsp_trace_face *trace_face,
+                      const bsp_body *body, bsp_contact *contact)
 {
     const double core = body->radius - index->skin;
-    if (fabs(bsp_height(&facet->plane, body->from)) < core) {
-        const bsp_gap gap = bsp_trace_face_gap(facet, body->from);
+    if (fabs(bsp_height(&trace_face->plane, body->from)) < core) {
+        const bsp_gap gap = bsp_trace_face_gap(trace_face, body->from);
         *contact = (bsp_contact){0, gap.normal, true};
         if (gap.distance < core)
             return true;
     }
-    const double sinks = sphere_reaches(facet, body, core);
+    const double sinks = sphere_reaches(trace_face, body, core);
     if (sinks > 1)
         return false;
-    const double fraction = fmin(sphere_reaches(facet, body, body->radius), sinks);
-    *contact = (bsp_contact){fraction,
-                             bsp_trace_face_gap(facet, bsp_body_at(body, fraction)).normal, false};
+    const double fraction = fmin(sphere_reaches(trace_face, body, body->radius), sinks);
+    *contact = (bsp_contact){
+        fraction, bsp_trace_face_gap(trace_face, bsp_body_at(body, fraction)).normal, false};
     return true;
 }
 
@@ -143,7 +144,7 @@ typedef struct overlap {
 } overlap;
 
 /* Narrows the span by one more axis, and says whether any of it is left. */
-static bool overlaps_along(overlap *span, const bsp_trace_face *facet, const bsp_body *body,
+static bool overlaps_along(overlap *span, const bsp_trace_face *trace_face, const bsp_body *body,
                            bsp_vec3 direction, double skin)
 {
     bsp_vec3 axis = bsp_vec3_unit(direction);
@@ -153,8 +154,8 @@ static bool overlaps_along(overlap *span, const bsp_trace_face *facet, const bsp
         axis = bsp_vec3_negate(axis);
     double nearest = HUGE_VAL;
     double farthest = -HUGE_VAL;
-    for (uint32_t i = 0; i < facet->count; i++) {
-        const double ahead = bsp_vec3_dot(axis, bsp_vec3_sub(body->from, facet->points[i]));
+    for (uint32_t i = 0; i < trace_face->count; i++) {
+        const double ahead = bsp_vec3_dot(axis, bsp_vec3_sub(body->from, trace_face->points[i]));
         nearest = BSP_MIN(nearest, ahead);
         farthest = BSP_MAX(farthest, ahead);
     }
@@ -172,32 +173,32 @@ static bool overlaps_along(overlap *span, const bsp_trace_face *facet, const bsp
     return span->sinks < fmin(span->leaves, 1) && span->leaves > 0;
 }
 
-bool bsp_box_meets(const bsp_index *index, const bsp_trace_face *facet, const bsp_body *body,
+bool bsp_box_meets(const bsp_index *index, const bsp_trace_face *trace_face, const bsp_body *body,
                    bsp_contact *contact)
 {
-    overlap span = {-HUGE_VAL, HUGE_VAL, -HUGE_VAL, facet->plane.normal};
-    if (!overlaps_along(&span, facet, body, facet->plane.normal, index->skin))
+    overlap span = {-HUGE_VAL, HUGE_VAL, -HUGE_VAL, trace_face->plane.normal};
+    if (!overlaps_along(&span, trace_face, body, trace_face->plane.normal, index->skin))
         return false;
     for (int i = 0; i < 3; i++) {
         const bsp_vec3 axis = bsp_vec3_of(i == 0, i == 1, i == 2);
-        if (!overlaps_along(&span, facet, body, axis, index->skin))
+        if (!overlaps_along(&span, trace_face, body, axis, index->skin))
             return false;
-        for (uint32_t j = 0, before = facet->count - 1; j < facet->count; before = j++) {
-            const bsp_vec3 edge = bsp_vec3_sub(facet->points[j], facet->points[before]);
-            if (!overlaps_along(&span, facet, body, bsp_vec3_cross(axis, edge), index->skin))
+        for (uint32_t j = 0, before = trace_face->count - 1; j < trace_face->count; before = j++) {
+            const bsp_vec3 edge = bsp_vec3_sub(trace_face->points[j], trace_face->points[before]);
+            if (!overlaps_along(&span, trace_face, body, bsp_vec3_cross(axis, edge), index->skin))
                 return false;
         }
     }
     const bool stuck = span.sinks < 0;
-    const double height = bsp_height(&facet->plane, body->from);
+    const double height = bsp_height(&trace_face->plane, body->from);
     *contact = (bsp_contact){fmax(0, span.touches),
-                             stuck ? normal_toward(facet, height) : span.normal, stuck};
+                             stuck ? normal_toward(trace_face, height) : span.normal, stuck};
     return true;
 }
 
 /* An axis replaces an earlier one only if it is clearly better, so the face's own normal wins ties.
  */
-static void penetrate_along(bsp_penetration *least, const bsp_trace_face *facet,
+static void penetrate_along(bsp_penetration *least, const bsp_trace_face *trace_face,
                             const bsp_body *body, bsp_vec3 direction, double rounding)
 {
     const bsp_vec3 axis = bsp_vec3_unit(direction);
@@ -205,8 +206,8 @@ static void penetrate_along(bsp_penetration *least, const bsp_trace_face *facet,
         return;
     double nearest = HUGE_VAL;
     double farthest = -HUGE_VAL;
-    for (uint32_t i = 0; i < facet->count; i++) {
-        const double ahead = bsp_vec3_dot(axis, bsp_vec3_sub(body->from, facet->points[i]));
+    for (uint32_t i = 0; i < trace_face->count; i++) {
+        const double ahead = bsp_vec3_dot(axis, bsp_vec3_sub(body->from, trace_face->points[i]));
         nearest = BSP_MIN(nearest, ahead);
         farthest = BSP_MAX(farthest, ahead);
     }
@@ -215,17 +216,17 @@ static void penetrate_along(bsp_penetration *least, const bsp_trace_face *facet,
         *least = (bsp_penetration){depth, nearest >= -farthest ? axis : bsp_vec3_negate(axis)};
 }
 
-bsp_penetration bsp_box_penetration(const bsp_index *index, const bsp_trace_face *facet,
+bsp_penetration bsp_box_penetration(const bsp_index *index, const bsp_trace_face *trace_face,
                                     const bsp_body *body)
 {
-    bsp_penetration least = {HUGE_VAL, facet->plane.normal};
-    penetrate_along(&least, facet, body, facet->plane.normal, index->rounding);
+    bsp_penetration least = {HUGE_VAL, trace_face->plane.normal};
+    penetrate_along(&least, trace_face, body, trace_face->plane.normal, index->rounding);
     for (int i = 0; i < 3 && least.depth > 0; i++) {
         const bsp_vec3 axis = bsp_vec3_of(i == 0, i == 1, i == 2);
-        penetrate_along(&least, facet, body, axis, index->rounding);
-        for (uint32_t j = 0, before = facet->count - 1; j < facet->count; before = j++) {
-            const bsp_vec3 edge = bsp_vec3_sub(facet->points[j], facet->points[before]);
-            penetrate_along(&least, facet, body, bsp_vec3_cross(axis, edge), index->rounding);
+        penetrate_along(&least, trace_face, body, axis, index->rounding);
+        for (uint32_t j = 0, before = trace_face->count - 1; j < trace_face->count; before = j++) {
+            const bsp_vec3 edge = bsp_vec3_sub(trace_face->points[j], trace_face->points[before]);
+            penetrate_along(&least, trace_face, body, bsp_vec3_cross(axis, edge), index->rounding);
         }
     }
     return least;

@@ -47,33 +47,33 @@ static void index_nodes(bsp_arena *arena, bsp_index *index)
     index->node_parents = bsp_level_view(arena, level).node_parents;
 }
 
-static void set_contents(const bsp_scene *scene, const bsp_face *face, bsp_trace_face *facet)
+static void set_contents(const bsp_scene *scene, const bsp_face *face, bsp_trace_face *trace_face)
 {
     const bsp_surface *const surface =
         face->surface == BSP_NONE ? NULL : &scene->surfaces.items[face->surface];
     bsp_contents contents = BSP_CONTENTS_SOLID;
-    facet->hides = face->flags & BSP_SURFACE_OCCLUDES;
+    trace_face->hides = face->flags & BSP_SURFACE_OCCLUDES;
     if (surface && surface->brush != BSP_NONE) {
         const bsp_brush_type type = scene->brushes.items[surface->brush].type;
         contents = bsp_brush_type_contents(type);
-        facet->hides |= bsp_brush_type_is_opaque(type);
+        trace_face->hides |= bsp_brush_type_is_opaque(type);
     } else if (surface && !(face->flags & BSP_SURFACE_CLOSED)) {
-        facet->is_sheet = face->flags & BSP_SURFACE_COLLIDES;
-        contents = facet->is_sheet ? BSP_CONTENTS_SOLID : BSP_CONTENTS_EMPTY;
+        trace_face->is_sheet = face->flags & BSP_SURFACE_COLLIDES;
+        contents = trace_face->is_sheet ? BSP_CONTENTS_SOLID : BSP_CONTENTS_EMPTY;
     }
-    facet->contents = (uint8_t)BSP_MASK_OF(contents);
+    trace_face->contents = (uint8_t)BSP_MASK_OF(contents);
 }
 
 bsp_trace_face bsp_trace_face_of(const bsp_level *level, const bsp_face *face,
                                  const bsp_vec3 *points)
 {
-    bsp_trace_face facet = {.plane = bsp_halfspace_of(level, face->plane),
-                            .points = points,
-                            .count = face->corners.count,
-                            .number = BSP_NONE};
-    facet.outline = bsp_outline_2d_of(points, facet.count, facet.plane.normal);
-    set_contents(&level->scene, face, &facet);
-    return facet;
+    bsp_trace_face trace_face = {.plane = bsp_halfspace_of(level, face->plane),
+                                 .points = points,
+                                 .count = face->corners.count,
+                                 .number = BSP_NONE};
+    trace_face.outline = bsp_outline_2d_of(points, trace_face.count, trace_face.plane.normal);
+    set_contents(&level->scene, face, &trace_face);
+    return trace_face;
 }
 
 static bsp_trace_face *index_faces(bsp_arena *arena, bsp_index *index)
@@ -83,27 +83,30 @@ static bsp_trace_face *index_faces(bsp_arena *arena, bsp_index *index)
     for (uint32_t i = 0; i < level->face_corners.count; i++)
         points[i] = level->vertices.items[level->face_corners.items[i]].at;
 
-    bsp_trace_face *const facets = bsp_alloc_lines(arena, level->faces.count, sizeof *facets);
+    bsp_trace_face *const trace_faces =
+        bsp_alloc_lines(arena, level->faces.count, sizeof *trace_faces);
     for (uint32_t i = 0; i < level->faces.count; i++) {
         const bsp_face *const face = &level->faces.items[i];
-        facets[i] = bsp_trace_face_of(level, face, points + face->corners.first);
+        trace_faces[i] = bsp_trace_face_of(level, face, points + face->corners.first);
     }
     for (uint32_t i = 0; i < level->leaves.count; i++) {
         const bsp_leaf *const leaf = &level->leaves.items[i];
         for (uint32_t j = leaf->faces.first; j < bsp_range_end(leaf->faces); j++)
-            facets[level->leaf_faces.items[j]].looks_into |= (uint8_t)BSP_MASK_OF(leaf->contents);
+            trace_faces[level->leaf_faces.items[j]].looks_into |=
+                (uint8_t)BSP_MASK_OF(leaf->contents);
     }
-    index->facets = facets;
-    return facets;
+    index->trace_faces = trace_faces;
+    return trace_faces;
 }
 
-static const bsp_bounds *bound_faces(bsp_arena *arena, const bsp_trace_face *facets, uint32_t count)
+static const bsp_bounds *bound_faces(bsp_arena *arena, const bsp_trace_face *trace_faces,
+                                     uint32_t count)
 {
     bsp_bounds *const bounds = BSP_NEW(arena, bsp_bounds, count);
     for (uint32_t i = 0; i < count; i++) {
         bsp_box box = bsp_box_empty();
-        for (uint32_t corner = 0; corner < facets[i].count; corner++)
-            bsp_box_add(&box, facets[i].points[corner]);
+        for (uint32_t corner = 0; corner < trace_faces[i].count; corner++)
+            bsp_box_add(&box, trace_faces[i].points[corner]);
         bounds[i] = bsp_bounds_around(&box);
     }
     return bounds;
@@ -119,29 +122,29 @@ static bsp_box frame_box(const bsp_level *level, const bsp_frame *frame)
     return box;
 }
 
-static bsp_indices faces_of(bsp_arena *arena, const bsp_trace_face *facets, bsp_range among,
+static bsp_indices faces_of(bsp_arena *arena, const bsp_trace_face *trace_faces, bsp_range among,
                             bsp_mask mask)
 {
     bsp_indices faces = {0};
     for (uint32_t face = among.first; face < bsp_range_end(among); face++)
-        if (facets[face].contents & mask)
+        if (trace_faces[face].contents & mask)
             BSP_PUSH(arena, faces, face);
     return faces;
 }
 
 /* Also numbers the faces. */
-static void index_models(bsp_arena *arena, bsp_index *index, bsp_trace_face *facets)
+static void index_models(bsp_arena *arena, bsp_index *index, bsp_trace_face *trace_faces)
 {
     const bsp_level *const level = index->level;
     bsp_index_model *const models = BSP_NEW(arena, bsp_index_model, level->models.count);
     uint32_t *const drawn_faces = BSP_NEW(arena, uint32_t, level->faces.count);
     bsp_arena *const scratch = bsp_arena_child(arena);
-    const bsp_bounds *const bounds = bound_faces(scratch, facets, level->faces.count);
+    const bsp_bounds *const bounds = bound_faces(scratch, trace_faces, level->faces.count);
     uint32_t drawn = 0;
     for (uint32_t i = 0; i < level->models.count; i++) {
         const bsp_model *const model = &level->models.items[i];
-        const bsp_indices closed = faces_of(scratch, facets, model->faces, BSP_MASK_CLOSED);
-        const bsp_indices liquid = faces_of(scratch, facets, model->faces, BSP_MASK_LIQUID);
+        const bsp_indices closed = faces_of(scratch, trace_faces, model->faces, BSP_MASK_CLOSED);
+        const bsp_indices liquid = faces_of(scratch, trace_faces, model->faces, BSP_MASK_LIQUID);
         const bsp_grid grid = bsp_grid_of(arena, level, i, index->planes, bounds);
         models[i] = (bsp_index_model){.closed = bsp_bvh_of(arena, bounds, closed),
                                       .liquid = bsp_bvh_of(arena, bounds, liquid),
@@ -150,9 +153,9 @@ static void index_models(bsp_arena *arena, bsp_index *index, bsp_trace_face *fac
                                       .drawn = {drawn, 0},
                                       .frame = frame_box(level, &model->frame)};
         for (uint32_t face = model->faces.first; face < bsp_range_end(model->faces); face++) {
-            models[i].has_sheets |= facets[face].is_sheet;
+            models[i].has_sheets |= trace_faces[face].is_sheet;
             if (level->faces.items[face].flags & BSP_SURFACE_DRAWN) {
-                facets[face].number = models[i].drawn.count++;
+                trace_faces[face].number = models[i].drawn.count++;
                 drawn_faces[drawn++] = face;
             }
         }
@@ -187,7 +190,7 @@ static void index_clusters_faced(bsp_arena *arena, bsp_index *index)
             clusters.items[range->first + range->count++] = leaf->cluster;
         }
     }
-    index->facet_clusters = ranges;
+    index->trace_face_clusters = ranges;
     index->clusters_faced = clusters.items;
 }
 
@@ -219,16 +222,17 @@ bsp_status bsp_check_model(const bsp_level *level, uint32_t model, bsp_error *er
                     level->models.count - 1);
 }
 
-bsp_trace_face bsp_portal_facet(bsp_arena *arena, const bsp_level *level, uint32_t portal)
+bsp_trace_face bsp_portal_trace_face(bsp_arena *arena, const bsp_level *level, uint32_t portal)
 {
     const bsp_ring *const ring = &level->portals.items[portal].ring;
     bsp_vec3 *const points = BSP_NEW(arena, bsp_vec3, ring->edges.count);
-    bsp_trace_face facet = {
+    bsp_trace_face trace_face = {
         .plane = bsp_halfspace_of(level, ring->plane), .points = points, .number = BSP_NONE};
     const bsp_arena_mark mark = bsp_arena_here(arena);
     const bsp_polygon *const polygon = bsp_ring_polygon(arena, level, ring);
-    for (; polygon && facet.count < polygon->count; facet.count++)
-        points[facet.count] = bsp_scene_to_units(&level->scene, polygon->corners[facet.count].at);
+    for (; polygon && trace_face.count < polygon->count; trace_face.count++)
+        points[trace_face.count] =
+            bsp_scene_to_units(&level->scene, polygon->corners[trace_face.count].at);
     bsp_arena_rewind(arena, mark);
-    return facet;
+    return trace_face;
 }

@@ -76,11 +76,12 @@ struct bsp_index {
     const bsp_halfspace *planes;  /* By reference. */
     const uint32_t *node_parents; /* As in bsp_tree_view. */
     const bsp_cluster_span *node_clusters;
-    const bsp_trace_face *facets;
+    const bsp_trace_face *trace_faces;
     const uint32_t *leaf_regions; /* Of a plan, else NULL; see regions.h. */
 
     const uint32_t *drawn_faces;
-    const bsp_range *facet_clusters; /* In clusters_faced: for each leaf that lists the face. */
+    const bsp_range
+        *trace_face_clusters; /* In clusters_faced: for each leaf that lists the face. */
     const uint32_t *clusters_faced;
 };
 
@@ -99,20 +100,21 @@ bsp_cluster_span bsp_clusters_below(const bsp_level *level, const bsp_cluster_sp
 bsp_status bsp_check_model(const bsp_level *level, uint32_t model, bsp_error *err);
 
 /* The face that users know by this number. */
-static inline const bsp_trace_face *bsp_drawn_facet(const bsp_index *index, uint32_t model,
-                                                    uint32_t number)
+static inline const bsp_trace_face *bsp_drawn_trace_face(const bsp_index *index, uint32_t model,
+                                                         uint32_t number)
 {
-    return &index->facets[index->drawn_faces[index->models[model].drawn.first + number]];
+    return &index->trace_faces[index->drawn_faces[index->models[model].drawn.first + number]];
 }
 
 static inline const bsp_surface *bsp_drawn_surface(const bsp_index *index,
-                                                   const bsp_trace_face *facet)
+                                                   const bsp_trace_face *trace_face)
 {
     const bsp_level *const level = index->level;
-    return &level->scene.surfaces.items[level->faces.items[facet - index->facets].surface];
+    return &level->scene.surfaces
+                .items[level->faces.items[trace_face - index->trace_faces].surface];
 }
 
 /* A portal's outline, with no points if a damaged file describes none. */
-bsp_trace_face bsp_portal_facet(bsp_arena *arena, const bsp_level *level, uint32_t portal);
+bsp_trace_face bsp_portal_trace_face(bsp_arena *arena, const bsp_level *level, uint32_t portal);
 
 #endif

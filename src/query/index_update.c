@@ -10,9 +10,9 @@ struct bsp_index_updater {
     BSP_ARRAY(bsp_halfspace) planes;
     bsp_indices node_parents;
     BSP_ARRAY(bsp_cluster_span) node_clusters;
-    BSP_ARRAY(bsp_trace_face) facets;
+    BSP_ARRAY(bsp_trace_face) trace_faces;
     bsp_indices drawn_faces;
-    BSP_ARRAY(bsp_range) facet_clusters;
+    BSP_ARRAY(bsp_range) trace_face_clusters;
     bsp_indices clusters_faced;
     BSP_ARRAY(bsp_grid_node) grid_nodes;
     uint32_t *slabs;
@@ -52,9 +52,9 @@ bsp_index_updater *bsp_index_updater_new(bsp_arena *arena, const bsp_index *base
     COPY(arena, self->planes, base->planes, plane_refs);
     COPY(arena, self->node_parents, base->node_parents, was->nodes.count);
     COPY(arena, self->node_clusters, base->node_clusters, was->nodes.count);
-    COPY(arena, self->facets, base->facets, was->faces.count);
-    COPY(arena, self->facet_clusters, base->facet_clusters, was->faces.count);
-    const bsp_range last = was->faces.count ? BSP_LAST(self->facet_clusters) : (bsp_range){0};
+    COPY(arena, self->trace_faces, base->trace_faces, was->faces.count);
+    COPY(arena, self->trace_face_clusters, base->trace_face_clusters, was->faces.count);
+    const bsp_range last = was->faces.count ? BSP_LAST(self->trace_face_clusters) : (bsp_range){0};
     COPY(arena, self->clusters_faced, base->clusters_faced, bsp_range_end(last));
     copy_grid_nodes(self, &base->models[0].grid);
     self->slabs = bsp_alloc_copy(arena, base->models[0].voxels.slabs,
@@ -80,15 +80,15 @@ static void add_face(bsp_index_updater *self, uint32_t number)
     bsp_box box = bsp_box_empty();
     for (uint32_t i = 0; i < face->corners.count; i++)
         bsp_box_add(&box, points[i] = bsp_face_point(level, face, i));
-    bsp_trace_face facet = bsp_trace_face_of(level, face, points);
-    self->models[0].has_sheets |= facet.is_sheet;
+    bsp_trace_face trace_face = bsp_trace_face_of(level, face, points);
+    self->models[0].has_sheets |= trace_face.is_sheet;
     if (face->flags & BSP_SURFACE_DRAWN) {
-        facet.number = self->models[0].drawn.count++;
+        trace_face.number = self->models[0].drawn.count++;
         BSP_PUSH(self->arena, self->drawn_faces, number);
     }
-    BSP_PUSH(self->arena, self->facets, facet);
+    BSP_PUSH(self->arena, self->trace_faces, trace_face);
     BSP_PUSH(self->arena, self->face_boxes, box);
-    BSP_PUSH(self->arena, self->facet_clusters, (bsp_range){self->clusters_faced.count, 1});
+    BSP_PUSH(self->arena, self->trace_face_clusters, (bsp_range){self->clusters_faced.count, 1});
     BSP_PUSH(self->arena, self->clusters_faced, BSP_NONE);
 }
 
@@ -100,16 +100,16 @@ static bool is_added(const bsp_index_updater *self, uint32_t face)
 static void update_faces(bsp_index_updater *self, const bsp_index_changes *changes)
 {
     const bsp_level *const level = self->index.level;
-    while (self->facets.count < level->faces.count)
-        add_face(self, self->facets.count);
+    while (self->trace_faces.count < level->faces.count)
+        add_face(self, self->trace_faces.count);
     for (uint32_t i = 0; i < changes->faces_gone.count; i++) {
-        bsp_trace_face *const facet = &self->facets.items[changes->faces_gone.items[i]];
-        facet->count = 0;
-        facet->contents = 0;
+        bsp_trace_face *const trace_face = &self->trace_faces.items[changes->faces_gone.items[i]];
+        trace_face->count = 0;
+        trace_face->contents = 0;
     }
     for (uint32_t i = 0; i < changes->faces_back.count; i++) {
         const uint32_t face = changes->faces_back.items[i];
-        self->facets.items[face] = self->base->facets[face];
+        self->trace_faces.items[face] = self->base->trace_faces[face];
     }
 
     /* An added face lies within one leaf of the base, and so in one cluster. */
@@ -118,7 +118,8 @@ static void update_faces(bsp_index_updater *self, const bsp_index_changes *chang
         for (uint32_t j = leaf->faces.first; j < bsp_range_end(leaf->faces); j++) {
             const uint32_t face = level->leaf_faces.items[j];
             if (is_added(self, face))
-                self->clusters_faced.items[self->facet_clusters.items[face].first] = leaf->cluster;
+                self->clusters_faced.items[self->trace_face_clusters.items[face].first] =
+                    leaf->cluster;
         }
     }
 }
@@ -254,9 +255,9 @@ const bsp_index *bsp_index_update(bsp_index_updater *self, const bsp_index_chang
     index->planes = self->planes.items;
     index->node_parents = self->node_parents.items;
     index->node_clusters = self->node_clusters.items;
-    index->facets = self->facets.items;
+    index->trace_faces = self->trace_faces.items;
     index->drawn_faces = self->drawn_faces.items;
-    index->facet_clusters = self->facet_clusters.items;
+    index->trace_face_clusters = self->trace_face_clusters.items;
     index->clusters_faced = self->clusters_faced.items;
     return index;
 }

@@ -28,7 +28,7 @@ typedef enum bsp_ray_verdict { BSP_RAY_CLEAR, BSP_RAY_BLOCKED, BSP_RAY_IN_DOUBT 
 
 typedef struct bsp_crossing {
     double fraction;
-    const bsp_trace_face *facet;
+    const bsp_trace_face *trace_face;
     bool from_behind;
 } bsp_crossing;
 

@@ -42,21 +42,21 @@ static bool box_in_view(const walk *self, const bsp_bounds *bounds)
     return inside;
 }
 
-static bool face_reaches(const bsp_trace_face *facet, const bsp_halfspace *plane)
+static bool face_reaches(const bsp_trace_face *trace_face, const bsp_halfspace *plane)
 {
-    for (uint32_t i = 0; i < facet->count; i++)
-        if (bsp_height(plane, facet->points[i]) >= 0)
+    for (uint32_t i = 0; i < trace_face->count; i++)
+        if (bsp_height(plane, trace_face->points[i]) >= 0)
             return true;
     return false;
 }
 
-static bool face_in_view(const walk *self, const bsp_trace_face *facet)
+static bool face_in_view(const walk *self, const bsp_trace_face *trace_face)
 {
     if (!self->has_planes)
         return true;
-    bool inside = face_reaches(facet, &self->ahead);
+    bool inside = face_reaches(trace_face, &self->ahead);
     for (uint32_t i = 0; inside && i < self->view->plane_count; i++)
-        inside = face_reaches(facet, &self->view->planes[i]);
+        inside = face_reaches(trace_face, &self->view->planes[i]);
     return inside;
 }
 
@@ -64,7 +64,7 @@ static bool face_in_pvs(const walk *self, uint32_t face)
 {
     if (!self->view->pvs_row)
         return true;
-    const bsp_range faced = self->index->facet_clusters[face];
+    const bsp_range faced = self->index->trace_face_clusters[face];
     for (uint32_t i = faced.first; i < bsp_range_end(faced); i++)
         if (bsp_row_sees(self->view->pvs_row, self->index->clusters_faced[i]))
             return true;
@@ -90,10 +90,11 @@ static bool node_in_pvs(const walk *self, uint32_t node)
 
 static void emit_face(walk *self, uint32_t face)
 {
-    const bsp_trace_face *const facet = &self->index->facets[face];
-    const bool wanted = facet->number != BSP_NONE || (self->view->raw && facet->hides);
-    if (wanted && self->count < self->room && face_in_pvs(self, face) && face_in_view(self, facet))
-        self->faces[self->count++] = self->view->raw ? face : facet->number;
+    const bsp_trace_face *const trace_face = &self->index->trace_faces[face];
+    const bool wanted = trace_face->number != BSP_NONE || (self->view->raw && trace_face->hides);
+    if (wanted && self->count < self->room && face_in_pvs(self, face) &&
+        face_in_view(self, trace_face))
+        self->faces[self->count++] = self->view->raw ? face : trace_face->number;
 }
 
 /* Faces that overlap in one plane keep their order far to near, so that the later one shows. */
@@ -117,7 +118,7 @@ static void emit_sector(walk *self, bsp_child child)
     const bsp_range listed = level->leaves.items[bsp_leaf_index(child)].faces;
     for (uint32_t i = 0; i < listed.count; i++) {
         const uint32_t face = level->leaf_faces.items[in_turn(self, listed, i)];
-        if (eye_side(self, &self->index->facets[face].plane) > 0)
+        if (eye_side(self, &self->index->trace_faces[face].plane) > 0)
             emit_face(self, face);
     }
 }

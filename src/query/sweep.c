@@ -23,16 +23,16 @@ static bool is_passed(const bsp_blockers *blockers, uint32_t object)
     return false;
 }
 
-static uint32_t object_of_face(const bsp_index *index, const bsp_trace_face *facet)
+static uint32_t object_of_face(const bsp_index *index, const bsp_trace_face *trace_face)
 {
-    const uint32_t surface = index->level->faces.items[facet - index->facets].surface;
+    const uint32_t surface = index->level->faces.items[trace_face - index->trace_faces].surface;
     return surface == BSP_NONE ? BSP_NONE : index->level->scene.surfaces.items[surface].object;
 }
 
 static uint32_t object_of_number(const bsp_index *index, uint32_t model, uint32_t number)
 {
     return number == BSP_NONE ? BSP_NONE
-                              : object_of_face(index, bsp_drawn_facet(index, model, number));
+                              : object_of_face(index, bsp_drawn_trace_face(index, model, number));
 }
 
 static bool is_box(const bsp_index *index, const bsp_body *body)
@@ -100,28 +100,31 @@ static void search_clips(search *self, uint32_t model, double end, bsp_face_visi
     }
 }
 
-static void deepen_by_face(search *self, const bsp_trace_face *facet, uint32_t object)
+static void deepen_by_face(search *self, const bsp_trace_face *trace_face, uint32_t object)
 {
     const bsp_index *const index = self->blockers->index;
     bsp_penetration found;
     if (is_box(index, self->body)) {
-        found = bsp_box_penetration(index, facet, self->body);
+        found = bsp_box_penetration(index, trace_face, self->body);
     } else {
-        const bsp_gap gap = bsp_trace_face_gap(facet, self->body->from);
+        const bsp_gap gap = bsp_trace_face_gap(trace_face, self->body->from);
         found = (bsp_penetration){self->body->radius - gap.distance, gap.normal};
     }
     if (found.depth > BSP_MAX(index->skin, self->best.depth))
-        self->best = (bsp_touch){
-            true, {0, found.normal, facet->number, facet->contents, true}, found.depth, object};
+        self->best = (bsp_touch){true,
+                                 {0, found.normal, trace_face->number, trace_face->contents, true},
+                                 found.depth,
+                                 object};
 }
 
 static double overlap_face(void *context, uint32_t face)
 {
     search *const self = context;
     const bsp_index *const index = self->blockers->index;
-    const uint32_t object = object_of_face(index, &index->facets[face]);
-    if (index->facets[face].contents & self->blockers->mask && !is_passed(self->blockers, object))
-        deepen_by_face(self, &index->facets[face], object);
+    const uint32_t object = object_of_face(index, &index->trace_faces[face]);
+    if (index->trace_faces[face].contents & self->blockers->mask &&
+        !is_passed(self->blockers, object))
+        deepen_by_face(self, &index->trace_faces[face], object);
     return 0;
 }
 
@@ -170,11 +173,11 @@ bool bsp_touch_is_sooner(const bsp_touch *touch, const bsp_touch *other, bsp_vec
 }
 
 /* Without the tree, a ray takes each face that it comes at from the front for a sheet. */
-static bool ray_meets_front(const bsp_index *index, const bsp_trace_face *facet,
+static bool ray_meets_front(const bsp_index *index, const bsp_trace_face *trace_face,
                             const bsp_body *body, bsp_contact *contact)
 {
-    bsp_trace_face sheet = *facet;
-    sheet.is_sheet |= bsp_vec3_dot(facet->plane.normal, body->move) < 0;
+    bsp_trace_face sheet = *trace_face;
+    sheet.is_sheet |= bsp_vec3_dot(trace_face->plane.normal, body->move) < 0;
     return bsp_ray_meets(index, &sheet, body, contact);
 }
 
@@ -201,8 +204,8 @@ static double sweep_face(void *context, uint32_t face)
     search *const self = context;
     const bsp_index *const index = self->blockers->index;
     if (self->blockers->passed == BSP_NONE ||
-        !is_passed(self->blockers, object_of_face(index, &index->facets[face])))
-        bsp_face_sweep_try(&self->faces, &index->facets[face]);
+        !is_passed(self->blockers, object_of_face(index, &index->trace_faces[face])))
+        bsp_face_sweep_try(&self->faces, &index->trace_faces[face]);
     return self->faces.first.fraction;
 }
 
@@ -220,7 +223,7 @@ static double sweep_clip(void *context, uint32_t number)
     self->faces = start_faces(self);
     for (uint32_t i = brush->sides.first; i < bsp_range_end(brush->sides); i++)
         bsp_face_sweep_try(&self->faces, &self->clips->sides.items[i]);
-    if (self->faces.facet)
+    if (self->faces.trace_face)
         keep_if_sooner(self, brush->object);
     return self->best.hit.fraction;
 }
@@ -239,8 +242,8 @@ static bsp_touch sweep_strictly(const bsp_blockers *blockers, uint32_t model, co
         self.faces = start_faces(&self);
         index->kernel.find_faces(index, model,
                                  &(bsp_search){&body, mask, 1, true, sweep_face, &self});
-        if (self.faces.facet)
-            keep_if_sooner(&self, object_of_face(index, self.faces.facet));
+        if (self.faces.trace_face)
+            keep_if_sooner(&self, object_of_face(index, self.faces.trace_face));
     }
     if (!self.best.hit.stuck)
         search_clips(&self, model, self.best.hit.fraction, sweep_clip);

@@ -9,50 +9,50 @@
 
 /* Faces that share an edge are touched together. The one that is met most squarely wins, and then
  * the earliest, so that the order of the search does not show. */
-static bool comes_first(const bsp_face_sweep *self, const bsp_trace_face *facet,
+static bool comes_first(const bsp_face_sweep *self, const bsp_trace_face *trace_face,
                         const bsp_contact *contact)
 {
     if (contact->stuck != self->first.stuck)
         return contact->stuck;
-    if (!self->facet || contact->fraction != self->first.fraction)
+    if (!self->trace_face || contact->fraction != self->first.fraction)
         return contact->fraction <= self->first.fraction;
-    const double climb = bsp_vec3_dot(facet->plane.normal, self->body->move);
-    const double least = bsp_vec3_dot(self->facet->plane.normal, self->body->move);
-    return climb == least ? facet < self->facet : climb < least;
+    const double climb = bsp_vec3_dot(trace_face->plane.normal, self->body->move);
+    const double least = bsp_vec3_dot(self->trace_face->plane.normal, self->body->move);
+    return climb == least ? trace_face < self->trace_face : climb < least;
 }
 
 /* By the plane alone. Of the faces that meet at an edge or a corner of a solid, a body that runs
  * into it is closing on at least one, so it can ignore the others unless it starts within reach. */
-static bool may_meet(const bsp_face_sweep *self, const bsp_trace_face *facet)
+static bool may_meet(const bsp_face_sweep *self, const bsp_trace_face *trace_face)
 {
-    const double reach = bsp_body_reach(self->body, facet->plane.normal) + self->index->skin;
-    const double height = bsp_height(&facet->plane, self->body->from);
-    const double climb = bsp_vec3_dot(facet->plane.normal, self->body->move);
+    const double reach = bsp_body_reach(self->body, trace_face->plane.normal) + self->index->skin;
+    const double height = bsp_height(&trace_face->plane, self->body->from);
+    const double climb = bsp_vec3_dot(trace_face->plane.normal, self->body->move);
     const double later = height + climb * self->first.fraction;
     return (BSP_MIN(height, later) <= reach) & (BSP_MAX(height, later) >= -reach) &
-           (facet->is_sheet | (climb < 0) | (height >= -reach));
+           (trace_face->is_sheet | (climb < 0) | (height >= -reach));
 }
 
-static inline void try_facet(bsp_face_sweep *self, const bsp_trace_face *facet)
+static inline void try_trace_face(bsp_face_sweep *self, const bsp_trace_face *trace_face)
 {
     bsp_contact contact;
-    if ((facet->contents & self->mask) && may_meet(self, facet) &&
-        self->meets(self->index, facet, self->body, &contact) &&
-        comes_first(self, facet, &contact)) {
+    if ((trace_face->contents & self->mask) && may_meet(self, trace_face) &&
+        self->meets(self->index, trace_face, self->body, &contact) &&
+        comes_first(self, trace_face, &contact)) {
         self->first = contact;
-        self->facet = facet;
+        self->trace_face = trace_face;
     }
 }
 
-void bsp_face_sweep_try(bsp_face_sweep *self, const bsp_trace_face *facet)
+void bsp_face_sweep_try(bsp_face_sweep *self, const bsp_trace_face *trace_face)
 {
-    try_facet(self, facet);
+    try_trace_face(self, trace_face);
 }
 
 static double try_face(void *context, uint32_t face)
 {
     bsp_face_sweep *const self = context;
-    try_facet(self, &self->index->facets[face]);
+    try_trace_face(self, &self->index->trace_faces[face]);
     /* Which face a sphere is stuck in is found anew. */
     return self->first.stuck && self->body->radius > 0 ? -1 : self->first.fraction;
 }
@@ -64,9 +64,9 @@ static bool hits_face(const bsp_index *index, uint32_t model, const bsp_body *bo
     bsp_face_sweep self = {index, body, mask, meets, {.fraction = hit->fraction}, NULL};
     index->kernel.find_faces(index, model,
                              &(bsp_search){body, mask, hit->fraction, true, try_face, &self});
-    if (self.facet)
+    if (self.trace_face)
         *hit = bsp_face_sweep_hit(&self);
-    return self.facet;
+    return self.trace_face;
 }
 
 static bool is_stuck(const bsp_index *index, uint32_t model, const bsp_body *body, bsp_mask mask,
@@ -91,14 +91,14 @@ static void describe_entry(const bsp_index *index, uint32_t model, const bsp_bod
 {
     const bsp_vec3 point = bsp_body_at(ray, entry->fraction);
     const bsp_vec3 viewer = bsp_vec3_sub(point, ray->move);
-    const bsp_trace_face *const facet =
-        bsp_nearest_face(index, model, &point, index->skin, mask, &viewer).facet;
-    bsp_vec3 normal = facet                      ? facet->plane.normal
+    const bsp_trace_face *const trace_face =
+        bsp_nearest_face(index, model, &point, index->skin, mask, &viewer).trace_face;
+    bsp_vec3 normal = trace_face                 ? trace_face->plane.normal
                       : entry->plane != BSP_NONE ? index->planes[entry->plane].normal
                                                  : bsp_vec3_unit(ray->move);
     if (bsp_vec3_dot(normal, ray->move) > 0)
         normal = bsp_vec3_negate(normal);
-    *hit = (bsp_hit){entry->fraction, normal, facet ? facet->number : BSP_NONE,
+    *hit = (bsp_hit){entry->fraction, normal, trace_face ? trace_face->number : BSP_NONE,
                      BSP_MASK_OF(entry->contents), false};
 }
 
@@ -139,9 +139,9 @@ static bool trace_ray(const bsp_index *index, uint32_t model, const bsp_body *bo
                                   mask, hit);
     if (verdict == BSP_RAY_CLEAR)
         return false;
-    const bsp_vec3 front = first.facet->plane.normal;
+    const bsp_vec3 front = first.trace_face->plane.normal;
     *hit = (bsp_hit){first.fraction, first.from_behind ? bsp_vec3_negate(front) : front,
-                     first.facet->number, first.facet->contents, false};
+                     first.trace_face->number, first.trace_face->contents, false};
     return true;
 }
 

@@ -25,16 +25,16 @@ typedef struct bsp_face_sweep {
     const bsp_body *body;
     bsp_mask mask;
     bsp_contact_test *meets;
-    bsp_contact first;           /* At the start, only its fraction: how far to look. */
-    const bsp_trace_face *facet; /* NULL while there is no contact. */
+    bsp_contact first;                /* At the start, only its fraction: how far to look. */
+    const bsp_trace_face *trace_face; /* NULL while there is no contact. */
 } bsp_face_sweep;
 
-void bsp_face_sweep_try(bsp_face_sweep *self, const bsp_trace_face *facet);
+void bsp_face_sweep_try(bsp_face_sweep *self, const bsp_trace_face *trace_face);
 
 static inline bsp_hit bsp_face_sweep_hit(const bsp_face_sweep *self)
 {
-    return (bsp_hit){self->first.fraction, self->first.normal, self->facet->number,
-                     self->facet->contents, self->first.stuck};
+    return (bsp_hit){self->first.fraction, self->first.normal, self->trace_face->number,
+                     self->trace_face->contents, self->first.stuck};
 }
 
 #endif

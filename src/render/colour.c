@@ -35,16 +35,16 @@ static bsp_colour hashed_colour(uint64_t hash, unsigned darkest)
 }
 
 /* A lamp above and off every axis, so that walls which meet differ. */
-static double light_on(const bsp_level *level, const bsp_trace_face *facet)
+static double light_on(const bsp_level *level, const bsp_trace_face *trace_face)
 {
     const bsp_vec3 lamp =
         level->scene.up == BSP_UP_Z ? bsp_vec3_of(0.3, 0.55, 0.75) : bsp_vec3_of(0.3, 0.75, 0.55);
-    return 0.7 + 0.3 * bsp_vec3_dot(lamp, facet->plane.normal);
+    return 0.7 + 0.3 * bsp_vec3_dot(lamp, trace_face->plane.normal);
 }
 
-static bsp_colour material_colour(const bsp_index *index, const bsp_trace_face *facet)
+static bsp_colour material_colour(const bsp_index *index, const bsp_trace_face *trace_face)
 {
-    switch (facet->contents) {
+    switch (trace_face->contents) {
     case BSP_MASK_OF(BSP_CONTENTS_SKY):
         return (bsp_colour){160, 200, 245};
     case BSP_MASK_OF(BSP_CONTENTS_WATER):
@@ -57,9 +57,10 @@ static bsp_colour material_colour(const bsp_index *index, const bsp_trace_face *
         break;
     }
     const bsp_level *const level = index->level;
-    const bsp_surface *const surface = bsp_drawn_surface(index, facet);
+    const bsp_surface *const surface = bsp_drawn_surface(index, trace_face);
     const char *const name = bsp_scene_material_name(&level->scene, surface->material);
-    return shaded(hashed_colour(bsp_hash_bytes(name, strlen(name)), 170), light_on(level, facet));
+    return shaded(hashed_colour(bsp_hash_bytes(name, strlen(name)), 170),
+                  light_on(level, trace_face));
 }
 
 /* 0 where no face shows. */
@@ -70,7 +71,7 @@ static double nearness_at(const painter *self, uint32_t column, uint32_t row)
     if (face == BSP_NONE)
         return 0;
     const bsp_halfspace plane =
-        bsp_plane_seen(&shot->camera, &bsp_drawn_facet(self->index, shot->model, face)->plane);
+        bsp_plane_seen(&shot->camera, &bsp_drawn_trace_face(self->index, shot->model, face)->plane);
     return bsp_nearness(&plane, bsp_pixel_centre(column, shot->width),
                         bsp_pixel_centre(row, shot->height));
 }
@@ -85,16 +86,17 @@ static bsp_vec3 sight_at(const painter *self, uint32_t column, uint32_t row)
 }
 
 static bsp_colour texture_colour(const painter *self, const bsp_textured *textured,
-                                 const bsp_trace_face *facet, uint32_t column, uint32_t row)
+                                 const bsp_trace_face *trace_face, uint32_t column, uint32_t row)
 {
     const bsp_camera *const camera = &self->shot->camera;
     const bsp_vec3 sight = sight_at(self, column, row);
-    const double slant = fmax(fabs(bsp_vec3_dot(bsp_vec3_unit(sight), facet->plane.normal)), 0.01);
+    const double slant =
+        fmax(fabs(bsp_vec3_dot(bsp_vec3_unit(sight), trace_face->plane.normal)), 0.01);
     const double width =
         2 * camera->half_width * bsp_vec3_dot(sight, camera->forward) / self->shot->width;
-    const bsp_seen_point point = {(uint32_t)(facet - self->index->facets),
+    const bsp_seen_point point = {(uint32_t)(trace_face - self->index->trace_faces),
                                   bsp_vec3_add(camera->eye, sight), sight, width / sqrt(slant)};
-    const bsp_colour plain = material_colour(self->index, facet);
+    const bsp_colour plain = material_colour(self->index, trace_face);
     const bsp_vec3 colour =
         bsp_textured_colour(textured, &point, bsp_vec3_of(plain.red, plain.green, plain.blue));
     return (bsp_colour){(uint8_t)(colour.x + 0.5), (uint8_t)(colour.y + 0.5),
@@ -102,15 +104,15 @@ static bsp_colour texture_colour(const painter *self, const bsp_textured *textur
 }
 
 /* By the leaf just in front of the face: one face may look into several. */
-static bsp_colour sector_colour(const painter *self, const bsp_trace_face *facet, uint32_t column,
-                                uint32_t row)
+static bsp_colour sector_colour(const painter *self, const bsp_trace_face *trace_face,
+                                uint32_t column, uint32_t row)
 {
     const bsp_shot *const shot = self->shot;
     const bsp_vec3 point = bsp_vec3_add(shot->camera.eye, sight_at(self, column, row));
-    const bsp_vec3 lift = bsp_vec3_scale(facet->plane.normal, self->index->skin);
+    const bsp_vec3 lift = bsp_vec3_scale(trace_face->plane.normal, self->index->skin);
     const uint32_t leaf = bsp_locate(self->index, shot->model, bsp_vec3_add(point, lift)).leaf;
     return shaded(hashed_colour(bsp_hash_mix(1, bsp_hash_mix(0, leaf)), 80),
-                  light_on(self->index->level, facet));
+                  light_on(self->index->level, trace_face));
 }
 
 static bsp_colour overdraw_colour(uint32_t layers)
@@ -128,13 +130,13 @@ static bsp_colour pixel_colour(const painter *self, const bsp_style *style, uint
     const bsp_pixel *const pixel = &self->pixels[(size_t)row * width + column];
     if (pixel->face == BSP_NONE)
         return background;
-    const bsp_trace_face *const facet =
-        bsp_drawn_facet(self->index, self->shot->model, pixel->face);
+    const bsp_trace_face *const trace_face =
+        bsp_drawn_trace_face(self->index, self->shot->model, pixel->face);
     const bsp_colour colour =
-        style->colouring == BSP_BY_MATERIAL ? material_colour(self->index, facet)
-        : style->colouring == BSP_BY_SECTOR ? sector_colour(self, facet, column, row)
+        style->colouring == BSP_BY_MATERIAL ? material_colour(self->index, trace_face)
+        : style->colouring == BSP_BY_SECTOR ? sector_colour(self, trace_face, column, row)
         : style->colouring == BSP_BY_TEXTURE
-            ? texture_colour(self, style->textured, facet, column, row)
+            ? texture_colour(self, style->textured, trace_face, column, row)
             : overdraw_colour(pixel->layers);
     const bool on_edge = (column + 1 < width && pixel[1].face != pixel->face) ||
                          (row + 1 < self->shot->height && pixel[width].face != pixel->face);
@@ -164,7 +166,7 @@ static void draw_portals(bsp_arena *arena, const painter *self)
     const bsp_level *const level = self->index->level;
     const bsp_arena_mark mark = bsp_arena_here(arena);
     for (uint32_t i = 0; i < level->portals.count; i++) {
-        const bsp_trace_face portal = bsp_portal_facet(arena, level, i);
+        const bsp_trace_face portal = bsp_portal_trace_face(arena, level, i);
         const bsp_view_polygon polygon =
             bsp_view_polygon_of(arena, &self->shot->camera, &portal, self->index->skin);
         for (uint32_t j = 0; j < polygon.count; j++)

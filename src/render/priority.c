@@ -107,8 +107,8 @@ static bool may_precede(list *self, const entry *p, const entry *q)
     if (passes(self, extents_apart(p, q, 0)) || passes(self, extents_apart(p, q, 1)))
         return true;
     const bsp_side side = side_of(self, p, q);
-    const bool beyond =
-        side == BSP_SIDE_ON ? p->polygon.facet <= q->polygon.facet : side == BSP_SIDE_BACK;
+    const bool beyond = side == BSP_SIDE_ON ? p->polygon.trace_face <= q->polygon.trace_face
+                                            : side == BSP_SIDE_BACK;
     return passes(self, beyond) || passes(self, side_of(self, q, p) == BSP_SIDE_FRONT) ||
            passes(self, an_edge_separates(p, q) || an_edge_separates(q, p));
 }

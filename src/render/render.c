@@ -17,7 +17,7 @@ static uint32_t recount(selection *self)
     const uint32_t before = self->drawn;
     self->drawn = 0;
     for (uint32_t i = 0; i < self->faces.count; i++)
-        self->drawn += self->index->facets[self->faces.items[i]].number != BSP_NONE;
+        self->drawn += self->index->trace_faces[self->faces.items[i]].number != BSP_NONE;
     return before - self->drawn;
 }
 
@@ -51,9 +51,9 @@ static void select_by_tree(selection *self, bsp_render_counts *counts)
 static void select_without_tree(selection *self, bsp_range faces, bsp_render_counts *counts)
 {
     for (uint32_t i = faces.first; i < bsp_range_end(faces); i++) {
-        const bsp_trace_face *const facet = &self->index->facets[i];
-        if ((facet->number != BSP_NONE || facet->hides) &&
-            bsp_height(&facet->plane, self->shot->camera.eye) > self->index->rounding)
+        const bsp_trace_face *const trace_face = &self->index->trace_faces[i];
+        if ((trace_face->number != BSP_NONE || trace_face->hides) &&
+            bsp_height(&trace_face->plane, self->shot->camera.eye) > self->index->rounding)
             self->faces.items[self->faces.count++] = i;
     }
     counts->back_facing = recount(self);
@@ -73,12 +73,12 @@ bsp_view_polygons bsp_render_list(bsp_arena *arena, const bsp_index *index, cons
 
     bsp_view_polygons polygons = {0};
     for (uint32_t i = 0; i < chosen.faces.count; i++) {
-        const bsp_trace_face *const facet = &index->facets[chosen.faces.items[i]];
+        const bsp_trace_face *const trace_face = &index->trace_faces[chosen.faces.items[i]];
         const bsp_view_polygon polygon =
-            bsp_view_polygon_of(arena, &shot->camera, facet, index->skin);
+            bsp_view_polygon_of(arena, &shot->camera, trace_face, index->skin);
         if (polygon.count > 0) {
             BSP_PUSH(arena, polygons, polygon);
-            counts->painted += facet->number != BSP_NONE;
+            counts->painted += trace_face->number != BSP_NONE;
         }
     }
     counts->clipped = chosen.drawn - counts->painted;
@@ -142,7 +142,7 @@ static void paint(const canvas *self, const bsp_view_polygon *polygon)
                     continue;
                 self->nearness[at] = nearness;
             }
-            self->pixels[at].face = polygon->facet->number;
+            self->pixels[at].face = polygon->trace_face->number;
         }
         forget_row(self, row);
     }

@@ -43,16 +43,17 @@ bsp_halfspace bsp_plane_seen(const bsp_camera *camera, const bsp_halfspace *plan
 }
 
 bsp_view_polygon bsp_view_polygon_of(bsp_arena *arena, const bsp_camera *camera,
-                                     const bsp_trace_face *facet, double nearest)
+                                     const bsp_trace_face *trace_face, double nearest)
 {
-    bsp_vec3 *const points = BSP_NEW(arena, bsp_vec3, facet->count);
-    for (uint32_t i = 0; i < facet->count; i++) {
-        const bsp_vec3 offset = bsp_vec3_sub(facet->points[i], camera->eye);
+    bsp_vec3 *const points = BSP_NEW(arena, bsp_vec3, trace_face->count);
+    for (uint32_t i = 0; i < trace_face->count; i++) {
+        const bsp_vec3 offset = bsp_vec3_sub(trace_face->points[i], camera->eye);
         points[i] = bsp_vec3_of(bsp_vec3_dot(offset, camera->right) / camera->half_width,
                                 -bsp_vec3_dot(offset, camera->up) / camera->half_height,
                                 bsp_vec3_dot(offset, camera->forward));
     }
-    bsp_view_polygon polygon = {points, facet->count, facet, bsp_plane_seen(camera, &facet->plane)};
+    bsp_view_polygon polygon = {points, trace_face->count, trace_face,
+                                bsp_plane_seen(camera, &trace_face->plane)};
     const bsp_halfspace limits[] = {{bsp_vec3_of(1, 0, 1), 0},
                                     {bsp_vec3_of(-1, 0, 1), 0},
                                     {bsp_vec3_of(0, 1, 1), 0},

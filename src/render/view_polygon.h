@@ -7,16 +7,16 @@
 
 typedef struct bsp_view_polygon {
     const bsp_vec3 *points;
-    uint32_t count;              /* 0 if nothing is left of it. */
-    const bsp_trace_face *facet; /* That it is part of. */
-    bsp_halfspace plane;         /* Heights over it are still in the source's units. */
+    uint32_t count;                   /* 0 if nothing is left of it. */
+    const bsp_trace_face *trace_face; /* That it is part of. */
+    bsp_halfspace plane;              /* Heights over it are still in the source's units. */
 } bsp_view_polygon;
 
 typedef BSP_ARRAY(bsp_view_polygon) bsp_view_polygons;
 
 /* The part of a face that is in the picture, and at least `nearest` ahead. */
 bsp_view_polygon bsp_view_polygon_of(bsp_arena *arena, const bsp_camera *camera,
-                                     const bsp_trace_face *facet, double nearest);
+                                     const bsp_trace_face *trace_face, double nearest);
 
 /* The part in front of the plane. */
 bsp_view_polygon bsp_view_polygon_clip(bsp_arena *arena, bsp_view_polygon polygon,

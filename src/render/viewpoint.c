@@ -62,14 +62,14 @@ static bool stand_inside(const bsp_index *index, uint32_t model, double size,
     const uint32_t count = index->models[model].drawn.count;
     double longest = 0;
     for (uint32_t i = 0; i < count; i += 1 + count / MOST_TRIES) {
-        const bsp_trace_face *const facet = bsp_drawn_facet(index, model, i);
-        bsp_body ray = {.move = bsp_vec3_scale(facet->plane.normal, size)};
-        for (uint32_t corner = 0; corner < facet->count; corner++)
-            ray.from = bsp_vec3_lerp(ray.from, facet->points[corner], 1.0 / (corner + 1));
+        const bsp_trace_face *const trace_face = bsp_drawn_trace_face(index, model, i);
+        bsp_body ray = {.move = bsp_vec3_scale(trace_face->plane.normal, size)};
+        for (uint32_t corner = 0; corner < trace_face->count; corner++)
+            ray.from = bsp_vec3_lerp(ray.from, trace_face->points[corner], 1.0 / (corner + 1));
         bsp_hit hit;
         if (bsp_trace(index, model, &ray, BSP_MASK_CLOSED, &hit) && hit.fraction > longest) {
             longest = hit.fraction;
-            *viewpoint = (bsp_viewpoint){bsp_body_at(&ray, longest / 2), facet->plane.normal};
+            *viewpoint = (bsp_viewpoint){bsp_body_at(&ray, longest / 2), trace_face->plane.normal};
         }
     }
     return longest > 0;

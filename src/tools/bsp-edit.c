@@ -34,7 +34,7 @@ typedef struct run {
     bsp_transaction transaction;
     bsp_output output;
     FILE *answers;
-    bool changed, rebuilt_still, dropped_pvs;
+    bool changed, full_build, dropped_pvs;
 } run;
 
 static void print_report(FILE *out, bsp_arena *arena, const bsp_scene *scene,
@@ -47,7 +47,7 @@ static void print_report(FILE *out, bsp_arena *arena, const bsp_scene *scene,
                   "nodes_kept", (json_int_t)tally->nodes_kept, "nodes_spliced",
                   (json_int_t)tally->nodes_spliced, "fragments_rejoined",
                   (json_int_t)tally->fragments_rejoined, "regrafted", report->regrafted,
-                  "full_build", report->rebuilt_still, "pvs_dropped", report->dropped_pvs));
+                  "full_build", report->full_build, "pvs_dropped", report->dropped_pvs));
     json_t *const added = bsp_json_add_array(arena, answer, "added");
     for (uint32_t i = 0; i < report->added.count; i++) {
         const bsp_string name = scene->objects.items[report->added.items[i]].name;
@@ -75,7 +75,7 @@ static bsp_status follow_line(run *self, bsp_arena *arena, const char *line, siz
     }
     print_report(self->answers, arena, &bsp_editor_objects(self->editor)->tables, &report);
     self->changed = true;
-    self->rebuilt_still |= report.rebuilt_still;
+    self->full_build |= report.full_build;
     self->dropped_pvs |= report.dropped_pvs;
     return BSP_OK;
 }
@@ -108,7 +108,7 @@ static bsp_status save(run *self, bsp_arena *arena, const bsp_editor_options *op
     if (status == BSP_OK)
         status =
             bsp_transaction_add_level(transaction, &self->output, &level, options->workers, err);
-    if (status == BSP_OK && self->rebuilt_still)
+    if (status == BSP_OK && self->full_build)
         status = bsp_update_pointfile(transaction, self->output.path, &level, err);
     if (status == BSP_OK)
         status = tool_commit(transaction, err);

@@ -174,8 +174,10 @@ static void apply_model_class(const bsp_map_class *class, bsp_map_brush_kind *ki
         class->options->bmodel_contents || bsp_game_of(class->game)->has_contented_models;
     kind->mixed &= keeps_contents;
     /* A trigger needs its volume, even in a game where a brush of skip stands for nothing. */
-    if (kind->role == BSP_TEXTURE_TRIGGER ||
-        (class->is_trigger && kind->role == BSP_TEXTURE_FILLER))
+    const bool is_void =
+        (kind->role == BSP_TEXTURE_FILLER || kind->role == BSP_TEXTURE_OVERRIDE) &&
+        (kind->type == BSP_BRUSH_TYPE_NOTHING || kind->type == BSP_BRUSH_TYPE_ILLUSIONARY);
+    if (kind->role == BSP_TEXTURE_TRIGGER || (class->is_trigger && is_void))
         kind->type = BSP_BRUSH_TYPE_SOLID;
     if (keeps_contents || kind->type == BSP_BRUSH_TYPE_CLIP)
         return;

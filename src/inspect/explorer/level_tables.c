@@ -36,7 +36,7 @@ static void add_polygons(bsp_payload *payload, const bsp_level *level)
 
     uint32_t added = 0;
     for (uint32_t i = 0; i < level->portals.count; i++) {
-        const bsp_trace_face portal = bsp_portal_facet(arena, level, i);
+        const bsp_trace_face portal = bsp_portal_trace_face(arena, level, i);
         BSP_PAYLOAD_ROW(arena, &portals, level->face_corners.count + added, portal.count);
         for (uint32_t corner = 0; corner < portal.count; corner++, added++) {
             put_point(arena, &vertices, portal.points[corner]);

@@ -250,7 +250,7 @@ static bsp_status rebuild(bsp_editor *self, const edit *work, bsp_edit_report *r
         return BSP_BAD_INPUT;
     }
     report->dropped_pvs = self->static_level.pvs.count > static_level.pvs.count;
-    report->rebuilt_still = report->regrafted = true;
+    report->full_build = report->regrafted = true;
     report->tally = adopt_static_level(self, arena, &static_level);
     report->tally.nodes_rebuilt += static_level.models.items[0].nodes.count;
     return BSP_OK;

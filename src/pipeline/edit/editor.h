@@ -17,8 +17,8 @@ typedef struct bsp_editor_options {
 
 typedef struct bsp_edit_report {
     bsp_tally tally;
-    bool rebuilt_still; /* The whole level was built again. */
-    bool regrafted;     /* All mobile objects were grafted afresh, and all numbers have changed. */
+    bool full_build; /* The whole level was built again. */
+    bool regrafted;  /* All mobile objects were grafted afresh, and all numbers have changed. */
     bool dropped_pvs;
     bsp_indices added;                  /* Objects. */
     bsp_indices faces_gone, faces_back; /* Unless regrafted. New faces follow the old ones. */

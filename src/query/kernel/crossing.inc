@@ -27,41 +27,41 @@ KERNEL_INLINE bsp_mask relevant_for(bsp_mask mask)
 /* Of faces that coincide, one that is met from the front wins, and then the earliest. */
 KERNEL_INLINE bool precedes(const bsp_crossing *a, const bsp_crossing *b)
 {
-    if (a->fraction != b->fraction || !b->facet)
+    if (a->fraction != b->fraction || !b->trace_face)
         return a->fraction <= b->fraction;
-    return a->from_behind == b->from_behind ? a->facet < b->facet : b->from_behind;
+    return a->from_behind == b->from_behind ? a->trace_face < b->trace_face : b->from_behind;
 }
 
 KERNEL_INLINE void try_crossing(ray_search *self, bsp_crossing crossing)
 {
-    const bsp_trace_face *const facet = crossing.facet;
+    const bsp_trace_face *const trace_face = crossing.trace_face;
     const bsp_vec3 point = bsp_body_at(self->ray, crossing.fraction);
     const double margin =
         self->index->skin + bsp_box_reach(bsp_vec3_of(DRIFT, DRIFT, DRIFT), self->ray->from);
-    const containment place = place_on_outline(&facet->outline, &point, (float)margin);
-    if (place == WELL_INSIDE && (facet->contents & self->mask)) {
+    const containment place = place_on_outline(&trace_face->outline, &point, (float)margin);
+    if (place == WELL_INSIDE && (trace_face->contents & self->mask)) {
         if (precedes(&crossing, &self->first))
             self->first = crossing;
-    } else if (place != WELL_OUTSIDE && bsp_trace_face_gap(facet, point).distance <= margin) {
+    } else if (place != WELL_OUTSIDE && bsp_trace_face_gap(trace_face, point).distance <= margin) {
         self->doubt = BSP_MIN(self->doubt, crossing.fraction);
     }
 }
 
 KERNEL_INLINE void try_face(ray_search *self, uint32_t face)
 {
-    const bsp_trace_face *const facet = &self->index->facets[face];
+    const bsp_trace_face *const trace_face = &self->index->trace_faces[face];
     const double rounding = self->index->rounding;
-    const double height = bsp_height(&facet->plane, self->ray->from);
-    const double climb = bsp_vec3_dot(facet->plane.normal, self->ray->move);
+    const double height = bsp_height(&trace_face->plane, self->ray->from);
+    const double climb = bsp_vec3_dot(trace_face->plane.normal, self->ray->move);
     const double lowest = BSP_MIN(height, height + climb);
     const double highest = BSP_MAX(height, height + climb);
-    if ((lowest > rounding) | (highest < -rounding) | !(facet->contents & self->relevant))
+    if ((lowest > rounding) | (highest < -rounding) | !(trace_face->contents & self->relevant))
         return;
     const bool dips = lowest < -rounding;
     const bool rises = highest > rounding;
     if (dips && rises)
-        try_crossing(self, (bsp_crossing){-height / climb, facet, climb > 0});
-    else if (dips == rises || facet->is_sheet)
+        try_crossing(self, (bsp_crossing){-height / climb, trace_face, climb > 0});
+    else if (dips == rises || trace_face->is_sheet)
         self->doubt = 0; /* It lies in the plane, or ends on a sheet's. */
 }
 
@@ -69,7 +69,7 @@ static inline double visit_for_any(void *context, uint32_t face)
 {
     ray_search *const self = context;
     try_face(self, face);
-    return self->first.facet ? -1 : 1;
+    return self->first.trace_face ? -1 : 1;
 }
 
 static inline double visit_for_first(void *context, uint32_t face)
@@ -102,18 +102,18 @@ static bsp_ray_verdict first_crossing(const bsp_index *index, uint32_t model, co
                                       bsp_mask mask, bsp_crossing *first)
 {
     const ray_search self = search_ray(index, model, ray, mask, true);
-    const bsp_trace_face *const facet = self.first.facet;
+    const bsp_trace_face *const trace_face = self.first.trace_face;
     *first = self.first;
     if (self.doubt <= first->fraction)
         return BSP_RAY_IN_DOUBT;
-    if (facet && !first->from_behind && !(facet->looks_into & self.relevant) &&
+    if (trace_face && !first->from_behind && !(trace_face->looks_into & self.relevant) &&
         !index->models[model].updater)
         return BSP_RAY_BLOCKED;
     const voxel_probe seen =
         probe_voxels(&index->models[model].voxels, ray, (float)first->fraction);
     if (surroundings(&self, model, seen))
         return BSP_RAY_IN_DOUBT;
-    return facet ? BSP_RAY_BLOCKED : BSP_RAY_CLEAR;
+    return trace_face ? BSP_RAY_BLOCKED : BSP_RAY_CLEAR;
 }
 
 static bsp_ray_verdict any_crossing(const bsp_index *index, uint32_t model, const bsp_body *ray,
@@ -126,7 +126,7 @@ static bsp_ray_verdict any_crossing(const bsp_index *index, uint32_t model, cons
     if (mask != relevant_for(mask))
         return first_crossing(index, model, ray, mask, &(bsp_crossing){0});
     const ray_search self = search_ray(index, model, ray, mask, false);
-    if (self.first.facet)
+    if (self.first.trace_face)
         return BSP_RAY_BLOCKED;
     return self.doubt <= 1 || surroundings(&self, model, seen) ? BSP_RAY_IN_DOUBT : BSP_RAY_CLEAR;
 }

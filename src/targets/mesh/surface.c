@@ -38,7 +38,7 @@ static uint32_t material_of(const face_grouper *self, const bsp_face *face)
 /* BSP_NONE if some part of the face has no cluster in front. */
 static uint32_t group_of(const face_grouper *self, uint32_t face)
 {
-    const bsp_range faced = self->index.facet_clusters[face];
+    const bsp_range faced = self->index.trace_face_clusters[face];
     for (uint32_t i = faced.first; i < bsp_range_end(faced); i++)
         if (self->index.clusters_faced[i] == BSP_NONE)
             return BSP_NONE;
@@ -67,7 +67,7 @@ static void add_group(const face_grouper *self, const bsp_keyed *faces, uint32_t
     bsp_indices clusters = {0};
     for (const bsp_keyed *face = faces; face < faces + count; face++) {
         add_face(self, &self->level->faces.items[face->item]);
-        const bsp_range faced = self->index.facet_clusters[face->item];
+        const bsp_range faced = self->index.trace_face_clusters[face->item];
         for (uint32_t i = faced.first; group != BSP_NONE && i < bsp_range_end(faced); i++) {
             const uint32_t cluster = self->index.clusters_faced[i];
             if (self->last_groups[cluster] != group)

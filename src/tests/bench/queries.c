@@ -114,9 +114,10 @@ static uint32_t brute_collide(const bench *self, const segment *given)
     const bsp_index *const index = &self->level->index;
     double least = RADIUS;
     for (uint32_t i = 0; i < index->level->models.items[0].faces.count; i++)
-        if (index->facets[i].contents & MASK)
-            least = fmin(least,
-                         bsp_trace_face_gap(&index->facets[i], bsp_vec3_in(given->from)).distance);
+        if (index->trace_faces[i].contents & MASK)
+            least =
+                fmin(least,
+                     bsp_trace_face_gap(&index->trace_faces[i], bsp_vec3_in(given->from)).distance);
     return least < RADIUS;
 }
 
@@ -127,9 +128,9 @@ static uint32_t shrewd_collide(const bench *self, const segment *given)
     const bsp_vec3 centre = bsp_vec3_in(given->from);
     double least = RADIUS;
     for (uint32_t i = 0; i < index->level->models.items[0].faces.count; i++) {
-        const bsp_trace_face *const facet = &index->facets[i];
-        if (fabs(bsp_height(&facet->plane, centre)) < least && (facet->contents & MASK))
-            least = fmin(least, bsp_trace_face_gap(facet, centre).distance);
+        const bsp_trace_face *const trace_face = &index->trace_faces[i];
+        if (fabs(bsp_height(&trace_face->plane, centre)) < least && (trace_face->contents & MASK))
+            least = fmin(least, bsp_trace_face_gap(trace_face, centre).distance);
     }
     return least < RADIUS;
 }
@@ -142,8 +143,8 @@ static uint32_t brute_sweep(const bench *self, const segment *given)
     double first = HUGE_VAL;
     for (uint32_t i = 0; i < index->level->models.items[0].faces.count; i++) {
         bsp_contact contact;
-        if ((index->facets[i].contents & MASK) &&
-            bsp_sphere_meets(index, &index->facets[i], &sphere, &contact))
+        if ((index->trace_faces[i].contents & MASK) &&
+            bsp_sphere_meets(index, &index->trace_faces[i], &sphere, &contact))
             first = fmin(first, contact.fraction);
     }
     return first <= 1;
@@ -246,13 +247,14 @@ static RTCScene embree_scene(bsp_arena *arena, RTCDevice device, const bsp_index
     BSP_ARRAY(float) points = {0};
     bsp_indices triangles = {0};
     for (uint32_t i = 0; i < index->level->models.items[0].faces.count; i++) {
-        const bsp_trace_face *const facet = &index->facets[i];
+        const bsp_trace_face *const trace_face = &index->trace_faces[i];
         const uint32_t first = points.count / 3;
-        for (uint32_t j = 0; (facet->contents & MASK) && j < facet->count; j++) {
-            const bsp_vec3 point = facet->points[j];
+        for (uint32_t j = 0; (trace_face->contents & MASK) && j < trace_face->count; j++) {
+            const bsp_vec3 point = trace_face->points[j];
             const bsp_vec3 in =
-                bsp_vec3_sub(point, facet->points[bsp_ring_previous(j, facet->count)]);
-            const bsp_vec3 out = bsp_vec3_sub(facet->points[bsp_ring_next(j, facet->count)], point);
+                bsp_vec3_sub(point, trace_face->points[bsp_ring_previous(j, trace_face->count)]);
+            const bsp_vec3 out =
+                bsp_vec3_sub(trace_face->points[bsp_ring_next(j, trace_face->count)], point);
             if (bsp_vec3_length(bsp_vec3_cross(in, out)) < index->skin)
                 continue;
             const uint32_t added = points.count / 3;

@@ -38,7 +38,7 @@ typedef struct bench {
 
 static const bsp_trace_face *face_of(const bench *self, uint32_t face)
 {
-    return bsp_drawn_facet(&self->index, 0, face);
+    return bsp_drawn_trace_face(&self->index, 0, face);
 }
 
 static void pass_backs(const struct RTCFilterFunctionNArguments *call)
@@ -302,7 +302,8 @@ static uint32_t count_kept(const bench *self, const uint8_t *row)
 {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < self->face_count; i++) {
-        const bsp_range faced = self->index.facet_clusters[face_of(self, i) - self->index.facets];
+        const bsp_range faced =
+            self->index.trace_face_clusters[face_of(self, i) - self->index.trace_faces];
         bool seen = false;
         for (uint32_t j = faced.first; !seen && j < bsp_range_end(faced); j++)
             seen = bsp_row_sees(row, self->index.clusters_faced[j]);

@@ -143,30 +143,31 @@ static void assert_near(double a, double b, double tolerance)
 }
 
 static bool have_one_source(const bsp_index *const indices[2],
-                            const bsp_trace_face *const facets[2])
+                            const bsp_trace_face *const trace_faces[2])
 {
     const char *materials[2];
     const bsp_object *objects[2];
     for (int i = 0; i < 2; i++) {
         const bsp_scene *const scene = &indices[i]->level->scene;
-        const bsp_surface *const surface = bsp_drawn_surface(indices[i], facets[i]);
+        const bsp_surface *const surface = bsp_drawn_surface(indices[i], trace_faces[i]);
         materials[i] = bsp_scene_material_name(scene, surface->material);
         objects[i] = &scene->objects.items[surface->object];
     }
     return strcmp(materials[0], materials[1]) == 0 && objects[0]->name == objects[1]->name &&
-           bsp_vec3_dot(facets[0]->plane.normal, facets[1]->plane.normal) > 1 - TOLERANCE;
+           bsp_vec3_dot(trace_faces[0]->plane.normal, trace_faces[1]->plane.normal) > 1 - TOLERANCE;
 }
 
 /* The faces of two objects may coincide, and then either may be the one that is hit. */
 static void compare_sources(const bsp_index *live, const bsp_index *fresh, const bsp_body *ray,
                             const bsp_hit *hit)
 {
-    const bsp_trace_face *facets[2] = {bsp_drawn_facet(live, 0, hit->face), NULL};
+    const bsp_trace_face *trace_faces[2] = {bsp_drawn_trace_face(live, 0, hit->face), NULL};
     bool found = false;
     for (uint32_t i = 0; !found && i < fresh->models[0].drawn.count; i++) {
-        facets[1] = bsp_drawn_facet(fresh, 0, i);
-        found = fabs(brute_crossing(facets[1], ray->from, ray->move) - hit->fraction) < TOLERANCE &&
-                have_one_source((const bsp_index *const[]){live, fresh}, facets);
+        trace_faces[1] = bsp_drawn_trace_face(fresh, 0, i);
+        found = fabs(brute_crossing(trace_faces[1], ray->from, ray->move) - hit->fraction) <
+                    TOLERANCE &&
+                have_one_source((const bsp_index *const[]){live, fresh}, trace_faces);
     }
     assert_true(found);
 }
@@ -188,7 +189,8 @@ static void compare_answers(const bsp_index *live, const bsp_index *fresh, bsp_r
         assert_int_equal(bsp_trace(live, 0, &body, mask, &hits[0]),
                          bsp_trace(fresh, 0, &body, mask, &hits[1]));
         assert_near(hits[0].fraction, hits[1].fraction, TOLERANCE);
-        assert_true(hits[0].face == BSP_NONE || bsp_drawn_facet(live, 0, hits[0].face)->count > 0);
+        assert_true(hits[0].face == BSP_NONE ||
+                    bsp_drawn_trace_face(live, 0, hits[0].face)->count > 0);
         if (shape == 0 && hits[0].face != BSP_NONE && hits[0].fraction > 0)
             compare_sources(live, fresh, &body, &hits[0]);
     }
@@ -199,13 +201,14 @@ static void compare_answers(const bsp_index *live, const bsp_index *fresh, bsp_r
         assert_near(sunk[0].depth, sunk[1].depth, TOLERANCE);
 }
 
-static double area_of(const bsp_trace_face *facet)
+static double area_of(const bsp_trace_face *trace_face)
 {
     double twice = 0;
-    for (uint32_t i = 0; i < facet->count; i++)
-        twice += bsp_vec3_dot(
-            facet->plane.normal,
-            bsp_vec3_cross(facet->points[i], facet->points[bsp_ring_next(i, facet->count)]));
+    for (uint32_t i = 0; i < trace_face->count; i++)
+        twice +=
+            bsp_vec3_dot(trace_face->plane.normal,
+                         bsp_vec3_cross(trace_face->points[i],
+                                        trace_face->points[bsp_ring_next(i, trace_face->count)]));
     return twice / 2;
 }
 
@@ -213,7 +216,7 @@ static double drawn_area(const bsp_index *index)
 {
     double area = 0;
     for (uint32_t i = 0; i < index->models[0].drawn.count; i++)
-        area += area_of(bsp_drawn_facet(index, 0, i));
+        area += area_of(bsp_drawn_trace_face(index, 0, i));
     return area;
 }
 
@@ -248,14 +251,14 @@ static void check_order(bsp_arena *arena, const bsp_index *index, bsp_random *ra
         double nearest = HUGE_VAL;
         uint32_t unlisted = 0;
         for (uint32_t number = 0; number < room; number++) {
-            const bsp_trace_face *const facet = bsp_drawn_facet(index, 0, number);
-            unlisted += facet->count > 0 && bsp_height(&facet->plane, view.eye) > 0 &&
-                        brute_crossing(facet, view.eye, sight) < HUGE_VAL;
+            const bsp_trace_face *const trace_face = bsp_drawn_trace_face(index, 0, number);
+            unlisted += trace_face->count > 0 && bsp_height(&trace_face->plane, view.eye) > 0 &&
+                        brute_crossing(trace_face, view.eye, sight) < HUGE_VAL;
         }
         for (uint32_t j = 0; j < count; j++) {
-            const bsp_trace_face *const facet = bsp_drawn_facet(index, 0, faces[j]);
-            assert_int_not_equal(facet->count, 0);
-            const double fraction = brute_crossing(facet, view.eye, sight);
+            const bsp_trace_face *const trace_face = bsp_drawn_trace_face(index, 0, faces[j]);
+            assert_int_not_equal(trace_face->count, 0);
+            const double fraction = brute_crossing(trace_face, view.eye, sight);
             if (fraction < HUGE_VAL) {
                 assert_true(fraction <= nearest + TOLERANCE);
                 nearest = fraction;

@@ -10,8 +10,8 @@ static int strength(bsp_contents contents)
 {
     static const int strengths[BSP_CONTENTS_COUNT] = {[BSP_CONTENTS_WATER] = 1,
                                                       [BSP_CONTENTS_LAVA] = 2,
-                                                      [BSP_CONTENTS_SKY] = 4,
-                                                      [BSP_CONTENTS_SOLID] = 5};
+                                                      [BSP_CONTENTS_SKY] = 3,
+                                                      [BSP_CONTENTS_SOLID] = 4};
     return strengths[contents];
 }
 
@@ -23,15 +23,13 @@ static bool holds(const test_brush *brush, bsp_vec3 point)
     return true;
 }
 
-/* Detail is solid but gives way to sky. */
 static bsp_contents contents_at(const test_scene *scene, bsp_vec3 point)
 {
     bsp_contents contents = BSP_CONTENTS_EMPTY;
     int strongest = 0;
     for (uint32_t i = 0; i < scene->brushes.count; i++) {
         const test_brush *const brush = &scene->brushes.items[i];
-        const int own =
-            i + TEST_DETAIL_BRUSHES >= scene->brushes.count ? 3 : strength(brush->contents);
+        const int own = strength(brush->contents);
         if (own > strongest && holds(brush, point)) {
             strongest = own;
             contents = brush->contents;

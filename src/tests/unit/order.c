@@ -40,10 +40,10 @@ static void check_each_facing_once(bsp_arena *arena, const bsp_index *index, uin
     for (uint32_t i = 0; i < faces.count; i++)
         times[faces.items[i]]++;
     for (uint32_t i = 0; i < index->models[model].drawn.count; i++) {
-        const bsp_trace_face *const facet = bsp_drawn_facet(index, model, i);
+        const bsp_trace_face *const trace_face = bsp_drawn_trace_face(index, model, i);
         const bsp_vec3 sight =
-            view->parallel ? view->forward : bsp_vec3_sub(facet->points[0], view->eye);
-        assert_int_equal(times[i], bsp_vec3_dot(sight, facet->plane.normal) < 0);
+            view->parallel ? view->forward : bsp_vec3_sub(trace_face->points[0], view->eye);
+        assert_int_equal(times[i], bsp_vec3_dot(sight, trace_face->plane.normal) < 0);
     }
 }
 
@@ -67,7 +67,7 @@ static void check_order(bsp_arena *arena, const bsp_index *index, uint32_t model
             double nearest = HUGE_VAL;
             for (uint32_t j = 0; j < faces.count; j++) {
                 const double depth =
-                    brute_crossing(bsp_drawn_facet(index, model, faces.items[j]), from, sight);
+                    brute_crossing(bsp_drawn_trace_face(index, model, faces.items[j]), from, sight);
                 assert_true(depth == HUGE_VAL || depth <= nearest + index->skin);
                 nearest = fmin(nearest, depth);
             }
@@ -89,12 +89,13 @@ static void check_reached(const bsp_index *index, uint32_t model, const bool *ke
     double blocked = HUGE_VAL;
     double lost = HUGE_VAL;
     for (uint32_t i = faces.first; i < bsp_range_end(faces); i++) {
-        const bsp_trace_face *const facet = &index->facets[i];
-        const double depth =
-            bsp_height(&facet->plane, eye) > 0 ? brute_crossing(facet, eye, sight) : HUGE_VAL;
-        if (facet->hides)
+        const bsp_trace_face *const trace_face = &index->trace_faces[i];
+        const double depth = bsp_height(&trace_face->plane, eye) > 0
+                                 ? brute_crossing(trace_face, eye, sight)
+                                 : HUGE_VAL;
+        if (trace_face->hides)
             blocked = fmin(blocked, depth);
-        if (facet->number != BSP_NONE && !kept[facet->number])
+        if (trace_face->number != BSP_NONE && !kept[trace_face->number])
             lost = fmin(lost, depth);
     }
     assert_true(lost == HUGE_VAL || lost > blocked);
@@ -141,15 +142,15 @@ static void check_pixel(const bsp_index *index, uint32_t model, const bsp_camera
     const bsp_range faces = index->level->models.items[model].faces;
     double nearest = HUGE_VAL;
     uint32_t shown = BSP_NONE;
-    for (const bsp_trace_face *facet = index->facets + faces.first;
-         facet < index->facets + bsp_range_end(faces); facet++) {
-        if (bsp_height(&facet->plane, camera->eye) < 0 ||
-            (facet->number == BSP_NONE && !facet->hides))
+    for (const bsp_trace_face *trace_face = index->trace_faces + faces.first;
+         trace_face < index->trace_faces + bsp_range_end(faces); trace_face++) {
+        if (bsp_height(&trace_face->plane, camera->eye) < 0 ||
+            (trace_face->number == BSP_NONE && !trace_face->hides))
             continue;
-        const double depth = brute_crossing(facet, camera->eye, sight);
+        const double depth = brute_crossing(trace_face, camera->eye, sight);
         if (depth < HUGE_VAL && depth <= nearest) {
             nearest = depth;
-            shown = facet->number;
+            shown = trace_face->number;
         }
     }
     assert_int_equal(picture->pixels[HEIGHT / 3 * WIDTH + WIDTH / 3].face, shown);
@@ -213,19 +214,19 @@ static void check_knot(bsp_arena *arena, const char *text)
 
         bsp_index whole = *index;
         bsp_index_model model = {.drawn = {0, source->surfaces.count}};
-        bsp_trace_face *const facets = BSP_NEW(arena, bsp_trace_face, source->surfaces.count);
+        bsp_trace_face *const trace_faces = BSP_NEW(arena, bsp_trace_face, source->surfaces.count);
         for (uint32_t i = 0; i < source->surfaces.count; i++) {
             const bsp_surface *const surface = &source->surfaces.items[i];
             const bsp_vec3 *const points = source->points.items + surface->points.first;
             const bsp_vec3 normal =
                 bsp_plane_normal(bsp_level_planes(index->level), surface->plane);
-            facets[i] = (bsp_trace_face){.plane = {normal, bsp_vec3_dot(normal, points[0])},
-                                         .points = points,
-                                         .count = surface->points.count,
-                                         .number = i};
+            trace_faces[i] = (bsp_trace_face){.plane = {normal, bsp_vec3_dot(normal, points[0])},
+                                              .points = points,
+                                              .count = surface->points.count,
+                                              .number = i};
         }
         whole.models = &model;
-        whole.facets = facets;
+        whole.trace_faces = trace_faces;
         bsp_level level = *index->level;
         level.models.items = &(bsp_model){.faces = model.drawn};
         whole.level = &level;

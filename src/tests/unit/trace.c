@@ -50,18 +50,19 @@ static const bsp_trace_face *next_blocker(const trial *self, uint32_t *cursor)
 {
     const bsp_range faces = self->index->level->models.items[self->model].faces;
     while (*cursor < faces.count) {
-        const bsp_trace_face *const facet = &self->index->facets[faces.first + (*cursor)++];
-        if (facet->contents & self->mask)
-            return facet;
+        const bsp_trace_face *const trace_face =
+            &self->index->trace_faces[faces.first + (*cursor)++];
+        if (trace_face->contents & self->mask)
+            return trace_face;
     }
     return NULL;
 }
 
 static bool touches_any(const trial *self, double margin, double start, double end)
 {
-    const bsp_trace_face *facet = NULL;
-    for (uint32_t cursor = 0; (facet = next_blocker(self, &cursor));)
-        if (brute_touches(self->arena, facet, &self->body, margin, start, end))
+    const bsp_trace_face *trace_face = NULL;
+    for (uint32_t cursor = 0; (trace_face = next_blocker(self, &cursor));)
+        if (brute_touches(self->arena, trace_face, &self->body, margin, start, end))
             return true;
     return false;
 }
@@ -69,10 +70,10 @@ static bool touches_any(const trial *self, double margin, double start, double e
 static double least_gap(const trial *self, bsp_vec3 point)
 {
     double least = HUGE_VAL;
-    const bsp_trace_face *facet = NULL;
-    for (uint32_t cursor = 0; (facet = next_blocker(self, &cursor));)
-        if (fabs(bsp_height(&facet->plane, point)) < least)
-            least = fmin(least, brute_distance(facet, point));
+    const bsp_trace_face *trace_face = NULL;
+    for (uint32_t cursor = 0; (trace_face = next_blocker(self, &cursor));)
+        if (fabs(bsp_height(&trace_face->plane, point)) < least)
+            least = fmin(least, brute_distance(trace_face, point));
     return least;
 }
 
@@ -81,9 +82,9 @@ static void check_rays(bsp_arena *arena, const bsp_index *index, uint32_t model,
     for (int i = 0; i < 3 * TRIALS; i++) {
         const trial self = random_trial(arena, index, model, random);
         double first = starts_inside(&self) ? 0 : HUGE_VAL;
-        const bsp_trace_face *facet = NULL;
-        for (uint32_t cursor = 0; (facet = next_blocker(&self, &cursor));)
-            first = fmin(first, brute_crossing(facet, self.body.from, self.body.move));
+        const bsp_trace_face *trace_face = NULL;
+        for (uint32_t cursor = 0; (trace_face = next_blocker(&self, &cursor));)
+            first = fmin(first, brute_crossing(trace_face, self.body.from, self.body.move));
 
         bsp_hit hit;
         assert_int_equal(bsp_trace(index, model, &self.body, self.mask, &hit), first <= 1);
@@ -91,9 +92,9 @@ static void check_rays(bsp_arena *arena, const bsp_index *index, uint32_t model,
         assert_true(fabs(hit.fraction - fmin(first, 1)) < 1e-7);
         assert_int_equal(hit.stuck, first == 0);
         if (first > 0 && hit.face != BSP_NONE) {
-            facet = bsp_drawn_facet(index, model, hit.face);
-            assert_true(brute_distance(facet, bsp_body_at(&self.body, first)) < self.margin);
-            assert_true(fabs(bsp_vec3_dot(hit.normal, facet->plane.normal)) > 1 - 1e-9);
+            trace_face = bsp_drawn_trace_face(index, model, hit.face);
+            assert_true(brute_distance(trace_face, bsp_body_at(&self.body, first)) < self.margin);
+            assert_true(fabs(bsp_vec3_dot(hit.normal, trace_face->plane.normal)) > 1 - 1e-9);
             assert_true(bsp_vec3_dot(hit.normal, self.body.move) < 0);
         }
     }
@@ -103,12 +104,12 @@ static void check_rays(bsp_arena *arena, const bsp_index *index, uint32_t model,
 static bsp_vec3 point_of_face(const trial *self, bsp_random *random)
 {
     const bsp_range faces = self->index->level->models.items[self->model].faces;
-    const bsp_trace_face *const facet =
-        &self->index->facets[faces.first + bsp_random_below(random, faces.count)];
-    const uint32_t corner = bsp_random_below(random, facet->count);
-    bsp_vec3 point = facet->points[corner];
+    const bsp_trace_face *const trace_face =
+        &self->index->trace_faces[faces.first + bsp_random_below(random, faces.count)];
+    const uint32_t corner = bsp_random_below(random, trace_face->count);
+    bsp_vec3 point = trace_face->points[corner];
     for (uint32_t i = bsp_random_below(random, 3); i > 0; i--)
-        point = bsp_vec3_lerp(point, facet->points[(corner + i) % facet->count], 0.25);
+        point = bsp_vec3_lerp(point, trace_face->points[(corner + i) % trace_face->count], 0.25);
     return point;
 }
 
@@ -184,12 +185,13 @@ static void check_sweep(const trial *self)
         return;
 
     /* The normal is right if the face ends at the plane that it gives. */
-    const bsp_trace_face *const facet = bsp_drawn_facet(self->index, self->model, hit.face);
+    const bsp_trace_face *const trace_face =
+        bsp_drawn_trace_face(self->index, self->model, hit.face);
     const bsp_vec3 centre = bsp_body_at(&self->body, hit.fraction);
-    assert_true(
-        brute_touches(self->arena, facet, &self->body, self->margin, hit.fraction, hit.fraction));
-    for (uint32_t i = 0; i < facet->count; i++)
-        assert_true(bsp_vec3_dot(hit.normal, bsp_vec3_sub(centre, facet->points[i])) >
+    assert_true(brute_touches(self->arena, trace_face, &self->body, self->margin, hit.fraction,
+                              hit.fraction));
+    for (uint32_t i = 0; i < trace_face->count; i++)
+        assert_true(bsp_vec3_dot(hit.normal, bsp_vec3_sub(centre, trace_face->points[i])) >
                     bsp_body_reach(&self->body, hit.normal) - self->margin);
 }
 
@@ -235,7 +237,7 @@ static void check_collisions(bsp_arena *arena, const bsp_index *index, uint32_t 
             bsp_vec3_add(centre, bsp_vec3_scale(found.normal, found.depth - radius));
         assert_true(least_gap(&self, foot) < self.margin);
         if (found.face != BSP_NONE)
-            assert_true(brute_distance(bsp_drawn_facet(index, model, found.face), foot) <
+            assert_true(brute_distance(bsp_drawn_trace_face(index, model, found.face), foot) <
                         self.margin);
     }
 }

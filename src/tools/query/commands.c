@@ -73,7 +73,8 @@ static void put_normal(const inquiry *self, bsp_vec3 normal)
 
 static uint32_t level_face(const inquiry *self, uint32_t number)
 {
-    return (uint32_t)(bsp_drawn_facet(self->index, self->model, number) - self->index->facets);
+    return (uint32_t)(bsp_drawn_trace_face(self->index, self->model, number) -
+                      self->index->trace_faces);
 }
 
 /* The clipnode in whose plane a face of a hull lies. */
@@ -96,7 +97,7 @@ static void put_face(const inquiry *self, uint32_t number, bsp_vec3 point, bsp_v
         const bsp_vec3 viewer = bsp_vec3_add(point, normal);
         const bsp_trace_face *const nearest =
             bsp_nearest_face(self->index, self->model, &point, reach, BSP_MASK_CLOSED, &viewer)
-                .facet;
+                .trace_face;
         number = nearest ? nearest->number : BSP_NONE;
     }
     const uint32_t face = number == BSP_NONE ? BSP_NONE : level_face(self, number);
