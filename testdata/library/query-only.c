@@ -7,7 +7,8 @@ int main(int argc, char **argv)
     bspz_level *level = NULL;
     if (argc != 2 || bspz_open(argv[1], &level, NULL) != BSPZ_OK)
         return 1;
-    const bspz_vec3 from = {0, 0, 64}, to = {0, 0, -4096};
+    const bspz_vec3 from = {0, 0, 64};
+    const bspz_vec3 to = {0, 0, -4096};
     bspz_object object;
     bspz_sector sector;
     bspz_hit hit;
