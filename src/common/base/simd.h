@@ -129,11 +129,17 @@ KERNEL_INLINE lanes lanes_of(float value)
     return (lanes){value, value, value, value, value, value, value, value};
 }
 
+/* With memcpy, GCC would move two halves through the stack, and the whole load would then stall. */
+typedef float loose_lanes __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
+
 KERNEL_INLINE lanes lanes_at(const float *first)
 {
-    lanes all;
-    __builtin_memcpy(&all, first, sizeof all);
-    return all;
+    return *(const loose_lanes *)first;
+}
+
+KERNEL_INLINE void lanes_store(float *first, lanes all)
+{
+    *(loose_lanes *)first = all;
 }
 
 KERNEL_INLINE lanes lanes_abs(lanes a)

@@ -63,7 +63,7 @@ KERNEL_INLINE uint32_t boxes_touched(const bsp_bvh_node *node, const slab_axis a
         const lanes last =
             lanes_quick_min(lanes_quick_min(leaves(sides, &axes[0]), lanes_of(end)),
                             lanes_quick_min(leaves(sides, &axes[1]), leaves(sides, &axes[2])));
-        memcpy(starts + i, &first, sizeof first);
+        lanes_store(starts + i, first);
         misses |= lanes_signs(lane_ints_exceed((lane_ints)first, (lane_ints)last)) << i;
     }
     return misses ^ ((1 << BSP_BVH_WIDTH) - 1);
