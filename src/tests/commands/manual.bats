@@ -1,10 +1,10 @@
 #!/usr/bin/env bats
-# The manual against the tools: its sessions give what they show, and it names every option.
+# The manual against the tools: its transcripts give what they show, and it names every option.
 # shellcheck disable=SC2016 # The backquotes are Markdown's.
 load common
 
 # Prints the lines of a page's code blocks that are marked `console`.
-sessions() {
+transcripts() {
     sed -n '/^```console$/,/^```$/{/^```/!p;}' "$1"
 }
 
@@ -18,10 +18,10 @@ replay() {
     done
 }
 
-@test "the sessions in the manual print what it shows" {
+@test "the transcripts in the manual print what it shows" {
     local page shown actual count=0
     for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/man/*.md; do
-        shown=$(sessions "$page")
+        shown=$(transcripts "$page")
         [ -n "$shown" ] || continue
         mkdir "${page##*/}"
         ln -s "$TESTDATA" "${page##*/}/testdata"
