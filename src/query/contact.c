@@ -136,6 +136,23 @@ bool bsp_sphere_meets(const bsp_index *index, const bsp_trace_face *trace_face,
     return true;
 }
 
+typedef struct distances {
+    double nearest, farthest;
+} distances;
+
+/* How far the body's start lies ahead of the face's corners, along an axis. */
+static inline distances distances_along(const bsp_trace_face *trace_face, const bsp_body *body,
+                                        bsp_vec3 axis)
+{
+    distances all = {HUGE_VAL, -HUGE_VAL};
+    for (uint32_t i = 0; i < trace_face->count; i++) {
+        const double ahead = bsp_vec3_dot(axis, bsp_vec3_sub(body->from, trace_face->points[i]));
+        all.nearest = BSP_MIN(all.nearest, ahead);
+        all.farthest = BSP_MAX(all.farthest, ahead);
+    }
+    return all;
+}
+
 /* The span of time in which no axis so far separates the box from the face. */
 typedef struct overlap {
     double sinks, leaves; /* For the box less its skin. */
@@ -152,22 +169,16 @@ static bool overlaps_along(overlap *span, const bsp_trace_face *trace_face, cons
         return true;
     if (bsp_vec3_dot(axis, body->move) > 0)
         axis = bsp_vec3_negate(axis);
-    double nearest = HUGE_VAL;
-    double farthest = -HUGE_VAL;
-    for (uint32_t i = 0; i < trace_face->count; i++) {
-        const double ahead = bsp_vec3_dot(axis, bsp_vec3_sub(body->from, trace_face->points[i]));
-        nearest = BSP_MIN(nearest, ahead);
-        farthest = BSP_MAX(farthest, ahead);
-    }
+    const distances ahead = distances_along(trace_face, body, axis);
     const double reach = bsp_body_reach(body, axis);
     const double closing = -bsp_vec3_dot(axis, body->move);
     if (closing == 0)
-        return nearest - reach + skin < 0 && farthest + reach - skin > 0;
+        return ahead.nearest - reach + skin < 0 && ahead.farthest + reach - skin > 0;
 
-    span->sinks = fmax(span->sinks, (nearest - reach + skin) / closing);
-    span->leaves = fmin(span->leaves, (farthest + reach - skin) / closing);
-    if ((nearest - reach) / closing > span->touches) {
-        span->touches = (nearest - reach) / closing;
+    span->sinks = fmax(span->sinks, (ahead.nearest - reach + skin) / closing);
+    span->leaves = fmin(span->leaves, (ahead.farthest + reach - skin) / closing);
+    if ((ahead.nearest - reach) / closing > span->touches) {
+        span->touches = (ahead.nearest - reach) / closing;
         span->normal = axis;
     }
     return span->sinks < fmin(span->leaves, 1) && span->leaves > 0;
@@ -204,16 +215,11 @@ static void penetrate_along(bsp_penetration *least, const bsp_trace_face *trace_
     const bsp_vec3 axis = bsp_vec3_unit(direction);
     if (bsp_vec3_dot(axis, axis) == 0)
         return;
-    double nearest = HUGE_VAL;
-    double farthest = -HUGE_VAL;
-    for (uint32_t i = 0; i < trace_face->count; i++) {
-        const double ahead = bsp_vec3_dot(axis, bsp_vec3_sub(body->from, trace_face->points[i]));
-        nearest = BSP_MIN(nearest, ahead);
-        farthest = BSP_MAX(farthest, ahead);
-    }
-    const double depth = bsp_body_reach(body, axis) - BSP_MAX(nearest, -farthest);
+    const distances ahead = distances_along(trace_face, body, axis);
+    const double depth = bsp_body_reach(body, axis) - BSP_MAX(ahead.nearest, -ahead.farthest);
     if (depth < least->depth - rounding)
-        *least = (bsp_penetration){depth, nearest >= -farthest ? axis : bsp_vec3_negate(axis)};
+        *least = (bsp_penetration){depth,
+                                   ahead.nearest >= -ahead.farthest ? axis : bsp_vec3_negate(axis)};
 }
 
 bsp_penetration bsp_box_penetration(const bsp_index *index, const bsp_trace_face *trace_face,
