@@ -117,13 +117,3 @@ const uint32_t *bsp_shown_faces(bsp_arena *arena, const bsp_inspected *file)
     }
     return shown;
 }
-
-bsp_contents bsp_contents_of_bits(uint32_t bits)
-{
-    enum { SOLID = 1, WINDOW = 2, LAVA = 8, SLIME = 16, WATER = 32 };
-    if (bits & (SOLID | WINDOW))
-        return BSP_CONTENTS_SOLID;
-    if (bits & (LAVA | SLIME))
-        return bits & LAVA ? BSP_CONTENTS_LAVA : BSP_CONTENTS_SLIME;
-    return bits & WATER ? BSP_CONTENTS_WATER : BSP_CONTENTS_EMPTY;
-}

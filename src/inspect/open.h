@@ -86,7 +86,4 @@ uint32_t bsp_node_shown_as(const bsp_inspected *file, uint32_t model, uint32_t n
  * it is not drawn. A decoded .bsp's faces keep the order of the file. */
 const uint32_t *bsp_shown_faces(bsp_arena *arena, const bsp_inspected *file);
 
-/* Quake 2 and Quake 3 agree on the bits that matter here. */
-bsp_contents bsp_contents_of_bits(uint32_t bits);
-
 #endif

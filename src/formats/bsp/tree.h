@@ -2,6 +2,7 @@
 #ifndef BSP_FORMATS_BSP_TREE_H
 #define BSP_FORMATS_BSP_TREE_H
 
+#include "common/scene/contents.h"
 #include "formats/bsp/decoded.h"
 
 /* The leaf that a negative child of a node stands for. */
@@ -44,6 +45,17 @@ static inline int32_t bsp_quake_hull_contents_at(const bsp_quake_file *file, uin
         child = node->children[bsp_quake_plane_height(&file->planes.items[node->plane], point) < 0];
     }
     return child;
+}
+
+/* Quake 2 and Quake 3 agree on the bits that matter here. */
+static inline bsp_contents bsp_contents_of_bits(uint32_t bits)
+{
+    enum { SOLID = 1, WINDOW = 2, LAVA = 8, SLIME = 16, WATER = 32 };
+    if (bits & (SOLID | WINDOW))
+        return BSP_CONTENTS_SOLID;
+    if (bits & (LAVA | SLIME))
+        return bits & LAVA ? BSP_CONTENTS_LAVA : BSP_CONTENTS_SLIME;
+    return bits & WATER ? BSP_CONTENTS_WATER : BSP_CONTENTS_EMPTY;
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/base/text.h"
+#include "formats/bsp/tree.h"
 #include "inspect/describe.h"
 #include "inspect/open/boundary.h"
 #include "query/camera.h"

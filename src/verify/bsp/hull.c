@@ -7,16 +7,6 @@ verify_hull verify_hull_of(const bsp_quake_file *file, uint32_t model, uint32_t 
                                      : bsp_quake_hull_root(file, model, number)};
 }
 
-static bsp_contents quake2_contents(int32_t bits)
-{
-    enum { SOLID = 1, WINDOW = 2, LAVA = 8, SLIME = 16, WATER = 32 };
-    if (bits & (SOLID | WINDOW))
-        return BSP_CONTENTS_SOLID;
-    if (bits & (LAVA | SLIME))
-        return bits & LAVA ? BSP_CONTENTS_LAVA : BSP_CONTENTS_SLIME;
-    return bits & WATER ? BSP_CONTENTS_WATER : BSP_CONTENTS_EMPTY;
-}
-
 bsp_contents verify_hull_contents(const verify_hull *hull, int32_t child)
 {
     enum { FIRST_CURRENT = -9, LAST_CURRENT = -14 };
@@ -24,7 +14,7 @@ bsp_contents verify_hull_contents(const verify_hull *hull, int32_t child)
         return child == BSP_QUAKE_SOLID ? BSP_CONTENTS_SOLID : BSP_CONTENTS_EMPTY;
     const int32_t contents = hull->file->leaves.items[bsp_quake_child_leaf(child)].contents;
     if (bsp_quake_is_quake2(hull->file->dialect))
-        return quake2_contents(contents);
+        return bsp_contents_of_bits((uint32_t)contents);
     switch (contents) {
     case BSP_QUAKE_SOLID:
         return BSP_CONTENTS_SOLID;
