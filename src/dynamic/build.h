@@ -1,4 +1,4 @@
-/* A whole scene to a tree: its static part first, then its mobile objects. */
+/* Builds a whole scene's trees: the static part first, then the mobile objects below it. */
 #ifndef BSP_DYNAMIC_BUILD_H
 #define BSP_DYNAMIC_BUILD_H
 

@@ -1,4 +1,4 @@
-/* Writes dynamic subtrees into a level's arrays. They are appended, not in a file's order. */
+/* Appends dynamic subtrees to a level's arrays. renumber.h later puts them in order. */
 #ifndef BSP_DYNAMIC_EMIT_H
 #define BSP_DYNAMIC_EMIT_H
 

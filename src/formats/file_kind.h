@@ -1,4 +1,4 @@
-/* Telling what kind of file a name promises, and what kind its contents are. */
+/* Tells the kind of a file, by its name or by its contents. */
 #ifndef BSP_FORMATS_FILE_KIND_H
 #define BSP_FORMATS_FILE_KIND_H
 

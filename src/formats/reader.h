@@ -1,4 +1,4 @@
-/* What the reader of each format is given. */
+/* The interface of a source reader, and the reader of each format. */
 #ifndef BSP_FORMATS_READER_H
 #define BSP_FORMATS_READER_H
 

@@ -1,4 +1,4 @@
-/* A level into files: the choice of a writer, and the side files that go with its output. */
+/* Exports a level: chooses the writer for the output's kind, and adds the side files. */
 #ifndef BSP_PIPELINE_EXPORT_H
 #define BSP_PIPELINE_EXPORT_H
 

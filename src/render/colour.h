@@ -1,4 +1,4 @@
-/* From the face in each pixel to its colour. */
+/* Colours a rendered picture: by texture, material, sector or overdraw, with outlines. */
 #ifndef BSP_RENDER_COLOUR_H
 #define BSP_RENDER_COLOUR_H
 

@@ -1,4 +1,4 @@
-/* Which face shows in each pixel, by three ways of removing hidden surfaces. */
+/* Hidden surface removal, by the tree, a priority list or a depth buffer: a face for each pixel. */
 #ifndef BSP_RENDER_RENDER_H
 #define BSP_RENDER_RENDER_H
 

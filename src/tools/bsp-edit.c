@@ -1,4 +1,4 @@
-/* bsp-edit: one change a line in, one JSON object a line out. */
+/* bsp-edit: moves, adds and removes the objects of a .bspz, by commands on the standard input. */
 #include <stdio.h>
 
 #include "common/base/json.h"

@@ -1,4 +1,4 @@
-/* bsp-qbsp: the command line of Quake's qbsp. */
+/* bsp-qbsp: compiles a .map to a .bsp and a .prt, with the command line of Quake's qbsp. */
 #include "common/scene/settings.h"
 #include "formats/bsp/decoded.h"
 #include "pipeline/compile.h"

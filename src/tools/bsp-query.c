@@ -1,4 +1,4 @@
-/* bsp-query: one question a line in, one JSON object a line out. */
+/* bsp-query: locates, traces and culls in a compiled level, by commands on the standard input. */
 #include <stdio.h>
 #include <string.h>
 

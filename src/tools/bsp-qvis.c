@@ -1,4 +1,4 @@
-/* bsp-qvis: the command line of Quake's vis. */
+/* bsp-qvis: gives a .bsp its PVS, with the command line of Quake's vis. */
 #include "targets/quake/visibility.h"
 #include "tools/quake/front.h"
 #include "tools/quake/revis.h"

@@ -1,4 +1,4 @@
-/* Replacing a set of files, all or none. What may be replaced is for pipeline/transaction.h. */
+/* Replaces a set of files, all or none. pipeline/gate.h decides what may be replaced. */
 #ifndef BSP_BASE_REPLACE_H
 #define BSP_BASE_REPLACE_H
 

@@ -1,4 +1,4 @@
-/* Counting the bits of a PVS. The spare bits that end a row do not count. */
+/* Counts the bits that are set in a PVS, leaving out the padding at the end of each row. */
 #ifndef BSP_LEVEL_PVS_H
 #define BSP_LEVEL_PVS_H
 

@@ -1,4 +1,4 @@
-/* Turns the points as given into exact planes. This is the only place where geometry is rounded. */
+/* Finishes a scene: turns its source's points into exact planes. Only here is geometry rounded. */
 #ifndef BSP_SCENE_FINISH_H
 #define BSP_SCENE_FINISH_H
 

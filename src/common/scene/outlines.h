@@ -1,4 +1,4 @@
-/* Turns the outlines that a reader found into exact convex polygons. */
+/* Turns a mesh's or a plan's outlines (rings of points, as read) into exact convex polygons. */
 #ifndef BSP_SCENE_OUTLINES_H
 #define BSP_SCENE_OUTLINES_H
 

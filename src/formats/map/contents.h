@@ -1,4 +1,4 @@
-/* What a brush is made of, and what its sides do: from its textures and its entity's class. */
+/* Decides a brush's type and its sides' flags, from its textures and its entity's class. */
 #ifndef BSP_FORMATS_MAP_CONTENTS_H
 #define BSP_FORMATS_MAP_CONTENTS_H
 

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# bsp-edit: changes to a level, full builds, and bad lines.
 # shellcheck disable=SC2016 # The dollars are for jq.
 load edit
 

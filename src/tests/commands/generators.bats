@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# The sample level, and the scripts that generate test inputs.
 load inspect
 
 @test "the sample seals and verifies, turned off the grid too" {

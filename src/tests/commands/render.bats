@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# bsp-render: its methods, colourings, counts and errors.
 load common
 
 setup_file() {

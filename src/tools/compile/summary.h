@@ -1,4 +1,4 @@
-/* What bsp-build prints of its jobs when all are done: lines of text, or of JSON. */
+/* Prints the results of bsp-build when all its jobs are done, as text or JSON. */
 #ifndef BSP_TOOLS_COMPILE_SUMMARY_H
 #define BSP_TOOLS_COMPILE_SUMMARY_H
 

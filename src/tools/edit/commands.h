@@ -1,4 +1,4 @@
-/* The lines that bsp-edit(1) reads. */
+/* Parses a line of bsp-edit(1) into changes. */
 #ifndef BSP_TOOLS_EDIT_COMMANDS_H
 #define BSP_TOOLS_EDIT_COMMANDS_H
 
