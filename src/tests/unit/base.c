@@ -227,6 +227,18 @@ static void angles_agree_with_atan2(void **state)
     assert_true(bsp_angle_of(-3, 3) == 135 && bsp_angle_of(0, -2) == -90);
 }
 
+static void turns_agree_with_sin_and_cos(void **state)
+{
+    (void)state;
+    bsp_random random = {1};
+    for (int i = 0; i < 20000; i++) {
+        const double degrees = bsp_random_between(&random, -800, 800);
+        assert_true(fabs(bsp_turn_of(degrees).sine - sin(degrees * M_PI / 180)) < 1e-14);
+        assert_true(fabs(bsp_turn_of(degrees).cosine - cos(degrees * M_PI / 180)) < 1e-14);
+    }
+    assert_true(bsp_turn_of(-450).cosine == 0 && bsp_turn_of(-450).sine == -1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -241,6 +253,7 @@ int main(void)
         UNIT_TEST(rewinding_frees_only_what_is_newer),
         UNIT_TEST(a_failed_allocation_returns_to_the_guard),
         UNIT_TEST(a_loop_runs_each_index_once),
+        UNIT_TEST(turns_agree_with_sin_and_cos),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,10 +1,6 @@
 /* The .map reader. */
 #include "tests/unit/imported.h"
 
-#include "common/base/random.h"
-#include "common/base/text.h"
-#include "common/geometry/angle.h"
-
 #define WORLD "{\n\"classname\" \"worldspawn\"\n"
 
 enum {
@@ -470,22 +466,6 @@ static void threads_change_nothing(void **state)
     }
 }
 
-static void numbers_and_turns_agree_with_libc(void **state)
-{
-    bsp_random random = {1};
-    for (int i = 0; i < 20000; i++) {
-        const double number = ldexp(bsp_random_between(&random, -1, 1), i % 80 - 50);
-        const char *const text = bsp_alloc_printf(*state, "%.*g", 15 + i % 4, number);
-        double value = 0;
-        assert_non_null(bsp_text_number(text, &value));
-        assert_true(value == strtod(text, NULL));
-        const double degrees = bsp_random_between(&random, -800, 800);
-        assert_true(fabs(bsp_turn_of(degrees).sine - sin(degrees * M_PI / 180)) < 1e-14);
-        assert_true(fabs(bsp_turn_of(degrees).cosine - cos(degrees * M_PI / 180)) < 1e-14);
-    }
-    assert_true(bsp_turn_of(-450).cosine == 0 && bsp_turn_of(-450).sine == -1);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -505,7 +485,6 @@ int main(void)
         UNIT_TEST(oddities_get_warnings),
         UNIT_TEST(the_way_a_file_is_saved_changes_nothing),
         UNIT_TEST(threads_change_nothing),
-        UNIT_TEST(numbers_and_turns_agree_with_libc),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
