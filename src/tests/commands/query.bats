@@ -50,6 +50,12 @@ holds() {
     jq -se 'map(has("error")) == [range(12) | true] + [false, false]' answers
 }
 
+@test "an empty line, and lines that end in a bare carriage return, get their causes" {
+    room
+    printf ' \nlocate 4 4 4\rlocate 5 5 5\r' | bsp-query room.bspz >answers
+    holds -s '(.[0].error | contains("empty")) and (.[1].error | contains("carriage return"))' <answers
+}
+
 @test "each answer is flushed before the next question comes" {
     room
     coproc bsp-query room.bspz 3>&-

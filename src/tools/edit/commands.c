@@ -3,9 +3,7 @@
 #include <string.h>
 
 #include "common/base/text.h"
-
-#define BLANKS " \t\r\n\v\f"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "tools/cli/lines.h"
 
 static const struct form {
     const char *verb;
@@ -26,10 +24,11 @@ typedef BSP_ARRAY(const char *) words;
 /* Reads up to a semicolon or the end. Returns where it stopped, or NULL within a quote. */
 static const char *read_words(bsp_arena *arena, const char *text, words *found)
 {
-    for (text += strspn(text, BLANKS); *text && *text != ';'; text += strspn(text, BLANKS)) {
+    for (text += strspn(text, TOOL_BLANKS); *text && *text != ';';
+         text += strspn(text, TOOL_BLANKS)) {
         const bool quoted = *text == '"';
         text += quoted;
-        const size_t length = strcspn(text, quoted ? "\"" : BLANKS ";");
+        const size_t length = strcspn(text, quoted ? "\"" : TOOL_BLANKS ";");
         if (quoted && !text[length])
             return NULL;
         char *const word = bsp_alloc_copy(arena, text, length + 1, 1);
@@ -70,16 +69,10 @@ bsp_status bsp_read_changes(bsp_arena *arena, const char *line, size_t length, b
                             bsp_error *err)
 {
     *changes = (bsp_changes){0};
-    if (strlen(line) != length)
-        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
-                        "the line holds a NUL: changes are UTF-8 text, not UTF-16");
-    const char *const rest = line + strcspn(line, "\r");
-    if (rest[strspn(rest, BLANKS)] != '\0')
-        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
-                        "the line goes on after a carriage return: end lines with LF or CRLF");
-    if (bsp_text_starts_with(line, BYTE_ORDER_MARK))
-        line += strlen(BYTE_ORDER_MARK);
-    if (line[strspn(line, BLANKS)] == '#')
+    line = tool_line_text(line, length, err);
+    if (!line)
+        return BSP_BAD_INPUT;
+    if (line[strspn(line, TOOL_BLANKS)] == '#')
         return BSP_OK;
     for (; *line; line += *line == ';') {
         words given = {0};

@@ -11,9 +11,7 @@
 #include "query/locate.h"
 #include "query/order.h"
 #include "query/sweep.h"
-
-#define BLANKS " \t\r\n\v\f"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "tools/cli/lines.h"
 
 enum { MOST_NUMBERS = 7 };
 
@@ -89,7 +87,8 @@ static uint32_t clipnode_of(const bsp_inspected *file, uint32_t face)
     return bsp_shown_number(file, node);
 }
 
-/* `number` is of the solid's face that was touched at the point. */
+/* Reports the face that was touched at the point. `number` counts the faces of subject->solid. In
+ * a .bsp those are not the drawn faces, so the nearest drawn face is looked up. */
 static void put_face(const inquiry *self, uint32_t number, bsp_vec3 point, bsp_vec3 normal)
 {
     const double reach = 0.125; /* In units; more than a .bsp's faces stray from their planes. */
@@ -222,8 +221,8 @@ static const struct question {
 /* Cuts the next word out of the text; it is empty at the end. */
 static const char *next_word(char **text)
 {
-    char *const word = *text + strspn(*text, BLANKS);
-    *text = word + strcspn(word, BLANKS);
+    char *const word = *text + strspn(*text, TOOL_BLANKS);
+    *text = word + strcspn(word, TOOL_BLANKS);
     if (**text)
         *(*text)++ = '\0';
     return word;
@@ -275,14 +274,13 @@ json_t *bsp_answer(bsp_arena *arena, const bsp_query_subject *subject, const cha
 {
     inquiry self = {arena,          subject, subject->faces,
                     subject->model, {0},     bsp_json_own(arena, json_object())};
-    if (strlen(line) != length) {
-        refuse(&self, "the line holds a NUL: questions are UTF-8 text, not UTF-16");
+    bsp_error err;
+    line = tool_line_text(line, length, &err);
+    if (!line) {
+        refuse(&self, err.message);
         return self.answer;
     }
-    char *text = bsp_alloc_copy(arena, line, length + 1, 1);
-    if (bsp_text_starts_with(text, BYTE_ORDER_MARK))
-        text += strlen(BYTE_ORDER_MARK);
-
+    char *text = bsp_alloc_copy(arena, line, strlen(line) + 1, 1);
     const char *const name = next_word(&text);
     for (size_t i = 0; i < BSP_COUNT_OF(questions); i++) {
         if (bsp_text_equal(name, questions[i].name)) {
@@ -290,7 +288,9 @@ json_t *bsp_answer(bsp_arena *arena, const bsp_query_subject *subject, const cha
             return self.answer;
         }
     }
-    const char *reason = bsp_alloc_printf(arena, "'%.40s' is no question; ask one of:", name);
+    const char *reason = *name
+                             ? bsp_alloc_printf(arena, "'%.40s' is no question; ask one of:", name)
+                             : "the line is empty; ask one of:";
     for (size_t i = 0; i < BSP_COUNT_OF(questions); i++)
         reason = bsp_alloc_printf(arena, "%s %s", reason, questions[i].name);
     refuse(&self, reason);
