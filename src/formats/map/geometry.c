@@ -56,6 +56,19 @@ static void add_side(const placer *self, bsp_scene *scene, const bsp_map_brush *
     }
 }
 
+bsp_box bsp_map_bounds_of_brushes(const bsp_scene *scene)
+{
+    const bsp_polygon **const sides =
+        BSP_NEW_ZEROED(scene->arena, const bsp_polygon *, scene->surfaces.count);
+    for (uint32_t i = 0; i < scene->brushes.count; i++)
+        bsp_brush_polygons(scene->arena, scene, i, sides + scene->brushes.items[i].sides.first);
+    bsp_box box = bsp_box_empty();
+    for (uint32_t i = 0; i < scene->surfaces.count; i++)
+        for (uint32_t j = 0; sides[i] && j < sides[i]->count; j++)
+            bsp_box_add(&box, bsp_scene_to_units(scene, sides[i]->corners[j].at));
+    return box;
+}
+
 /* The brush's bounds in the world, from a scene of its own. They are empty if it is not sound. */
 static bsp_box measure_brush(const placer *self, const bsp_map_brush *brush)
 {
@@ -70,13 +83,7 @@ static bsp_box measure_brush(const placer *self, const bsp_map_brush *brush)
     for (uint32_t i = 0; i < brush->face_count; i++)
         add_side(self, &alone, brush, &brush->faces[i], (bsp_surface){0});
     bsp_scene_finish(&alone, &(bsp_finish_options){.workers = 1});
-
-    const bsp_polygon **const sides = BSP_NEW(arena, const bsp_polygon *, alone.surfaces.count);
-    bsp_brush_polygons(arena, &alone, 0, sides);
-    bsp_box box = bsp_box_empty();
-    for (uint32_t i = 0; i < alone.surfaces.count; i++)
-        for (uint32_t j = 0; sides[i] && j < sides[i]->count; j++)
-            bsp_box_add(&box, bsp_scene_to_units(&alone, sides[i]->corners[j].at));
+    const bsp_box box = bsp_map_bounds_of_brushes(&alone);
     bsp_arena_free(arena);
     return box;
 }

@@ -11,8 +11,11 @@ typedef struct bsp_map_body {
     bsp_vec3 pivot; /* In the world. */
 } bsp_map_body;
 
-/* Adds them to an object, whose transform leads to the world for now. */
+/* Adds them to an object. Its transform must lead to world space: a pivot is subtracted later. */
 bsp_status bsp_map_add_geometry(const bsp_reading *reading, const bsp_map_document *document,
                                 const bsp_map_entity *entity, uint32_t object, bsp_map_body *body);
+
+/* The box around the brushes of a finished scene, in units. It allocates in the scene's arena. */
+bsp_box bsp_map_bounds_of_brushes(const bsp_scene *scene);
 
 #endif

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/base/text.h"
-#include "common/scene/shape.h"
+#include "formats/map/geometry.h"
 
 static bool is_trigger(const bsp_map_brush *brush)
 {
@@ -26,19 +26,6 @@ static void add_brush(bsp_scene *scene, const bsp_map_brush *brush)
                          .type = BSP_BRUSH_TYPE_SOLID});
 }
 
-static bsp_box bounds_of_brushes(const bsp_scene *scene)
-{
-    bsp_box box = bsp_box_empty();
-    const bsp_polygon **const sides =
-        BSP_NEW_ZEROED(scene->arena, const bsp_polygon *, scene->surfaces.count);
-    for (uint32_t i = 0; i < scene->brushes.count; i++)
-        bsp_brush_polygons(scene->arena, scene, i, sides + scene->brushes.items[i].sides.first);
-    for (uint32_t i = 0; i < scene->surfaces.count; i++)
-        for (uint32_t j = 0; sides[i] && j < sides[i]->count; j++)
-            bsp_box_add(&box, bsp_scene_to_units(scene, sides[i]->corners[j].at));
-    return box;
-}
-
 /* A brush has corners only once its scene is finished, so these get a scene of their own. */
 bsp_box bsp_map_trigger_bounds(bsp_arena *scratch, const bsp_map_document *document,
                                const bsp_map_entity *entity)
@@ -54,7 +41,7 @@ bsp_box bsp_map_trigger_bounds(bsp_arena *scratch, const bsp_map_document *docum
     bsp_finish_options options = bsp_finish_defaults();
     options.workers = 1;
     bsp_scene_finish(&scene, &options);
-    const bsp_box box = bounds_of_brushes(&scene);
+    const bsp_box box = bsp_map_bounds_of_brushes(&scene);
     bsp_arena_free(scene.arena);
     return box;
 }
