@@ -133,7 +133,7 @@ static bool has_doom_level(bsp_bytes wad)
 {
     enum { HEADER_SIZE = 12, DIRECTORY_AT = 8 };
     if (wad.size < HEADER_SIZE || bsp_load32(wad.data + DIRECTORY_AT) > wad.size)
-        return true; /* A damaged one is more likely a level's. */
+        return true; /* A damaged WAD is more likely to hold levels than textures. */
     const bsp_bytes directory = after(wad, bsp_load32(wad.data + DIRECTORY_AT));
     return contains(directory, "LINEDEFS") || contains(directory, "TEXTMAP");
 }
@@ -207,7 +207,7 @@ static bsp_file_kind numeric_kind(bsp_bytes text)
     return columns == OLD_FLAGS_COLUMNS ? BSP_FILE_OLD_LIGHT_FLAGS : BSP_FILE_TEXT;
 }
 
-/* Rules alone: a makefile also has recipes or variables. */
+/* A depfile holds only rules, where a makefile also has recipes or variables. */
 static bool is_depfile(bsp_bytes text)
 {
     if (contains(text, "\t") || contains(text, "="))
@@ -273,7 +273,7 @@ static bool has_only_plain_materials(bsp_bytes text)
     return true;
 }
 
-/* Cameras and paint programs add chunks of their own, or choose other pixels. */
+/* What bsp-render writes. Other programs add chunks of their own, or use another pixel format. */
 static bool is_bare_png(bsp_bytes png)
 {
     enum { COLOUR_TYPE_AT = 25, RGB = 2, SECOND_CHUNK_AT = 37, THIRD_CHUNK_AT = 50 };

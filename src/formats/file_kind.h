@@ -45,7 +45,7 @@ typedef uint32_t bsp_file_kinds;
 
 #define BSP_KIND_BIT(kind) ((bsp_file_kinds)1 << (kind))
 
-/* "a Quake .bsp", for messages. */
+/* "a portal file", for messages. */
 const char *bsp_file_kind_description(bsp_file_kind kind);
 
 /* The usual one, with its dot. */

@@ -78,7 +78,7 @@ static dialect read_dialect(bsp_cursor *in)
 {
     static const char *const names[] = {[PRT1] = "PRT1", [PRT2] = "PRT2", [PRT1_AM] = "PRT1-AM"};
     skip_line_ends(in);
-    if (*in->at >= '0' && *in->at <= '9')
+    if (bsp_is_digit(*in->at))
         return HALF_LIFE;
     const size_t length = bsp_word_length(in->at);
     for (uint32_t i = 0; i < BSP_COUNT_OF(names); i++) {
@@ -99,7 +99,7 @@ static bool line_is_one_word(bsp_cursor ahead)
     return length > 0 && line_ends(&ahead);
 }
 
-/* Summing over a fan is proof against corners in line, which the first three may be. */
+/* It sums over a whole fan, because the first three corners may be in line. */
 static bsp_vec3 normal_of_clockwise(const bsp_vec3 *corners, uint32_t count)
 {
     bsp_vec3 sum = bsp_vec3_of(0, 0, 0);

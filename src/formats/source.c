@@ -16,7 +16,7 @@ static const format formats[] = {{".map", bsp_read_map},        {".obj", bsp_rea
                                  {".gltf", bsp_read_gltf},      {".glb", bsp_read_gltf},
                                  {".json", bsp_read_json_plan}, {".wad", bsp_read_wad}};
 
-/* A pipe that an input names could keep us waiting for ever. */
+/* An input may name only regular files: reading a pipe could block for ever. */
 static bsp_status load_regular_file(void *context, bsp_arena *arena, const char *path,
                                     bsp_bytes *out, bsp_error *err)
 {
@@ -24,7 +24,7 @@ static bsp_status load_regular_file(void *context, bsp_arena *arena, const char 
     const bsp_file_type type = bsp_file_stamp_of(path).type;
     if (type == BSP_FILE_ABSENT) {
         bsp_fail_errno(err, path, "open");
-        return BSP_BAD_INPUT; /* It is the input that names what is not there. */
+        return BSP_BAD_INPUT; /* The fault is in the input that names the file. */
     }
     if (type != BSP_FILE_REGULAR)
         return bsp_fail(err, BSP_BAD_INPUT, (bsp_place){path, 0}, "not a regular file");

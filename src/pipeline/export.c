@@ -70,7 +70,7 @@ static bsp_status add_written(bsp_transaction *transaction, const bsp_output *ou
     return status;
 }
 
-/* It may have been exported from this very level, before the .bsp. */
+/* Whether the .prt beside the .bsp was exported from this very level, and so is not stale. */
 static bool has_own_portal_file(const bsp_transaction *transaction, const char *bsp,
                                 const bsp_level *level, const bsp_export_options *options)
 {

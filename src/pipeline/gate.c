@@ -31,7 +31,7 @@ const char *bsp_reason_to_keep(bsp_arena *arena, const bsp_output *output, bsp_b
     const bool is_recognised = found != BSP_FILE_UNKNOWN && found != BSP_FILE_TEXT;
     const bool must_be_ours = is_mesh(kind) || output->role >= BSP_OUTPUT_DEFAULT;
 
-    /* The contents outrank the name, unless they are mere text. */
+    /* Recognised contents count for more than the name. Plain text is not recognised. */
     const bool is_same_kind = found == kind && (is_recognised || is_dump(named));
     if (!is_same_kind && !bsp_name_suits_kind(output->path, kind))
         return is_of_kind(arena, named, kind);

@@ -25,7 +25,7 @@ bsp_status bsp_add_lit_file(bsp_transaction *transaction, const bsp_output *outp
     const bsp_output lit = bsp_side_file(arena, output->path, ".lit", BSP_FILE_LIT);
     const bsp_output lux = bsp_side_file(arena, output->path, ".lux", BSP_FILE_LIT);
     status = update_side_file(transaction, &lit, result->lit, err);
-    /* An earlier .lux still fits lightmaps that have not moved. */
+    /* With -litonly the lightmaps keep their places, so an earlier .lux still fits them. */
     if (status == BSP_OK && (result->lux.data || !options->only_lit))
         status = update_side_file(transaction, &lux, result->lux, err);
     return status;

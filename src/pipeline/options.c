@@ -94,7 +94,7 @@ static void restore_import(const json_t *recorded, const bsp_level *level,
         json_string_value(json_object_get(recorded, "helper_material"));
 }
 
-/* What is as by default is left out. */
+/* Options that have their default values are left out. */
 static void record_detail(bsp_arena *arena, const bsp_decompose_options *options, json_t *recorded)
 {
     if (options->automatic != BSP_AUTO_DETAIL_MESHES)

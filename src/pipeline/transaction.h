@@ -2,7 +2,8 @@
  * destroy other work, and puts all in place or none.
  *
  * First tell it what the run reads, and check each output, so that a refusal comes before the work.
- * Then add the contents, which are checked again, and commit. */
+ * Then add the contents and commit. Adding checks the output again, because the work may have
+ * revealed more inputs, such as prefabs, and the file may have changed meanwhile. */
 #ifndef BSP_PIPELINE_TRANSACTION_H
 #define BSP_PIPELINE_TRANSACTION_H
 
@@ -16,13 +17,13 @@ typedef struct bsp_input_file {
     const char *rewritten_as; /* Its resolved path if an output may replace it, else NULL. */
 } bsp_input_file;
 
-/* Zeroed but for the arena, it is empty. */
+/* It starts empty, with all but the arena zeroed. */
 typedef struct bsp_transaction {
     bsp_arena *arena;
     bool force;           /* Replace whatever is there. */
     bool folder_is_clean; /* The caller has removed abandoned temporary files. */
 
-    const bsp_level *level; /* Unless NULL, the source of this level is kept. */
+    const bsp_level *level; /* Unless NULL, no output may replace this level's source. */
     const char *level_path;
 
     BSP_ARRAY(bsp_input_file) inputs;
@@ -33,10 +34,10 @@ typedef struct bsp_transaction {
 void bsp_transaction_reads(bsp_transaction *self, const char *path);
 void bsp_transaction_reads_source(bsp_transaction *self, const bsp_source *source);
 
-/* An output may replace this file, if it is then as it is now. Call it before reading the file. */
+/* An output may replace this file, unless it changes before the commit. Call it before reading. */
 void bsp_transaction_rewrites(bsp_transaction *self, const char *path);
 
-/* bsp_level_load for a run that writes. The level must last, since its source is kept too. */
+/* bsp_level_load for a run that writes. It borrows the level, to protect that level's source. */
 bsp_status bsp_transaction_load(bsp_transaction *self, const char *path, uint32_t workers,
                                 bsp_level *level, bsp_error *err);
 

@@ -73,7 +73,8 @@ static bool survives_rebuild(bsp_arena *arena, bsp_bytes file, const bsp_wad_job
     return same;
 }
 
-/* A WAD has no room for a mark of ours, but building its nodes again changes nothing in ours. */
+/* A WAD cannot record which program wrote it. It counts as ours if building its nodes again
+ * changes no byte. */
 static bool is_generated(bsp_arena *scratch, bsp_bytes file, const bsp_doom_wad *wad,
                          const bsp_wad_job *job)
 {
@@ -108,10 +109,11 @@ static const char *reason_to_keep(const bsp_transaction *transaction, bsp_arena 
     if (bsp_file_read(scratch, path, &file, &ignored) != BSP_OK ||
         bsp_doom_wad_open(scratch, file, &existing, &ignored) != BSP_OK ||
         bsp_doom_wad_open(scratch, job->source, &source, &ignored) != BSP_OK)
-        return NULL; /* The gate has judged it, or the build will. */
+        return NULL; /* The gate deals with a bad output, and the build with a bad source. */
 
     if (has_name_of_source(scratch, transaction->level, path)) {
-        /* An export of this level has its geometry; one of an earlier level is older than it. */
+        /* The file has the source's name, but may be an export. An export of this level has the
+         * same geometry, and one of an earlier build is older than the level's file. */
         const bool is_older =
             bsp_file_stamp_of(path).modified <= bsp_file_stamp_of(transaction->level_path).modified;
         const bool is_export =

@@ -52,7 +52,7 @@ static void declare(tool_options *options, void *context)
     tool_add(options, "height=H", tool_number(&dump->height, -DBL_MAX, DBL_MAX),
              "cut the plan at H (default: where it meets most wall)");
     tool_add(options, "eye=X,Y,Z", tool_point(&self->eye),
-             "light only what the PVS lets this point see");
+             "on the plan, shade what the PVS hides from this point");
     tool_declare_open_options(options, &self->open);
 }
 
@@ -121,8 +121,7 @@ static bsp_status dump(void *context, bsp_arena *arena, const char *input, bsp_e
     return BSP_OK;
 }
 
-/* A format that was asked for may go under the name of another kind of dump, but of nothing else.
- */
+/* With an explicit format, the output may have the extension of any kind of dump. */
 static bsp_output output_of(const settings *self, bool has_format)
 {
     const char *const path = self->call.output;

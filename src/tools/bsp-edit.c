@@ -14,15 +14,15 @@ static const tool_spec spec = {
     .name = "bsp-edit",
     .usage = "FILE.bspz",
     .help = "Change the objects of a compiled level: one change a line on the standard input, and\n"
-            "one JSON object a line on the standard output. Changes on one line, parted by\n"
-            "semicolons, are applied as one. After a bad line nothing is written.\n\n"
+            "one JSON object a line on the standard output. Changes on one line, separated\n"
+            "by semicolons, are applied as one. After a bad line nothing is written.\n\n"
             "  move NAME DX DY DZ\n"
             "  rotate NAME YAW PITCH ROLL  in degrees, about its centre\n"
             "  scale NAME FACTOR           about its centre\n"
-            "  remove NAME                 with all that it carries\n"
+            "  remove NAME                 with its children\n"
             "  add FILE                    the objects of another source file\n"
             "  reparent NAME PARENT        'world' for none\n"
-            "  mobility NAME N             what is above 0 changes without a full build",
+            "  mobility NAME N             above 0, edits to it need no full build",
     .example = "  echo 'move crate 64 0 0; rotate crate 30 0 0' | bsp-edit level.bspz\n",
     .common = TOOL_JOBS | TOOL_QUIET,
     .output_help = "the file to write (default: FILE itself)",

@@ -59,8 +59,7 @@ static bsp_status take_most_corners(const tool_value *value, const tool_argument
 
 static void declare_lacking_flags(tool_front *front, tool_options *flags)
 {
-    /* -nosoftware only permits what a software renderer cannot draw. Quake's format gains nothing.
-     */
+    /* -nosoftware allows faces too large for software renderers, but does not ask for them. */
     tool_add(flags, "oldaxis software nosoftware", tool_flag_met(front), NULL);
     tool_add(flags, BSP_QBSP_IGNORED_SWITCHES, tool_flag_ignored(front), NULL);
     tool_add(flags, BSP_QBSP_IGNORED_VALUES "=X", tool_flag_ignored(front), NULL);
@@ -196,7 +195,7 @@ static bsp_status add_level(tool_front *front, const bsp_level *level, bsp_error
     return BSP_OK;
 }
 
-/* The level is lost, but the way out is still written. */
+/* With -leaktest a leak fails the run, but its point file is still written. */
 static void write_leak_file(tool_front *front, const bsp_level *level)
 {
     bsp_error unsaved;

@@ -112,8 +112,7 @@ static void report(bsp_arena *arena, const settings *self, const bsp_render_coun
         fprintf(self->call.results, "%s\n", bsp_json_text(arena, object));
 }
 
-/* A .bsp is drawn with its textures and lightmaps, and the .lit beside it, unless told otherwise.
- */
+/* By default a .bsp is drawn with its textures and lightmaps, and the .lit beside it. */
 static bsp_status choose_colouring(settings *self, bsp_arena *arena, const char *input,
                                    const bsp_inspected *file, bsp_error *err)
 {

@@ -233,7 +233,7 @@ static uint32_t widened(field_kind kind, uint16_t stored, uint32_t record_count)
         memcpy(&bits, &coordinate, sizeof bits);
         return bits;
     }
-    /* Children count up from 0 and down from 65535, and may meet anywhere. */
+    /* A child is a record counted up from 0, or a negative number counted down from 65535. */
     const bool negative =
         kind == CHILD ? stored >= record_count : kind == NULLABLE && stored == UINT16_MAX;
     return negative ? stored - 0x10000U : stored;

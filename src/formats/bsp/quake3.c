@@ -124,7 +124,7 @@ static void add_record(bsp_arena *arena, bsp_quake3_file *file, enum lump lump, 
     case LEAF_BRUSHES:
         BSP_PUSH(arena, tree->leaf_brushes, word(at, 0));
         break;
-    case BRUSHES: /* Its contents are a shader's number until they have been validated. */
+    case BRUSHES: /* Until validation, `contents` holds the number of the brush's shader. */
         BSP_PUSH(arena, tree->brushes, (bsp_quake_brush){range_at(at, 0), (int32_t)word(at, 2)});
         break;
     case BRUSH_SIDES:

@@ -127,7 +127,7 @@ static bsp_map_brush_kind kind_by_textures(const bsp_map_class *class, const bsp
         const bsp_texture_meaning *const meaning = &texdef->meaning;
         const int priorities =
             priority_of(meaning->role, class->game) - priority_of(deciding.role, class->game);
-        /* A filler that stands for nothing gives way to any other. */
+        /* A filler texture that makes no brush, such as Quake 3's nodraw, yields to any other. */
         if (i == 0 || priorities > 0 ||
             (deciding.role == BSP_TEXTURE_FILLER && deciding.type == BSP_BRUSH_TYPE_NOTHING))
             deciding = *meaning;
@@ -184,7 +184,7 @@ static void apply_model_class(const bsp_map_class *class, bsp_map_brush_kind *ki
     /* As in ericw-tools, even a hint brush is solid here, though only to points. */
     if (kind->type == BSP_BRUSH_TYPE_HINT)
         kind->omitted_hulls = BSP_ALL_CLIP_HULLS;
-    /* A fence is the solid that can have faces within it. */
+    /* A fence is the only solid type that can have faces inside it. */
     const bool is_seen_within = class->mirroring == BSP_MAP_MIRROR_ALWAYS || class->keeps_faces;
     kind->type = is_seen_within ? BSP_BRUSH_TYPE_FENCE : BSP_BRUSH_TYPE_SOLID;
 }

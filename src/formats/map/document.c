@@ -13,7 +13,7 @@
 #include "formats/map/guess.h"
 #include "formats/map/tokens.h"
 
-/* Shorter ones are done before a thread has started. */
+/* A shorter chunk takes less time to parse than a thread takes to start. */
 enum { LEAST_CHUNK_SIZE = 128 * 1024 };
 
 static const char *next_brush_start(const char *text)
@@ -24,7 +24,7 @@ static const char *next_brush_start(const char *text)
     return NULL;
 }
 
-/* Returns how many there are. */
+/* Returns the number of chunks. */
 static uint32_t cut_chunks(bsp_cursor cursor, bsp_map_chunk *chunks, uint32_t most)
 {
     uint32_t count = 1;

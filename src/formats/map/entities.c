@@ -31,7 +31,7 @@ static bsp_string store(bsp_scene *scene, const char *text)
     return bsp_scene_add_string(scene, text, strlen(text));
 }
 
-/* These two are for the scene's last entity. */
+/* This and set_value change the scene's last entity. */
 static void append_pair(bsp_scene *scene, const char *key, const char *value)
 {
     const bsp_string stored_key = store(scene, key);
@@ -243,7 +243,7 @@ static bsp_status add_entity(map_reader *self, const bsp_map_entity *entity)
     if (is_world)
         take_settings(self);
     else if (entity == document->entities.items && bsp_text_equal(classname, "worldspawn"))
-        classname = "func_group"; /* That of an added map. */
+        classname = "func_group"; /* The worldspawn of an added map. */
     const bool is_prefab = bsp_map_is_prefab(document, entity);
     if (is_prefab)
         classname = value_or(self, entity, "_external_map_classname", "func_group");
@@ -319,7 +319,7 @@ static bsp_status add_document(map_reader self, const char *path, bsp_bytes cont
     return status;
 }
 
-/* It is sought beside the main input, and then from the working folder. */
+/* The map is sought beside the main input, and then in the working folder. */
 static bsp_status add_other_map(map_reader self, const char *name)
 {
     const bsp_reading *const reading = self.reading;

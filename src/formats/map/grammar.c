@@ -12,7 +12,7 @@ enum { MOST_PATCH_POINTS_ACROSS = 255 };
 typedef struct cached_texdef {
     const char *text;
     uint32_t length;
-    uint32_t taken; /* By the texdef. */
+    uint32_t taken; /* How much of the text is the texdef. */
     bsp_map_texdef *texdef;
 } cached_texdef;
 
@@ -20,7 +20,7 @@ typedef struct parser {
     bsp_map_chunk *chunk;
     bsp_cursor *cursor;
     bsp_arena *arena, *scratch;
-    BSP_ARRAY(bsp_map_face) faces; /* Of the brush in hand. */
+    BSP_ARRAY(bsp_map_face) faces; /* Of the brush being parsed. */
     BSP_ARRAY(cached_texdef) cache;
     bsp_hash_index cache_index;
 } parser;
@@ -42,7 +42,7 @@ static bsp_map_texdef *parse_name(parser *self)
     return texdef;
 }
 
-/* Editors write the top bit as a sign or not, as they please. */
+/* Some editors write these 32 bits as a signed number, and some as an unsigned one. */
 static uint32_t as_bits(double number)
 {
     return fabs(number) <= UINT32_MAX ? (uint32_t)(int64_t)number : 0;
@@ -107,7 +107,7 @@ static bsp_map_texdef *parse_texdef(parser *self)
     return texdef;
 }
 
-/* Most faces end just as an earlier one did, and finding that is quicker than reading them. */
+/* Most faces have the same texdef text as an earlier one, and a look-up is quicker than parsing. */
 static bsp_map_texdef *parse_cached_texdef(parser *self)
 {
     const size_t longest = 512;

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-/* The search takes time in the square of this, and a plan with more is not meant to be closed. */
+/* The search is quadratic in the loose ends, and a plan with more is not meant to be closed. */
 enum { MOST_GAPS = 4096 };
 
 typedef struct joint {

@@ -58,7 +58,7 @@ bsp_status bsp_raise_walls(const bsp_reading *reading, const bsp_segments *segme
     return BSP_OK;
 }
 
-/* Paths that are level only if the other axis is up were drawn that way. Returns their height. */
+/* Returns the paths' height. If only the other axis makes them level, that axis becomes up. */
 static double find_ground(const bsp_reading *reading)
 {
     bsp_scene *const scene = reading->scene;

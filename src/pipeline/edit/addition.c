@@ -78,7 +78,7 @@ static void import_materials(bsp_scene *tables, bsp_scene *added)
     }
 }
 
-/* What has neither a name nor a parent could never be edited. The first such object is named after
+/* An object with no name and no parent could not be edited. The first such object is named after
  * the file and carries the others, unless they are all empty, when they are left out. */
 static void name_root_objects(bsp_source_objects *added, const char *path, bool *wanted)
 {

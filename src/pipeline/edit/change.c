@@ -111,7 +111,7 @@ static bsp_box box_as_given(const changer *self, uint32_t object)
     return box;
 }
 
-/* The centre of the first, or if that has no geometry, the mean of the others' centres. */
+/* The centre of the subtree's root or, if that has no geometry, the mean of the others' centres. */
 static bsp_vec3 pivot_of(const changer *self, const bsp_indices *subtree)
 {
     const bsp_scene *const scene = &self->sources->tables;

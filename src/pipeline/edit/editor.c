@@ -8,8 +8,8 @@
 #include "pipeline/options.h"
 #include "query/index_update.h"
 
-/* Edits only append. Once the records have grown this many times over, and by this many more, the
- * dynamic tree is built afresh. That bounds the memory, at a cost that is spread over many edits.
+/* Edits only append records. The dynamic tree is built afresh once they number MOST_GROWTH times as
+ * many as at first, plus SPARE_RECORDS. That bounds the memory, at a cost spread over many edits.
  */
 enum { MOST_GROWTH = 3, SPARE_RECORDS = 1 << 16 };
 
@@ -177,7 +177,7 @@ static bsp_status refuse(const bsp_source_objects *sources, uint32_t object, con
                  : bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "object #%u %s", object, reason);
 }
 
-/* What goes beyond the grid makes it coarser, and so changes everything. */
+/* An object that moves beyond the grid makes the grid coarser, which needs a full build. */
 static bsp_status place(bsp_editor *self, edit *work, bsp_move *move, bsp_error *err)
 {
     bsp_source_objects *const sources = &self->edited.sources;
@@ -210,7 +210,7 @@ static void note_static_change(edit *work, const bsp_object *object,
     work->changes_structure |= object->model == 0 && bsp_is_structure(geometry);
 }
 
-/* Compares the objects with what they were. */
+/* Lists the objects that the edit changed, and notes whether any is static or structure. */
 static bsp_status plan(bsp_editor *self, edit *work, bsp_error *err)
 {
     const bsp_source_objects *const sources = &self->edited.sources;

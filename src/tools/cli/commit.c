@@ -2,9 +2,9 @@
 
 #include <stdatomic.h>
 
-/* A signal may arrive on any thread while others commit. Each side announces itself and then looks
- * for the other, so either the handler sees a commit and leaves the dying to it, or the commit sees
- * the signal and never starts. */
+/* A signal may arrive on any thread while others commit. Each side sets its own flag and then
+ * reads the other's. So either the handler sees a commit, which ends the program when it is done,
+ * or the commit sees the signal and never starts. */
 static atomic_int commits_in_progress;
 static atomic_int fatal_signal;
 

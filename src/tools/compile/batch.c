@@ -40,11 +40,10 @@ static void refuse_clashes(bsp_arena *arena, const tool_batch *batch, const tool
     bsp_string_map outputs = {0};
     for (uint32_t i = 0; i < count; i++) {
         const char *const output = bsp_path_key(arena, jobs[i].output.path);
-        const uint32_t other = bsp_string_map_find(&outputs, output);
-        if (other != BSP_NONE)
+        const uint32_t other = bsp_string_map_add(arena, &outputs, output, i);
+        if (other != i)
             tool_wrong_call("'%s' and '%s' would both be written to '%s'", jobs[other].input,
                             jobs[i].input, jobs[i].output.path);
-        bsp_string_map_add(arena, &outputs, output, i);
     }
     if (batch->depfile &&
         bsp_string_map_find(&outputs, bsp_path_key(arena, batch->depfile)) != BSP_NONE)
@@ -95,8 +94,7 @@ static void warn_of_unused_options(const tool_call *call, tool_job *jobs)
     tool_warn_of_unused(call->options, &(bsp_warnings){warn_of_option, jobs});
 }
 
-/* Once for each run of outputs in one folder, not for each output: the folder may hold thousands.
- */
+/* Lists a folder once for consecutive outputs in it, since it may hold thousands of files. */
 static void clean_folders(bsp_arena *arena, const tool_job *jobs, uint32_t count)
 {
     const char *cleaned = "";

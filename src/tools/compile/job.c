@@ -82,7 +82,7 @@ static void note_counts(tool_job *self, const bsp_level *level)
         self->faces += bsp_face_is_drawn(&level->faces.items[i]);
 }
 
-/* The level is lost, but the way out is still written. */
+/* A leak fails the job, but its point file is still written. */
 static bsp_status fail_with_leak(tool_job *self, bsp_transaction *transaction,
                                  const bsp_level *level, bsp_error *err)
 {

@@ -106,7 +106,7 @@ static bsp_status show_version(const tool_value *value, const tool_argument *arg
     exit(tool_finish(BSP_OK));
 }
 
-/* A tool's own flag comes first, and so takes the place of one of these. */
+/* A tool's own flags are declared first, so they override common flags of the same name. */
 static void declare_flags(tool_front *front, tool_options *flags)
 {
     front->spec->declare(front, flags);
@@ -159,7 +159,7 @@ static bsp_status read_flag(tool_front *front, bsp_error *err)
     return tool_parse(flag->value, &argument, err);
 }
 
-/* These tools take a name without its extension, and the "v2" of "my.v2" is none. */
+/* These tools take a name without its extension. The ".v2" of "my.v2" is part of the name. */
 static const char *with_extension(bsp_arena *arena, const char *name, const char *extension)
 {
     if (bsp_path_has_extension(name, extension))

@@ -42,7 +42,7 @@ struct tool_front {
     bsp_transaction transaction;
 };
 
-/* What becomes of the flags of the other tool that have no setting here. */
+/* For the flags of ericw-tools that have no setting here. */
 tool_value tool_flag_met(tool_front *front);     /* It asks for what happens anyway. */
 tool_value tool_flag_ignored(tool_front *front); /* With a warning. */
 tool_value tool_flag_refused(tool_front *front); /* The output would not be what was asked for. */

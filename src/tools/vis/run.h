@@ -31,7 +31,7 @@ typedef struct tool_vis_result {
 /* The counts, and what a cluster sees on average, in words. */
 const char *tool_vis_summary(bsp_arena *arena, const tool_vis_result *result);
 
-/* The state goes when the output is put in place. */
+/* Has the state file removed when the transaction is committed. */
 void tool_vis_remove_state(bsp_transaction *transaction, const char *output);
 
 #endif
