@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """bsp-light against light, on the same .bsp with the same flags: speed, memory and agreement.
 
-The peer takes over half an hour in all, so -extra4 runs on ten of the smaller maps only.
+The peer takes over half an hour in all, so -extra4 runs on ten of the smaller maps only, and its
+runs can be kept: see peer_runs.py.
 """
 
 import math
@@ -10,8 +11,9 @@ import shutil
 from pathlib import Path
 from statistics import geometric_mean, mean
 
-from harness import SHARED, measure, peer, print_table, real_maps, run
+from harness import SHARED, Cost, measure, peer, print_table, real_maps, run
 from lightmaps import LitLevel, cross
+from peer_runs import kept
 
 SMALLER = "dm1 dm4 dm5 dm6 e1m7 e1m8 lq_e0m1 lqdm1 lqdm7 lqdm13".split()
 SETTINGS = {"": None, "-bounce -dirt": None, "-extra4 -bounce -dirt": SMALLER}
@@ -50,24 +52,43 @@ def difference(reference: LitLevel, other: LitLevel) -> tuple[float, float, floa
     return mean(errors), 100 * mean(e > 16 for e in errors), totals[1] / totals[0]
 
 
-def main() -> None:
+def compile_unlit(source: Path) -> None:
+    """Makes unlit/level.bsp and its side files."""
+    Path("unlit").mkdir(exist_ok=True)
+    run("bsp-qbsp", "-nolog", "-wadpath", SHARED / "textures", source, "unlit/level.bsp")
+    run("bsp-qvis", "-nolog", "unlit/level.bsp")
+
+
+def measure_light(program: str | Path, flags: str, unlit: Path) -> Cost:
+    """Makes lit/level.bsp."""
+    shutil.rmtree("lit", ignore_errors=True)
+    shutil.copytree(unlit, "lit")
+    return measure(program, "-threads", 1, *flags.split(), "lit/level.bsp", runs=1)
+
+
+def row_of(source: Path, flags: str) -> list[float]:
     light = peer("light")
-    for source in real_maps():
-        run("bsp-qbsp", "-wadpath", SHARED / "textures", source, source.stem + ".bsp")
-        run("bsp-qvis", source.stem)
+    if not light:
+        compile_unlit(source)
+        own = measure_light("bsp-light", flags, Path("unlit"))
+        return [own.cpu, own.peak]
+
+    def run_peer() -> list[Cost]:
+        compile_unlit(source)
+        return [measure_light(light, flags, Path("unlit"))]
+
+    # The unlit level is kept too, so both light the same one even after our compiler has changed.
+    folder, (theirs,) = kept(source, [light], flags, run_peer)
+    own = measure_light("bsp-light", flags, folder / "unlit")
+    levels = LitLevel(folder / "lit/level.bsp"), LitLevel(Path("lit/level.bsp"))
+    return [own.cpu, own.peak, theirs.cpu, theirs.peak, theirs.cpu / own.cpu, *difference(*levels)]
+
+
+def main() -> None:
+    heading = ["s", "MiB", "peer's s", "peer's MiB", "speed", "error", "% over 16", "brightness"]
     for flags, names in SETTINGS.items():
-        rows: dict[str, list[float]] = {}
-        for name in names or [source.stem for source in real_maps()]:
-            for ending in ".bsp", ".texinfo.json":
-                shutil.copyfile(name + ending, "peer" + ending)
-            words = ["-threads", "1", *flags.split()]
-            own = measure("bsp-light", *words, name)
-            rows[name] = [own.cpu, own.peak]
-            if light:
-                theirs = measure(light, *words, "peer.bsp", runs=1)
-                levels = LitLevel(Path("peer.bsp")), LitLevel(Path(name + ".bsp"))
-                rows[name] += [theirs.cpu, theirs.peak, theirs.cpu / own.cpu, *difference(*levels)]
-        heading = ["s", "MiB", "peer's s", "peer's MiB", "speed", "error", "% over 16", "brightness"]
+        sources = [source for source in real_maps() if not names or source.stem in names]
+        rows = {source.stem: row_of(source, flags) for source in sources}
         columns = list(zip(*rows.values()))
         rows["mean"] = [
             geometric_mean(column) if title == "speed" else mean(column)
