@@ -1,21 +1,88 @@
 #include "light/clusters.h"
 
-#include <string.h>
-
-#include "common/base/bytes.h"
 #include "formats/bsp/pvs.h"
+
+static uint32_t contents_bit(const light_job *job, uint32_t leaf)
+{
+    const int32_t contents = job->file->leaves.items[leaf].contents;
+    return contents < 0 && contents > -32 ? UINT32_C(1) << -contents : 0;
+}
 
 uint32_t light_cluster_of(const light_job *job, uint32_t leaf)
 {
     const uint32_t cluster = bsp_quake_cluster_of(job->file, leaf);
-    const bool is_open = !job->has_pvs || job->file->leaves.items[leaf].contents == BSP_QUAKE_EMPTY;
-    return is_open && cluster < job->cluster_count ? cluster : BSP_NONE;
+    return (contents_bit(job, leaf) & job->clear_contents) && cluster < job->cluster_count
+               ? cluster
+               : BSP_NONE;
+}
+
+/* Adds what a leaf sees, straight from the compressed row, so that a large level costs no more than
+ * a small one. Returns false if it has no row. */
+static bool add_row(const light_job *job, uint32_t leaf, uint64_t *words, light_row *row)
+{
+    const bsp_bytes lump = job->file->visibility;
+    const uint32_t offset = job->file->leaves.items[leaf].visibility;
+    for (size_t in = offset, at = 0; in < lump.size && at < job->cluster_count; in++) {
+        if (lump.data[in] != 0) {
+            words[at / 64] |= (uint64_t)lump.data[in] << at % 64;
+            row->first = BSP_MIN(row->first, (uint32_t)at);
+            at += 8;
+            row->end = BSP_MAX(row->end, (uint32_t)at);
+        } else if (++in < lump.size) {
+            at += (size_t)8 * lump.data[in];
+        }
+    }
+    return offset != BSP_NONE;
+}
+
+light_row light_row_from(bsp_arena *arena, const light_job *job, bsp_indices leaves)
+{
+    if (!job->has_pvs || leaves.count == 0)
+        return (light_row){0};
+    uint64_t *const words = BSP_NEW_ZEROED(arena, uint64_t, job->row_words);
+    light_row row = {words, job->cluster_count, 0};
+    for (const uint32_t *leaf = leaves.items; leaf < leaves.items + leaves.count; leaf++)
+        if (light_cluster_of(job, *leaf) == BSP_NONE || !add_row(job, *leaf, words, &row))
+            return (light_row){0};
+    return row;
+}
+
+static bool share_a_cluster(const light_row *row, const uint64_t *words)
+{
+    for (uint32_t word = row->first / 64; 64 * word < row->end; word++)
+        if (row->words[word] & words[word])
+            return true;
+    return false;
+}
+
+static bool sees_air(const light_job *job, uint32_t leaf, const uint64_t *air)
+{
+    const bsp_arena_mark mark = bsp_arena_here(job->arena);
+    uint64_t *const words = BSP_NEW_ZEROED(job->arena, uint64_t, job->row_words);
+    light_row row = {words, job->cluster_count, 0};
+    const bool sees = add_row(job, leaf, words, &row) && share_a_cluster(&row, air);
+    bsp_arena_rewind(job->arena, mark);
+    return sees;
+}
+
+/* As engines do, takes a liquid to be clear if the air can be seen from anywhere in it. */
+static void find_clear_contents(light_job *job)
+{
+    const bsp_quake_leaf *const leaves = job->file->leaves.items;
+    uint64_t *const air = BSP_NEW_ZEROED(job->arena, uint64_t, job->row_words);
+    for (uint32_t i = 0; i < job->cluster_count; i++)
+        air[i / 64] |= (uint64_t)(leaves[i + 1].contents == BSP_QUAKE_EMPTY) << i % 64;
+    job->clear_contents = 1 << -BSP_QUAKE_EMPTY;
+    for (uint32_t leaf = 1; leaf <= job->cluster_count && job->has_pvs; leaf++)
+        if (leaves[leaf].contents <= BSP_QUAKE_WATER && leaves[leaf].contents >= BSP_QUAKE_LAVA &&
+            light_cluster_of(job, leaf) == BSP_NONE && sees_air(job, leaf, air))
+            job->clear_contents |= contents_bit(job, leaf);
 }
 
 static void list_face_leaves(light_job *job)
 {
     const bsp_quake_file *const file = job->file;
-    const uint32_t last = BSP_MIN(job->cluster_count, file->leaves.count - 1);
+    const uint32_t last = job->cluster_count;
     uint32_t *const starts = BSP_NEW_ZEROED(job->arena, uint32_t, file->faces.count + 2);
     for (uint32_t leaf = 1; leaf <= last; leaf++) {
         const bsp_range marks = file->leaves.items[leaf].marksurfaces;
@@ -54,97 +121,15 @@ static const uint64_t *find_sky_clusters(const light_job *job)
 
 void light_prepare_clusters(light_job *job)
 {
-    job->cluster_count = BSP_MIN(bsp_quake_cluster_count(job->file), job->file->leaves.count);
+    job->cluster_count = BSP_MIN(bsp_quake_cluster_count(job->file), job->file->leaves.count - 1);
     job->row_words = job->cluster_count / 64 + 1;
     job->has_pvs = job->file->visibility.size > 0 && !job->options->ignores_pvs;
+    find_clear_contents(job);
     list_face_leaves(job);
     job->sky_clusters = find_sky_clusters(job);
 }
 
-const uint64_t *light_row_from(bsp_arena *arena, const light_job *job, const uint32_t *leaves,
-                               uint32_t count)
+bool light_row_sees_sky(const light_job *job, const light_row *row)
 {
-    uint64_t *const row = BSP_NEW_ZEROED(arena, uint64_t, job->row_words);
-    uint8_t *const bytes = bsp_alloc_zeroed(arena, job->row_words, sizeof *row);
-    bool sees_all = !job->has_pvs || count == 0;
-    for (uint32_t i = 0; i < count && !sees_all; i++) {
-        sees_all = !bsp_quake_pvs_row(job->file, light_cluster_of(job, leaves[i]), bytes,
-                                      (job->cluster_count + 7) / 8);
-        for (size_t word = 0; word < job->row_words; word++)
-            row[word] |= bsp_load32(bytes + 8 * word) | (uint64_t)bsp_load32(bytes + 8 * word + 4)
-                                                            << 32;
-    }
-    if (sees_all)
-        memset(row, UINT8_MAX, job->row_words * sizeof *row);
-    row[job->row_words - 1] &= (UINT64_C(1) << job->cluster_count % 64) - 1;
-    return row;
-}
-
-bool light_row_sees_sky(const light_job *job, const uint64_t *row)
-{
-    for (uint32_t word = 0; job->sky_clusters && word < job->row_words; word++)
-        if (row[word] & job->sky_clusters[word])
-            return true;
-    return !job->sky_clusters;
-}
-
-light_source_index light_index_sources(const light_job *job, const light_source_place *places,
-                                       uint32_t count, const void *sources, size_t size,
-                                       void *sorted)
-{
-    const uint32_t last = job->cluster_count;
-    uint32_t *const starts = BSP_NEW_ZEROED(job->arena, uint32_t, last + 3);
-    bsp_bounds *const reach = BSP_NEW(job->arena, bsp_bounds, job->row_words);
-    const bsp_box empty = bsp_box_empty();
-    for (uint32_t word = 0; word < job->row_words; word++)
-        reach[word] = bsp_bounds_around(&empty);
-    for (const light_source_place *place = places; place < places + count; place++) {
-        starts[BSP_MIN(place->cluster, last) + 2]++;
-        for (int axis = 0; axis < 3 && place->cluster != BSP_NONE; axis++) {
-            bsp_bounds *const bounds = &reach[place->cluster / 64];
-            bounds->min[axis] = BSP_MIN(bounds->min[axis], place->at[axis] - place->reach);
-            bounds->max[axis] = BSP_MAX(bounds->max[axis], place->at[axis] + place->reach);
-        }
-    }
-    for (uint32_t cluster = 0; cluster <= last; cluster++)
-        starts[cluster + 2] += starts[cluster + 1];
-    for (uint32_t i = 0; i < count; i++)
-        memcpy((char *)sorted + size * starts[BSP_MIN(places[i].cluster, last) + 1]++,
-               (const char *)sources + size * i, size);
-    return (light_source_index){starts, reach};
-}
-
-static void add_run(bsp_arena *arena, light_ranges *runs, uint32_t first, uint32_t end)
-{
-    if (runs->count > 0 && bsp_range_end(BSP_LAST(*runs)) == first)
-        BSP_LAST(*runs).count += end - first;
-    else if (first < end)
-        BSP_PUSH(arena, *runs, (bsp_range){first, end - first});
-}
-
-light_ranges light_find_sources(bsp_arena *arena, const light_job *job,
-                                const light_source_index *index, const uint64_t *row,
-                                const light_box *box)
-{
-    light_ranges runs = {0};
-    BSP_RESERVE(arena, runs, 64);
-    const quad min = box->centre - box->half;
-    const quad max = box->centre + box->half;
-    for (uint32_t word = 0; word < job->row_words; word++) {
-        uint64_t bits = row[word];
-        for (int axis = 0; axis < 3 && bits; axis++)
-            if (index->reach[word].min[axis] > max[axis] ||
-                index->reach[word].max[axis] < min[axis])
-                bits = 0;
-        while (bits) {
-            /* Adding the lowest bit carries through its run of ones. */
-            const uint64_t carried = bits + (bits & -bits);
-            const uint32_t *const starts = index->starts + (size_t)64 * word;
-            add_run(arena, &runs, starts[__builtin_ctzll(bits)],
-                    starts[carried ? __builtin_ctzll(carried) : 64]);
-            bits &= carried;
-        }
-    }
-    add_run(arena, &runs, index->starts[job->cluster_count], index->starts[job->cluster_count + 1]);
-    return runs;
+    return !row->words || !job->sky_clusters || share_a_cluster(row, job->sky_clusters);
 }

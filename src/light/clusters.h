@@ -1,11 +1,14 @@
-/* Using the PVS to pass over the sources of light that a face cannot see. A row is a set of
- * clusters, in `row_words` words. */
+/* Using the PVS to pass over the sources of light that a face cannot see. */
 #ifndef BSP_LIGHT_CLUSTERS_H
 #define BSP_LIGHT_CLUSTERS_H
 
 #include "light/job.h"
 
-typedef BSP_ARRAY(bsp_range) light_ranges;
+/* A set of clusters, as bits. */
+typedef struct light_row {
+    const uint64_t *words; /* NULL if it has them all. */
+    uint32_t first, end;   /* No cluster outside these is in it. */
+} light_row;
 
 void light_prepare_clusters(light_job *job);
 
@@ -14,30 +17,22 @@ void light_prepare_clusters(light_job *job);
 uint32_t light_cluster_of(const light_job *job, uint32_t leaf);
 
 /* All that can be seen from any of the leaves. */
-const uint64_t *light_row_from(bsp_arena *arena, const light_job *job, const uint32_t *leaves,
-                               uint32_t count);
+light_row light_row_from(bsp_arena *arena, const light_job *job, bsp_indices leaves);
 
-static inline bool light_row_has(const uint64_t *row, uint32_t cluster)
+/* Whether the row has any of the clusters. A range that starts at BSP_NONE meets every row. */
+static inline bool light_row_meets(const light_row *row, bsp_range clusters)
 {
-    return row[cluster / 64] >> (cluster % 64) & 1;
+    if (!row->words || clusters.first == BSP_NONE)
+        return true;
+    const uint32_t end = BSP_MIN(bsp_range_end(clusters), row->end);
+    for (uint32_t at = BSP_MAX(clusters.first, row->first); at < end; at = (at | 63) + 1) {
+        const uint64_t bits = row->words[at / 64] >> at % 64;
+        if (bits)
+            return at + (uint32_t)__builtin_ctzll(bits) < end;
+    }
+    return false;
 }
 
-bool light_row_sees_sky(const light_job *job, const uint64_t *row);
-
-typedef struct light_source_place {
-    quad at;
-    float reach;
-    uint32_t cluster; /* Or BSP_NONE. */
-} light_source_place;
-
-/* Sets `sorted` to a copy of the sources, of `size` bytes each, in the order of the index. */
-light_source_index light_index_sources(const light_job *job, const light_source_place *places,
-                                       uint32_t count, const void *sources, size_t size,
-                                       void *sorted);
-
-/* The runs of sources that are in the row, and may reach the box. */
-light_ranges light_find_sources(bsp_arena *arena, const light_job *job,
-                                const light_source_index *index, const uint64_t *row,
-                                const light_box *box);
+bool light_row_sees_sky(const light_job *job, const light_row *row);
 
 #endif

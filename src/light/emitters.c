@@ -1,18 +1,17 @@
 #include "light/emitters.h"
 
-#include "formats/bsp/tree.h"
-#include "light/clusters.h"
 #include "light/entities.h"
 #include "light/faces.h"
 #include "light/solids.h"
+#include "light/source_tree.h"
 #include "light/winding.h"
 
 #define GLOW_NEAR 16.0f
 #define BOUNCE_NEAR 128.0f
 #define BOUNCE_SHARE 0.5f
 
-/* What one emitter adds to a sample is dropped if it is no more than this. */
 #define GATE 0.01f
+#define FAINT 1.0f
 
 static light_winding points_on(const light_job *job, const light_face *face, double spacing)
 {
@@ -115,38 +114,22 @@ void light_add_reflecting_face(const light_job *job, light_emitter_list *list, u
 
 light_emitters light_index_emitters(const light_job *job, light_emitter_list list)
 {
-    enum { COLUMNS = 8 };
-    light_emitters made = {.count = list.count,
-                           .gate = job->options->emitter_quality == BSP_EMITTERS_HIGH ? GATE / 1000
-                                                                                      : GATE};
-    light_source_place *const places = BSP_NEW(job->arena, light_source_place, list.count);
+    const uint32_t quality = job->options->emitter_quality;
+    const float gate = quality == BSP_EMITTERS_HIGH ? GATE / 1000 : GATE;
+    bsp_arena *const scratch = bsp_arena_child(job->arena);
+    light_source *const sources = BSP_NEW(scratch, light_source, list.count);
     for (uint32_t i = 0; i < list.count; i++) {
         const light_emitter *const emitter = &list.items[i];
-        const uint32_t leaf = bsp_quake_leaf_at(job->file, 0, light_vec3(emitter->at));
-        places[i] = (light_source_place){emitter->at, sqrtf(emitter->power / made.gate),
-                                         light_cluster_of(job, leaf)};
+        sources[i] = (light_source){
+            .at = emitter->at,
+            .normal = emitter->is_omnidirectional ? (quad){0} : emitter->normal,
+            .power = emitter->power,
+            .near = emitter->near,
+            .reach = sqrtf(emitter->power / gate),
+            .sideways = emitter->is_wide ? 0.5f : 0};
     }
-    light_emitter *const sorted = BSP_NEW(job->arena, light_emitter, list.count);
-    made.index = light_index_sources(job, places, list.count, list.items, sizeof *sorted, sorted);
-    made.items = sorted;
-
-    float *columns[COLUMNS];
-    for (int i = 0; i < COLUMNS; i++)
-        columns[i] = BSP_NEW_ZEROED(job->arena, float, list.count + LANES);
-    for (uint32_t i = 0; i < list.count; i++) {
-        const bool is_cosine = !sorted[i].is_wide && !sorted[i].is_omnidirectional;
-        for (int axis = 0; axis < 3; axis++) {
-            columns[axis][i] = sorted[i].at[axis];
-            columns[3 + axis][i] = is_cosine ? sorted[i].normal[axis] : 0;
-        }
-        columns[6][i] = sorted[i].power;
-        columns[7][i] = sorted[i].near;
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        made.at[axis] = columns[axis];
-        made.normal[axis] = columns[3 + axis];
-    }
-    made.power = columns[6];
-    made.near = columns[7];
-    return made;
+    const light_source_tree *const tree = light_make_source_tree(
+        job, sources, list.count, gate, quality == BSP_EMITTERS_LOW ? FAINT : FAINT / 4);
+    bsp_arena_free(scratch);
+    return (light_emitters){list.items, tree, gate};
 }

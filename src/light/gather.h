@@ -12,10 +12,10 @@ light_gather light_start_gather(const light_job *job, const bsp_worker *worker,
 
 /* `centres` has one sample for each luxel of `samples`, and `row` is what those may see. */
 void light_gather_direct(light_gather *gather, const light_receiver *samples,
-                         const light_receiver *centres, const uint64_t *row);
+                         const light_receiver *centres, const light_row *row);
 
 void light_gather_emitters(light_gather *gather, const light_receiver *samples,
-                           const light_receiver *centres, const uint64_t *row,
+                           const light_receiver *centres, const light_row *row,
                            const light_emitters *emitters);
 
 #endif

@@ -121,20 +121,12 @@ typedef struct light_emitter {
     bool is_omnidirectional;
 } light_emitter;
 
-/* Finds the sources of light that may be seen from some clusters. The sources are sorted by
- * cluster, and those that have none come last. */
-typedef struct light_source_index {
-    const uint32_t *starts;  /* By cluster, and two more. */
-    const bsp_bounds *reach; /* For each 64 clusters: around all that their sources can light. */
-} light_source_index;
+typedef struct light_source_tree light_source_tree;
 
 typedef struct light_emitters {
     const light_emitter *items;
-    uint32_t count;
-    light_source_index index;
-    /* The same by column, with spare lanes. The normal is zero unless the cosine law holds. */
-    const float *at[3], *normal[3], *power, *near;
-    float gate;
+    const light_source_tree *tree;
+    float gate; /* What one adds to a sample is dropped if it is no more than this. */
 } light_emitters;
 
 enum { LIGHT_DIRT_RAYS = 48, LIGHT_DIRT_PACKETS = LIGHT_DIRT_RAYS / LANES };
@@ -167,12 +159,13 @@ typedef struct light_job {
     /* clusters.h */
     uint32_t cluster_count, row_words;
     bool has_pvs;
+    uint32_t clear_contents; /* Bit -c is set if the PVS sees through contents c. */
     const uint32_t *face_leaf_starts, *face_leaves; /* The leaves that list each face. */
     const uint64_t *sky_clusters; /* Those that a sky face looks into; NULL if they are unknown. */
 
     /* lamps.h, suns.h and emitters.h */
     BSP_ARRAY(light_lamp) lamps;
-    light_source_index lamp_index;
+    const light_source_tree *lamp_tree;
     BSP_ARRAY(light_sun) suns;
     light_emitters surface_lights;
     BSP_ARRAY(light_emitters) bounces;

@@ -30,6 +30,12 @@ typedef struct light_receiver {
     bool is_two_sided;
 } light_receiver;
 
+/* Whether no light from behind the face's plane can count. */
+static inline bool light_faces_one_way(const light_receiver *receiver)
+{
+    return receiver->face && !receiver->is_two_sided && !receiver->normals;
+}
+
 /* The light of one style that has reached a receiver. Its parts are NULL until they are needed. */
 typedef struct light_map {
     struct light_map *next;
@@ -68,10 +74,13 @@ typedef struct light_gather {
 /* Adds an empty map if there is none of the style. */
 light_map *light_map_of(const light_gather *gather, const light_receiver *receiver, uint32_t style);
 
-typedef struct light_weighed {
-    uint32_t emitter;
-    float most; /* It adds no more than this to any sample. */
-} light_weighed;
+enum { LIGHT_GROUP_SIZE = 32 };
+
+/* Eight of the sources of source_tree.h, or boxes that each hold many. */
+typedef struct light_source_bounds {
+    light_vectors centre, half, normal;
+    lanes power, near, reach, sideways;
+} light_source_bounds;
 
 struct light_kernel {
     /* Moves the points from the face's grid onto the surface, and sets `valid` by sample. */
@@ -82,13 +91,13 @@ struct light_kernel {
                    uint8_t *valid, light_receiver *centres);
     void (*measure_dirt)(bsp_arena *scratch, const light_job *job, const light_receiver *centres);
 
-    void (*add_lamp)(light_gather *gather, const light_receiver *receiver, const light_lamp *lamp);
+    void (*add_lamp)(light_gather *gather, const light_receiver *receiver, const light_lamp *lamp, float scale);
     void (*add_sun)(light_gather *gather, const light_receiver *receiver, const light_sun *sun);
     void (*add_emitter)(light_gather *gather, const light_receiver *receiver,
                         const light_emitter *emitter, float gate, float scale);
-    /* Lists the emitters of the runs that may pass the gate, and counts them. */
-    uint32_t (*weigh_emitters)(const light_emitters *emitters, light_ranges runs,
-                               const light_receiver *receiver, light_weighed *found);
+    /* Sets the most that each member can add to a sample, and returns those that pass the gate. */
+    uint32_t (*weigh_group)(const light_source_bounds *group, const light_receiver *receiver,
+                            float gate, float most[LIGHT_GROUP_SIZE]);
 
     /* Adds the mean of the fine layers to the coarse map, with no sample brighter than the cap. */
     void (*merge_layers)(const light_receiver *receiver, const light_map *map, float cap);

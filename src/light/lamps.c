@@ -2,12 +2,11 @@
 
 #include "common/base/text.h"
 #include "common/geometry/angle.h"
-#include "formats/bsp/tree.h"
-#include "light/clusters.h"
 #include "light/emitters.h"
 #include "light/entities.h"
 #include "light/faces.h"
 #include "light/solids.h"
+#include "light/source_tree.h"
 #include "light/suns.h"
 #include "light/winding.h"
 
@@ -15,6 +14,7 @@
 #define USUAL_SURFACE_OFFSET 2.0
 #define LAMP_NUDGE 2.0f /* Enough to put a lamp that lies on a face in front of its samples. */
 #define ENDLESS 1e9f
+#define FAINT 0.25f
 
 enum { MOST_LAMPS = 1 << 20 };
 
@@ -248,24 +248,31 @@ static void add_sun(light_job *job, const fixture *self)
     light_add_entity_sun(job, &self->keys, aim);
 }
 
+/* Only the inverse square formulas leave a long tail of faint light. */
+static float power_of(const light_lamp *lamp)
+{
+    if (lamp->projector ||
+        (lamp->formula != LIGHT_INVERSE_SQUARE && lamp->formula != LIGHT_SHIFTED_INVERSE_SQUARE))
+        return LIGHT_UNBOUNDED;
+    const float unit = LIGHT_UNIT_DISTANCE / lamp->fade;
+    const float colour = light_greatest(light_abs(lamp->colour));
+    return fminf(fabsf(lamp->brightness) * colour * unit * unit, LIGHT_UNBOUNDED);
+}
+
 static void index_lamps(light_job *job)
 {
-    const uint32_t count = job->lamps.count;
-    const light_lamp *const lamps = job->lamps.items;
-    light_source_place *const places = BSP_NEW(job->arena, light_source_place, count);
-    for (uint32_t i = 0; i < count; i++) {
-        /* The PVS knows nothing of channels, and on another one the world casts no shadow. */
-        const uint32_t leaf = bsp_quake_leaf_at(job->file, 0, light_vec3(lamps[i].at));
-        const bool is_usual =
-            (lamps[i].channels | lamps[i].shadow_channels) == LIGHT_USUAL_CHANNEL &&
-            lamps[i].shadow_channels != 0;
-        places[i] = (light_source_place){lamps[i].at, lamps[i].reach,
-                                         is_usual ? light_cluster_of(job, leaf) : BSP_NONE};
+    light_source *const sources = BSP_NEW(job->arena, light_source, job->lamps.count);
+    for (uint32_t i = 0; i < job->lamps.count; i++) {
+        const light_lamp *const lamp = &job->lamps.items[i];
+        /* On another channel the world casts no shadow. */
+        sources[i] = (light_source){.at = lamp->at,
+                                    .power = power_of(lamp),
+                                    .reach = lamp->reach,
+                                    .sideways = 1,
+                                    .passes_walls = lamp->shadow_channels != LIGHT_USUAL_CHANNEL ||
+                                                    (lamp->channels & ~(uint32_t)LIGHT_USUAL_CHANNEL)};
     }
-    job->lamps.items = BSP_NEW(job->arena, light_lamp, count);
-    job->lamps.capacity = count;
-    job->lamp_index =
-        light_index_sources(job, places, count, lamps, sizeof *lamps, job->lamps.items);
+    job->lamp_tree = light_make_source_tree(job, sources, job->lamps.count, 0, FAINT);
 }
 
 bsp_status light_make_sources(light_job *job, bsp_error *err)

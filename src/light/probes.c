@@ -69,13 +69,13 @@ void light_measure_probes(const light_job *job, const bsp_worker *worker, const 
         return;
     const bsp_indices leaves =
         light_solids_near(scratch, job, &receiver.box, 0, LIGHT_USUAL_CHANNEL).leaves;
-    const uint64_t *const row = light_row_from(scratch, job, leaves.items, leaves.count);
+    const light_row row = light_row_from(scratch, job, leaves);
     light_map *maps = NULL;
     light_gather gather = light_start_gather(
         job, &(bsp_worker){.keep = scratch, .scratch = scratch}, &receiver, &maps);
-    light_gather_direct(&gather, &receiver, &receiver, row);
+    light_gather_direct(&gather, &receiver, &receiver, &row);
     for (uint32_t i = 0; i < job->bounces.count; i++)
-        light_gather_emitters(&gather, &receiver, &receiver, row, &job->bounces.items[i]);
+        light_gather_emitters(&gather, &receiver, &receiver, &row, &job->bounces.items[i]);
 
     const light_tone tone = light_tone_of(job, NULL);
     for (const light_map *map = maps; map; map = map->next) {

@@ -165,13 +165,12 @@ void light_surface_directly(const light_job *job, const bsp_worker *worker, uint
     const light_receiver samples = place_samples(job, worker, face, surface);
     if (samples.dimming)
         job->kernel->measure_dirt(worker->scratch, job, &surface->centres);
+    const light_row row = light_row_from(worker->scratch, job, surface->leaves);
     light_gather gather = light_start_gather(job, worker, &samples, &surface->maps);
     if (job->options->view == BSP_VIEW_DIRT || job->options->view == BSP_VIEW_NORMALS)
         show_view(&gather, &surface->centres);
     else if (is_lit(job, &samples))
-        light_gather_direct(
-            &gather, &samples, &surface->centres,
-            light_row_from(worker->scratch, job, surface->leaves.items, surface->leaves.count));
+        light_gather_direct(&gather, &samples, &surface->centres, &row);
     keep_maps(job, worker, &samples, surface);
     surface->centres.occlusion = NULL;
 }
@@ -183,8 +182,6 @@ void light_surface_by_bounce(const light_job *job, const bsp_worker *worker, lig
     if (!is_lit(job, centres))
         return;
     light_gather gather = light_start_gather(job, worker, centres, &surface->maps);
-    light_gather_emitters(
-        &gather, centres, centres,
-        light_row_from(worker->scratch, job, surface->leaves.items, surface->leaves.count),
-        emitters);
+    const light_row row = light_row_from(worker->scratch, job, surface->leaves);
+    light_gather_emitters(&gather, centres, centres, &row, emitters);
 }

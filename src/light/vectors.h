@@ -5,6 +5,11 @@
 #include "common/base/simd.h"
 #include "common/geometry/vec3.h"
 
+#define FOR_EACH_BIT(bit, bits)                                                                    \
+    for (uint32_t rest_##bit = (bits), (bit) = 0;                                                  \
+         rest_##bit && ((bit) = (uint32_t)__builtin_ctz(rest_##bit), true);                        \
+         rest_##bit &= rest_##bit - 1)
+
 typedef struct light_vectors {
     lanes x, y, z;
 } light_vectors;

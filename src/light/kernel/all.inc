@@ -10,7 +10,9 @@
 
 #include "light/kernel/shade.inc"
 
+#include "light/kernel/weigh.inc"
+
 #define KERNEL_FUNCTIONS                                                                           \
     {                                                                                              \
-        place, settle, measure_dirt, add_lamp, add_sun, add_emitter, weigh_emitters, merge_layers  \
+        place, settle, measure_dirt, add_lamp, add_sun, add_emitter, weigh_group, merge_layers  \
     }

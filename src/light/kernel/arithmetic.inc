@@ -1,10 +1,5 @@
 /* Part of the kernel: arithmetic on eight vectors at once, and sets of lanes as bits. */
 
-#define FOR_EACH_BIT(bit, bits)                                                                    \
-    for (uint32_t rest_##bit = (bits), (bit) = 0;                                                  \
-         rest_##bit && ((bit) = (uint32_t)__builtin_ctz(rest_##bit), true);                        \
-         rest_##bit &= rest_##bit - 1)
-
 KERNEL_INLINE lane_ints mask_of(uint32_t bits)
 {
     const lane_ints own = {1, 2, 4, 8, 16, 32, 64, 128};

@@ -177,12 +177,12 @@ static void add_local_minimum(const deposit *self, const light_lamp *lamp)
     }
 }
 
-static void add_lamp(light_gather *gather, const light_receiver *receiver, const light_lamp *lamp)
+static void add_lamp(light_gather *gather, const light_receiver *receiver, const light_lamp *lamp, float scale)
 {
     if (!trace_to_point(gather, receiver, lamp->at, lamp->reach, lamp->shadow_channels))
         return;
     const bool is_minimum = lamp->formula == LIGHT_LOCAL_MINIMUM;
-    deposit into = start_deposit(gather, receiver, lamp->style, lamp->colour,
+    deposit into = start_deposit(gather, receiver, lamp->style, lamp->colour * scale,
                                  lamp->brightness < 0 && !is_minimum);
     if (is_minimum) {
         add_local_minimum(&into, lamp);
@@ -280,44 +280,6 @@ static void add_emitter(light_gather *gather, const light_receiver *receiver,
         }
     }
     finish_deposit(&into, 1);
-}
-
-static uint32_t weigh_emitters(const light_emitters *emitters, light_ranges runs,
-                               const light_receiver *receiver, light_weighed *found)
-{
-    const light_vectors half = spread(receiver->box.half);
-    const light_face *const face = receiver->face;
-    const bool is_one_sided = face && !receiver->normals && !receiver->is_two_sided;
-    uint32_t count = 0;
-    for (const bsp_range *run = runs.items; run < runs.items + runs.count; run++) {
-        for (uint32_t i = run->first; i < bsp_range_end(*run); i += LANES) {
-            const light_vectors at = {lanes_at(emitters->at[0] + i), lanes_at(emitters->at[1] + i),
-                                      lanes_at(emitters->at[2] + i)};
-            const light_vectors normal = {lanes_at(emitters->normal[0] + i),
-                                          lanes_at(emitters->normal[1] + i),
-                                          lanes_at(emitters->normal[2] + i)};
-            const light_vectors offset = minus(spread(receiver->box.centre), at);
-            light_vectors gap = minus(magnitudes(offset), half);
-            gap = (light_vectors){lanes_max(gap.x, lanes_of(0)), lanes_max(gap.y, lanes_of(0)),
-                                  lanes_max(gap.z, lanes_of(0))};
-            const lanes distances = lanes_max(lanes_sqrt(dot(gap, gap)), lanes_of(0.01f));
-            const lanes inverse = 1 / distances;
-            lanes cosines =
-                clamped((dot(normal, offset) + dot(magnitudes(normal), half)) * inverse, 0, 1);
-            if (is_one_sided)
-                cosines *= clamped(
-                    (dot(at, spread(face->normal)) - face->distance - LIGHT_LIFT / 4) * inverse, 0,
-                    1);
-            cosines =
-                lanes_select(lanes_exceed(dot(normal, normal), lanes_of(0)), cosines, lanes_of(1));
-            const lanes far = lanes_max(distances, lanes_at(emitters->near + i));
-            const lanes most = lanes_at(emitters->power + i) * cosines / (far * far);
-            const uint32_t left = BSP_MIN(bsp_range_end(*run) - i, LANES);
-            FOR_EACH_BIT (lane, lanes_above(most, lanes_of(emitters->gate)) & ((1U << left) - 1))
-                found[count++] = (light_weighed){i + lane, most[lane]};
-        }
-    }
-    return count;
 }
 
 static void merge_layers(const light_receiver *receiver, const light_map *map, float cap)
