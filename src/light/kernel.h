@@ -47,8 +47,6 @@ typedef struct light_map {
     light_vectors *directions; /* By packet. */
 } light_map;
 
-enum { LIGHT_RECENT_OCCLUDERS = 6 };
-
 /* Which samples one source reaches. */
 typedef struct light_shadows {
     size_t capacity; /* In packets times layers. */
@@ -59,8 +57,6 @@ typedef struct light_shadows {
     bool is_filtered; /* The next two hold, by sample. */
     uint8_t *styles;  /* Of a switchable shadow that it is in, or 0. */
     quad *tints;
-    uint32_t recent[LIGHT_RECENT_OCCLUDERS]; /* They shadowed the last source, so they go first. */
-    uint32_t recent_count;
 } light_shadows;
 
 /* The work on one receiver. */

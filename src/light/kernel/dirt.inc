@@ -108,7 +108,7 @@ KERNEL_INLINE void shorten_rays(const dirt_search *self, const dirt_slopes *slop
     }
 }
 
-static inline bool try_dirt_occluder(void *context, uint32_t occluder)
+static inline void try_dirt_occluder(void *context, uint32_t occluder)
 {
     const dirt_search *const self = context;
     const light_job *const job = self->job;
@@ -119,10 +119,10 @@ static inline bool try_dirt_occluder(void *context, uint32_t occluder)
     if (light_dot(normal, receiver->box.centre) +
             light_dot(light_abs(normal), receiver->box.half) <=
         -shape->offsets[LIGHT_OWN_PLANE])
-        return true;
+        return;
     const filter kind = filter_of(job, occluder, receiver->model, receiver->channels);
     if (kind != FILTER_ALL && kind != FILTER_FENCE)
-        return true;
+        return;
     dirt_slopes slopes;
     bool has_slopes = false;
     for (uint32_t packet = 0; packet < receiver->packets; packet++) {
@@ -143,7 +143,7 @@ static inline bool try_dirt_occluder(void *context, uint32_t occluder)
             const dirt_frame *const frame = &self->frames[receiver->normals ? luxel : 0];
             if (!has_slopes && !find_slopes(job, shape, info->edges, frame, &slopes)) {
                 if (!receiver->normals)
-                    return true;
+                    return;
                 continue;
             }
             has_slopes = !receiver->normals;
@@ -153,7 +153,6 @@ static inline bool try_dirt_occluder(void *context, uint32_t occluder)
                 shorten_rays(self, &slopes, heights, info->edges, luxel, frame, info->face);
         }
     }
-    return true;
 }
 
 /* The share of the light that is left. */

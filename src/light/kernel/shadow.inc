@@ -18,13 +18,13 @@ typedef struct shadow_search {
     uint32_t channels;
     uint32_t skipped_plane; /* The receiver's own, if the source is in front of it too. */
     const char *sky_texture;
-    uint32_t blockers[LIGHT_RECENT_OCCLUDERS], blocker_count;
 } shadow_search;
 
 typedef struct shadow_volume {
     light_occluder planes; /* The shadow is in front of them all. */
     float source_height;   /* Over the occluder's plane, without its sign. */
     uint32_t cutting;      /* The planes that part of the box lies behind. */
+    uint32_t occluder;
 } shadow_volume;
 
 /* Returns false if the box lies wholly behind some plane. */
@@ -58,13 +58,14 @@ KERNEL_INLINE bool cast_shadow(const shadow_search *self, uint32_t occluder, sha
               times(spread_lane(&shape->normals, LIGHT_OWN_PLANE), of_own)),
         shape->offsets * of_edge - shape->offsets[LIGHT_OWN_PLANE] * of_own -
             masked(lanes_of(SHADOW_BIAS), is_own)};
-    if (!find_cutting(&planes, &self->box, &volume->cutting))
-        return false;
+    const bool meets = find_cutting(&planes, &self->box, &volume->cutting);
+    const light_occluder_info *const info = &self->job->occluders.infos[occluder];
     volume->planes = planes;
     volume->source_height = fabsf(height[0]);
-    volume->cutting &=
-        1 << LIGHT_OWN_PLANE | ((1U << self->job->occluders.infos[occluder].edges) - 1);
-    return volume->source_height > (self->is_sun ? 1e-6f : SHADOW_BIAS);
+    volume->cutting &= 1 << LIGHT_OWN_PLANE | ((1U << info->edges) - 1);
+    volume->occluder = occluder;
+    return meets & (info->plane != self->skipped_plane) &
+           (volume->source_height > (self->is_sun ? 1e-6f : SHADOW_BIAS));
 }
 
 KERNEL_INLINE uint32_t samples_within(const shadow_volume *volume, uint32_t cutting,
@@ -153,20 +154,15 @@ static uint32_t apply_filter(const shadow_search *self, uint32_t occluder, filte
     return stopped;
 }
 
-/* Returns the samples of the packet that the occluder stopped, and sets those that are still lit.
- */
-KERNEL_INLINE uint32_t shadow_packet(const shadow_search *self, const shadow_volume *volume,
-                                     uint32_t occluder, filter kind, uint32_t packet,
-                                     uint32_t layers, uint32_t *left)
+/* Returns whether any sample of the packet is still lit. */
+KERNEL_INLINE bool shadow_packet(const shadow_search *self, const shadow_volume *volume, filter kind, uint32_t packet, uint32_t layers)
 {
     const light_receiver *const receiver = self->receiver;
     uint32_t cutting = volume->cutting;
-    *left = ALL_LANES;
     if (layers > 1 && !find_cutting(&volume->planes, &receiver->boxes[packet], &cutting))
-        return 0;
+        return true;
     cutting &= volume->cutting;
-    uint32_t stopped = 0;
-    *left = 0;
+    uint32_t left = 0;
     for (uint32_t layer = 0; layer < layers; layer++) {
         const light_vectors *const points = &receiver->points[packet * receiver->stride + layer];
         const size_t slot = (size_t)packet * layers + layer;
@@ -175,56 +171,98 @@ KERNEL_INLINE uint32_t shadow_packet(const shadow_search *self, const shadow_vol
         if (self->is_sun && within)
             within &= lanes_above(self->shadows->depths[slot], sun_depths(volume, points));
         if (kind != FILTER_ALL && within)
-            within = apply_filter(self, occluder, kind, points, slot, within);
+            within = apply_filter(self, volume->occluder, kind, points, slot, within);
         self->shadows->lit[slot] = (uint8_t)(lit & ~within);
-        stopped |= within;
-        *left |= lit & ~within;
+        left |= lit & ~within;
     }
-    return stopped;
+    return left != 0;
 }
 
-KERNEL_INLINE uint32_t shadow_packets(const shadow_search *self, const shadow_volume *volume,
-                                      uint32_t occluder, filter kind, uint32_t layers)
+KERNEL_INLINE void shadow_packets(const shadow_search *self, const shadow_volume *volume,
+                                      filter kind, uint32_t layers)
 {
     uint32_t *const open = self->shadows->open;
     const uint32_t count = self->shadows->open_count;
     uint32_t kept = 0;
-    uint32_t stopped = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t left = 0;
         open[kept] = open[i];
-        stopped |= shadow_packet(self, volume, occluder, kind, open[kept], layers, &left);
+        kept += shadow_packet(self, volume, kind, open[kept], layers);
+    }
+    self->shadows->open_count = kept;
+}
+
+enum { FEW_PLANES = 4 };
+
+/* The usual case, which has no branch in its loop: an opaque occluder, one layer, and few cutting
+ * planes. The occluder's own is the highest bit, so it is the one that fills the spare places. */
+KERNEL_INLINE void shadow_simply(const shadow_search *self, const shadow_volume *volume,
+                                     uint32_t cutting, bool is_sun)
+{
+    light_vectors normals[FEW_PLANES];
+    lanes offsets[FEW_PLANES];
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < FEW_PLANES; i++, cutting &= cutting - 1) {
+        const uint32_t plane = (uint32_t)__builtin_ctz(cutting | 1 << LIGHT_OWN_PLANE);
+        normals[i] = spread_lane(&volume->planes.normals, plane);
+        offsets[i] = lanes_of(volume->planes.offsets[plane]);
+    }
+    const light_vectors *const points = self->receiver->points;
+    const size_t stride = self->receiver->stride;
+    const light_shadows shadows = *self->shadows;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < shadows.open_count; i++) {
+        const uint32_t packet = shadows.open[i];
+        lane_ints outside = {0};
+        lanes heights;
+#pragma GCC unroll 4
+        for (uint32_t plane = 0; plane < FEW_PLANES; plane++) {
+            heights = dot(normals[plane], points[packet * stride]) + offsets[plane];
+            outside |= (lane_ints)heights;
+        }
+        if (is_sun)
+            outside |= ~lanes_exceed(shadows.depths[packet],
+                                     (heights + SHADOW_BIAS) / volume->source_height);
+        const uint32_t left = shadows.lit[packet] & lanes_signs(outside);
+        shadows.lit[packet] = (uint8_t)left;
+        shadows.open[kept] = packet;
         kept += left != 0;
     }
     self->shadows->open_count = kept;
-    return stopped;
 }
 
-static bool apply_shadow(shadow_search *self, const shadow_volume *volume, uint32_t occluder)
+KERNEL_INLINE void apply_shadow(shadow_search *self, const shadow_volume *volume)
 {
+    const uint32_t occluder = volume->occluder;
     const light_occluder_info *const info = &self->job->occluders.infos[occluder];
     const uint32_t layers = self->receiver->layers;
     const filter kind = info->is_opaque && self->channels == LIGHT_USUAL_CHANNEL
                             ? FILTER_ALL
                             : filter_of(self->job, occluder, self->receiver->model, self->channels);
-    if (kind == FILTER_NONE || info->plane == self->skipped_plane)
-        return true;
-    uint32_t stopped = ALL_LANES;
+    if (kind == FILTER_NONE)
+        return;
+    const uint32_t needed = volume->cutting | (uint32_t)self->is_sun << LIGHT_OWN_PLANE;
+    const bool is_simple =
+        kind == FILTER_ALL && layers == 1 && __builtin_popcount(needed) <= FEW_PLANES;
     if (kind == FILTER_ALL && volume->cutting == 0 && !self->is_sun)
         self->shadows->open_count = 0;
+    else if (is_simple && self->is_sun)
+        shadow_simply(self, volume, needed, true);
+    else if (is_simple)
+        shadow_simply(self, volume, needed, false);
     else if (kind == FILTER_ALL && layers == 1)
-        stopped = shadow_packets(self, volume, occluder, FILTER_ALL, 1);
+        shadow_packets(self, volume, FILTER_ALL, 1);
     else
-        stopped = shadow_packets(self, volume, occluder, kind, layers);
-    if (stopped && kind == FILTER_ALL && self->blocker_count < LIGHT_RECENT_OCCLUDERS)
-        self->blockers[self->blocker_count++] = occluder;
-    return self->shadows->open_count > 0;
+        shadow_packets(self, volume, kind, layers);
 }
 
-static inline bool try_occluder(void *context, uint32_t occluder)
+static void try_occluders(shadow_search *self, const uint32_t *occluders, uint32_t count)
 {
-    shadow_volume volume;
-    return !cast_shadow(context, occluder, &volume) || apply_shadow(context, &volume, occluder);
+    shadow_volume volumes[MOST_BATCH];
+    uint32_t cast = 0;
+    for (uint32_t i = 0; i < count; i++)
+        cast += cast_shadow(self, occluders[i], &volumes[cast]);
+    for (uint32_t i = 0; (i < cast) & (self->shadows->open_count > 0); i++)
+        apply_shadow(self, &volumes[i]);
 }
 
 KERNEL_INLINE light_box box_of_open(const light_receiver *receiver, const light_shadows *shadows)
@@ -247,19 +285,15 @@ static void find_shadows(shadow_search *self, float length)
     light_shadows *const shadows = self->shadows;
     const bsp_bvh *const trees[2] = {&self->job->occluders.others, &self->job->occluders.sky};
     self->box = box_of_open(self->receiver, shadows);
-    bool is_open = true;
-    for (uint32_t i = 0; i < shadows->recent_count && is_open; i++)
-        is_open = try_occluder(self, shadows->recent[i]);
-    if (is_open && self->blocker_count > 0)
-        self->box = box_of_open(self->receiver, shadows);
     const light_box end =
         self->is_sun ? (light_box){self->box.centre + self->source * length, self->box.half}
                      : (light_box){.centre = self->source};
-    for (int i = 0; i < (self->is_sun ? 1 : 2) && shadows->open_count > 0; i++)
-        search_shaft(trees[i], &self->box, &end, try_occluder, self);
-    if (self->blocker_count > 0) {
-        __builtin_memcpy(shadows->recent, self->blockers, sizeof shadows->recent);
-        shadows->recent_count = self->blocker_count;
+    shaft_search search;
+    aim_shaft(&search.shaft, &self->box, &end);
+    for (int i = 0; i < (self->is_sun ? 1 : 2); i++) {
+        start_in(&search, trees[i]);
+        while (shadows->open_count > 0 && find_batch(&search))
+            try_occluders(self, search.found, search.found_count);
     }
 }
 
@@ -306,14 +340,14 @@ KERNEL_INLINE bool trace_to_point(light_gather *gather, const light_receiver *re
 }
 
 /* Lights the samples whose nearest sky so far is this one. */
-static inline bool try_sky(void *context, uint32_t occluder)
+static inline void try_sky(void *context, uint32_t occluder)
 {
     const shadow_search *const self = context;
     const light_receiver *const receiver = self->receiver;
     light_shadows *const shadows = self->shadows;
     shadow_volume volume;
     if (!cast_shadow(self, occluder, &volume))
-        return true;
+        return;
     const size_t slots = (size_t)receiver->packets * receiver->layers;
     for (size_t slot = 0; slot < slots && shadows->open_count == 0; slot++) {
         shadows->lit[slot] = 0;
@@ -339,7 +373,6 @@ static inline bool try_sky(void *context, uint32_t occluder)
                 (uint8_t)(shines ? shadows->lit[slot] | within : shadows->lit[slot] & ~within);
         }
     }
-    return true;
 }
 
 /* A sun lights the samples from which the first thing in its direction is sky. */

@@ -68,25 +68,58 @@ KERNEL_INLINE uint32_t boxes_in_shaft(const shaft *self, const bsp_bvh_node *nod
     return misses ^ ((1 << BSP_BVH_WIDTH) - 1);
 }
 
-/* Returns false to end the search. */
-typedef bool occluder_visitor(void *context, uint32_t occluder);
+KERNEL_INLINE uint32_t leaf_slots(const bsp_bvh_node *node)
+{
+    uint32_t slots = 0;
+    for (int i = 0; i < BSP_BVH_WIDTH; i += LANES)
+        slots |= negatives(lanes_at((const float *)(node->children + i))) << i;
+    return slots;
+}
+
+/* A search yields its occluders in batches, whose members the processor can work on at once. */
+enum { LEAST_BATCH = 10, MOST_BATCH = LEAST_BATCH + BSP_BVH_WIDTH };
+
+typedef struct shaft_search {
+    shaft shaft;
+    const bsp_bvh_node *nodes;
+    uint32_t pending_count, found_count;
+    uint32_t found[MOST_BATCH];
+    uint32_t pending[BSP_BVH_MOST_DEPTH * BSP_BVH_WIDTH];
+} shaft_search;
+
+KERNEL_INLINE void start_in(shaft_search *self, const bsp_bvh *bvh)
+{
+    self->nodes = bvh->nodes;
+    self->pending[0] = 0;
+    self->pending_count = 1;
+}
+
+/* Returns false if no occluder is left. */
+KERNEL_INLINE bool find_batch(shaft_search *self)
+{
+    uint32_t pending = self->pending_count;
+    uint32_t found = 0;
+    while ((pending > 0) & (found < LEAST_BATCH)) {
+        const bsp_bvh_node *const node = &self->nodes[self->pending[--pending]];
+        const uint32_t slots = boxes_in_shaft(&self->shaft, node);
+        const uint32_t leaves = leaf_slots(node);
+        FOR_EACH_BIT (slot, slots & ~leaves)
+            self->pending[pending++] = node->children[slot];
+        FOR_EACH_BIT (slot, slots & leaves)
+            self->found[found++] = bsp_leaf_index(node->children[slot]);
+    }
+    self->pending_count = pending;
+    self->found_count = found;
+    return found > 0;
+}
 
 KERNEL_INLINE void search_shaft(const bsp_bvh *bvh, const light_box *from, const light_box *to,
-                                occluder_visitor *visit, void *context)
+                                void (*visit)(void *context, uint32_t occluder), void *context)
 {
-    shaft self;
-    aim_shaft(&self, from, to);
-    bsp_child pending[BSP_BVH_MOST_DEPTH * BSP_BVH_WIDTH];
-    pending[0] = 0;
-    for (uint32_t count = 1; count > 0;) {
-        const bsp_child next = pending[--count];
-        if (bsp_is_leaf(next)) {
-            if (!visit(context, bsp_leaf_index(next)))
-                return;
-            continue;
-        }
-        const bsp_bvh_node *const node = &bvh->nodes[next];
-        FOR_EACH_BIT (slot, boxes_in_shaft(&self, node))
-            pending[count++] = node->children[slot];
-    }
+    shaft_search self;
+    aim_shaft(&self.shaft, from, to);
+    start_in(&self, bvh);
+    while (find_batch(&self))
+        for (uint32_t i = 0; i < self.found_count; i++)
+            visit(context, self.found[i]);
 }
