@@ -85,7 +85,7 @@ bool light_finish_is_linear(const light_job *job, const light_face *face)
 static void apply_minima(const finisher *self, uint32_t style, uint32_t x, uint32_t y, quad *added,
                          quad *least)
 {
-    const light_luxel_grid *const grid = &self->surface->grid;
+    const light_luxel_grid *const grid = self->surface->grid;
     const uint32_t slot = light_luxel_slot(grid, x, y);
     for (const minimum *each = self->minima; each < self->minima + self->minimum_count; each++) {
         if (each->style != style)
@@ -109,7 +109,7 @@ static void tone_luxel(const finisher *self, const finished *result, uint32_t x,
                        uint32_t side)
 {
     const light_map *const map = result->map;
-    const uint32_t slot = light_luxel_slot(&self->surface->grid, x, y);
+    const uint32_t slot = light_luxel_slot(self->surface->grid, x, y);
     const uint32_t packet = slot / LANES;
     const uint32_t lane = slot % LANES;
     quad base = map ? light_lane(&map->coarse[packet], lane) : (quad){0};
@@ -144,7 +144,7 @@ static quad probed_light(const finisher *self, uint32_t style)
 
 static finished finish_style(const finisher *self, uint32_t style)
 {
-    const light_luxel_grid *const grid = &self->surface->grid;
+    const light_luxel_grid *const grid = self->surface->grid;
     bsp_arena *const scratch = self->worker->scratch;
     finished result = {.style = style, .map = self->surface->maps};
     while (result.map && result.map->style != style)
@@ -182,7 +182,7 @@ static finished finish_style(const finisher *self, uint32_t style)
 /* Rounds down, but not a whole number that rounding has left just short. */
 static uint8_t *colour_bytes(const finisher *self, const finished *result, bool *has_colour)
 {
-    const light_luxel_grid *const grid = &self->surface->grid;
+    const light_luxel_grid *const grid = self->surface->grid;
     uint8_t *const bytes = bsp_alloc(self->worker->keep, (size_t)grid->width * grid->height, 3);
     uint8_t *next = bytes;
     for (uint32_t y = 0; y < grid->height; y++) {
@@ -203,7 +203,7 @@ static uint8_t *colour_bytes(const finisher *self, const finished *result, bool 
 /* Along the texture's s, against its t, and along the face's normal. */
 static uint8_t *direction_bytes(const finisher *self, const finished *result)
 {
-    const light_luxel_grid *const grid = &self->surface->grid;
+    const light_luxel_grid *const grid = self->surface->grid;
     const light_face *const face = self->surface->centres.face;
     const bsp_quake_file *const file = self->job->file;
     const bsp_quake_texinfo *const texinfo =

@@ -13,7 +13,8 @@
 
 typedef struct run {
     light_job job;
-    light_surface *surfaces;    /* By face. */
+    light_luxel_grid *grids;    /* By face. */
+    light_surface *surfaces;    /* By face, but only if light bounces. */
     light_lightmaps *lightmaps; /* By face. */
     light_probe *probes;        /* By model. */
     quad *probe_points;
@@ -42,15 +43,15 @@ static void light_face_directly(void *context, uint32_t face, const bsp_worker *
 {
     const run *const self = context;
     report(self, face, worker);
-    if (self->surfaces[face].grid.width > 0)
-        light_surface_directly(&self->job, worker, face, &self->surfaces[face]);
+    if (self->grids[face].width > 0)
+        self->surfaces[face] = light_surface_directly(&self->job, worker, face, &self->grids[face]);
 }
 
 static void light_face_by_bounce(void *context, uint32_t face, const bsp_worker *worker)
 {
     const run *const self = context;
     report(self, face, worker);
-    if (self->surfaces[face].grid.width > 0)
+    if (self->grids[face].width > 0)
         light_surface_by_bounce(&self->job, worker, &self->surfaces[face],
                                 &BSP_LAST(self->job.bounces));
 }
@@ -66,10 +67,22 @@ static void probe_model(void *context, uint32_t model, const bsp_worker *worker)
 static void finish_face(void *context, uint32_t face, const bsp_worker *worker)
 {
     const run *const self = context;
-    const light_surface *const surface = &self->surfaces[face];
-    if (surface->grid.width > 0)
-        self->lightmaps[face] = light_finish_surface(&self->job, worker, surface,
-                                                     &self->probes[surface->centres.model]);
+    if (self->grids[face].width > 0)
+        self->lightmaps[face] = light_finish_surface(&self->job, worker, &self->surfaces[face],
+                                                     &self->probes[self->job.faces[face].model]);
+}
+
+/* Without bounces, nothing but a face's lightmaps need outlive the work on it. */
+static void light_and_finish_face(void *context, uint32_t face, const bsp_worker *worker)
+{
+    const run *const self = context;
+    report(self, face, worker);
+    if (self->grids[face].width == 0)
+        return;
+    const bsp_worker brief = {worker->number, worker->scratch, worker->scratch};
+    const light_surface surface = light_surface_directly(&self->job, &brief, face, &self->grids[face]);
+    self->lightmaps[face] = light_finish_surface(&self->job, worker, &surface,
+                                                 &self->probes[self->job.faces[face].model]);
 }
 
 static void for_each_face(run *self, bsp_task *task)
@@ -83,14 +96,14 @@ static bsp_status lay_grids(run *self, bsp_error *err)
 {
     const light_job *const job = &self->job;
     const uint32_t count = job->file->faces.count;
-    self->surfaces = BSP_NEW_ZEROED(job->arena, light_surface, count);
+    self->grids = BSP_NEW_ZEROED(job->arena, light_luxel_grid, count);
     double samples = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (!job->faces[i].has_lightmap)
             continue;
-        const light_luxel_grid *const grid = &self->surfaces[i].grid;
+        const light_luxel_grid *const grid = &self->grids[i];
         const bsp_vec3 at = light_vec3(job->faces[i].centre);
-        self->surfaces[i].grid = light_face_grid(job, i);
+        self->grids[i] = light_face_grid(job, i);
         if (grid->width == 0)
             bsp_warn(job->warnings, BSP_NOWHERE,
                      "the face at (%g %g %g) gets no light: its texture's axes do not span it",
@@ -157,12 +170,18 @@ static bsp_status make_lightmaps(run *self, bsp_light_result *result, bsp_error 
     if (view != BSP_VIEW_LIGHT)
         job->world.bounce = view == BSP_VIEW_BOUNCE ? fmax(job->world.bounce, 1) : 0;
     self->stages = 1 + (uint32_t)fmax(job->world.bounce, 0);
-    for_each_face(self, light_face_directly);
-    while (self->stage < self->stages && bounce(self))
-        continue;
-    probe_models(self);
     self->lightmaps = BSP_NEW_ZEROED(job->arena, light_lightmaps, job->file->faces.count);
-    for_each_face(self, finish_face);
+    if (self->stages == 1) {
+        probe_models(self);
+        for_each_face(self, light_and_finish_face);
+    } else {
+        self->surfaces = BSP_NEW_ZEROED(job->arena, light_surface, job->file->faces.count);
+        for_each_face(self, light_face_directly);
+        while (self->stage < self->stages && bounce(self))
+            continue;
+        probe_models(self);
+        for_each_face(self, finish_face);
+    }
     if (job->options->progress)
         job->options->progress(job->options->progress_context, 1);
 
@@ -173,7 +192,7 @@ static bsp_status make_lightmaps(run *self, bsp_light_result *result, bsp_error 
                      "%u light styles reach the face at (%g %g %g); only the %d brightest are kept",
                      self->lightmaps[i].wanted, at.x, at.y, at.z, BSP_QUAKE_FACE_STYLES);
     }
-    status = light_store(job, self->surfaces, self->lightmaps, result, err);
+    status = light_store(job, self->grids, self->lightmaps, result, err);
     return status == BSP_OK && job->options->makes_grid ? light_make_grid(job, err) : status;
 }
 

@@ -109,36 +109,36 @@ static bool needs_vanilla_copy(const bsp_light_options *options)
     return options->units_per_luxel > 0 && !(options->outputs & BSP_LIGHT_NO_VANILLA);
 }
 
-static void pack_faces(packer *self, const light_surface *surfaces,
+static void pack_faces(packer *self, const light_luxel_grid *grids,
                        const light_lightmaps *lightmaps)
 {
     const light_job *const job = self->job;
     bsp_quake_file *const file = job->file;
-    bsp_buffer grids = {0};
+    bsp_buffer lump = {0};
     for (uint32_t i = 0; i < file->faces.count; i++) {
         bsp_quake_face *const face = &file->faces.items[i];
         memset(face->styles, BSP_QUAKE_NO_STYLE, sizeof face->styles);
         memcpy(face->styles, lightmaps[i].styles, lightmaps[i].count);
-        face->lightmap = append(self, &lightmaps[i], area_of(&surfaces[i].grid));
+        face->lightmap = append(self, &lightmaps[i], area_of(&grids[i]));
         if (job->options->units_per_luxel == 0)
             continue;
-        describe_grid(job->arena, &grids, &surfaces[i].grid, face->lightmap);
+        describe_grid(job->arena, &lump, &grids[i], face->lightmap);
         face->lightmap = needs_vanilla_copy(job->options) && lightmaps[i].count > 0
-                             ? append_vanilla(self, i, &surfaces[i].grid, lightmaps[i])
+                             ? append_vanilla(self, i, &grids[i], lightmaps[i])
                              : BSP_NONE;
     }
-    bsp_quake_set_bspx(job->arena, file, "DECOUPLED_LM", bsp_buffer_bytes(&grids));
+    bsp_quake_set_bspx(job->arena, file, "DECOUPLED_LM", bsp_buffer_bytes(&lump));
 }
 
 /* Leaves the .bsp as it is. */
-static void pack_in_place(packer *self, const light_surface *surfaces,
+static void pack_in_place(packer *self, const light_luxel_grid *grids,
                           const light_lightmaps *lightmaps)
 {
     const bsp_quake_file *const file = self->job->file;
     for (uint32_t i = 0; i < file->faces.count; i++) {
         self->used = file->faces.items[i].lightmap;
         if (bsp_quake_face_lightmaps(file, &file->faces.items[i]).size > 0)
-            append(self, &lightmaps[i], area_of(&surfaces[i].grid));
+            append(self, &lightmaps[i], area_of(&grids[i]));
     }
 }
 
@@ -162,14 +162,14 @@ static void set_lumps(const light_job *job, const packer *packed, uint32_t outpu
     file->lighting = (bsp_bytes){packed->grey, is_grey_wanted ? size : 0};
 }
 
-bsp_status light_store(const light_job *job, const light_surface *surfaces,
+bsp_status light_store(const light_job *job, const light_luxel_grid *grids,
                        const light_lightmaps *lightmaps, bsp_light_result *result, bsp_error *err)
 {
     const bsp_light_options *const options = job->options;
     size_t size = 0;
     bool has_colour = false;
     for (uint32_t i = 0; i < job->file->faces.count; i++) {
-        size += lightmaps[i].count * area_of(&surfaces[i].grid);
+        size += lightmaps[i].count * area_of(&grids[i]);
         if (lightmaps[i].count > 0 && needs_vanilla_copy(options)) {
             const light_luxel_grid grid = light_texture_grid(job, i);
             size += lightmaps[i].count * area_of(&grid);
@@ -190,9 +190,9 @@ bsp_status light_store(const light_job *job, const light_surface *surfaces,
     packer self = {job, BSP_NEW_ZEROED(job->arena, uint8_t, size), new_lit(job->arena, size),
                    light_wants_directions(job) ? new_lit(job->arena, size) : NULL, 0};
     if (options->only_lit) {
-        pack_in_place(&self, surfaces, lightmaps);
+        pack_in_place(&self, grids, lightmaps);
     } else {
-        pack_faces(&self, surfaces, lightmaps);
+        pack_faces(&self, grids, lightmaps);
         set_lumps(job, &self, outputs, size);
     }
     if (outputs & BSP_LIGHT_LIT)

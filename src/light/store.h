@@ -5,7 +5,7 @@
 #include "light/finish.h"
 
 /* Both arrays go by face. */
-bsp_status light_store(const light_job *job, const light_surface *surfaces,
+bsp_status light_store(const light_job *job, const light_luxel_grid *grids,
                        const light_lightmaps *lightmaps, bsp_light_result *result, bsp_error *err);
 
 #endif

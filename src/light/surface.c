@@ -38,7 +38,6 @@ static light_receiver receiver_for(const light_job *job, const bsp_worker *worke
     const uint32_t side = job->options->supersampling / grid->split;
     const uint32_t layers = side * side;
     const size_t slots = (size_t)packets * layers;
-    bsp_arena *const lasting = job->world.bounce >= 1 ? worker->keep : worker->scratch;
     const bool may_bend = face->phong_angle > 0 && job->world.phong > 0;
     const light_receiver receiver = {
         .packets = packets,
@@ -47,8 +46,8 @@ static light_receiver receiver_for(const light_job *job, const bsp_worker *worke
         .points = BSP_NEW(worker->scratch, light_vectors, slots),
         .normals = may_bend ? BSP_NEW(worker->scratch, light_vectors, slots) : NULL,
         .live = BSP_NEW(worker->keep, uint8_t, packets),
-        .boxes = BSP_NEW(lasting, light_box, packets),
-        .weights = BSP_NEW_ZEROED(lasting, lanes, packets),
+        .boxes = BSP_NEW(worker->keep, light_box, packets),
+        .weights = BSP_NEW_ZEROED(worker->keep, lanes, packets),
         .face = face,
         .model = face->model,
         .channels = face->channels,
@@ -59,15 +58,16 @@ static light_receiver receiver_for(const light_job *job, const bsp_worker *worke
     receiver.live[packets - 1] >>= packets * LANES - luxels;
     receiver.points[slots - layers] = (light_vectors){0};
     const float weight = 1 / (float)(grid->width * grid->height * grid->split * grid->split);
+    const uint32_t margin = grid->margin * grid->split;
     for (uint32_t y = 0; y < light_full_height(grid); y++) {
+        const float row = light_stored_place(grid, y);
+        const float row_weight = y - margin < grid->height * grid->split ? weight : 0;
         for (uint32_t x = 0; x < light_full_width(grid); x++) {
             const uint32_t slot = light_luxel_slot(grid, x, y);
             light_vectors *const first = &receiver.points[(size_t)slot / LANES * layers];
             first->x[slot % LANES] = light_stored_place(grid, x);
-            first->y[slot % LANES] = light_stored_place(grid, y);
-            if (x / grid->split - grid->margin < grid->width &&
-                y / grid->split - grid->margin < grid->height)
-                receiver.weights[slot / LANES][slot % LANES] = weight;
+            first->y[slot % LANES] = row;
+            receiver.weights[slot / LANES][slot % LANES] = x - margin < grid->width * grid->split ? row_weight : 0;
         }
     }
     return receiver;
@@ -83,18 +83,17 @@ static bool takes_dirt(const light_job *job, const light_face *face)
 static light_receiver place_samples(const light_job *job, const bsp_worker *worker, uint32_t face,
                                     light_surface *surface)
 {
-    light_receiver samples = receiver_for(job, worker, face, &surface->grid);
+    light_receiver samples = receiver_for(job, worker, face, surface->grid);
     uint8_t *const valid =
         BSP_NEW(worker->scratch, uint8_t, (size_t)samples.packets * samples.layers);
-    job->kernel->place(job, &surface->grid, &samples, valid);
+    job->kernel->place(job, surface->grid, &samples, valid);
     const light_box around = {samples.box.centre, samples.box.half + light_grey(0.5f)};
     const light_solids solids =
         light_solids_near(worker->scratch, job, &around, samples.model, samples.channels);
 
-    bsp_arena *const lasting = job->world.bounce >= 1 ? worker->keep : worker->scratch;
     light_receiver centres = {
-        .points = BSP_NEW(lasting, light_vectors, samples.packets),
-        .normals = samples.normals ? BSP_NEW(lasting, light_vectors, samples.packets) : NULL};
+        .points = BSP_NEW(worker->keep, light_vectors, samples.packets),
+        .normals = samples.normals ? BSP_NEW(worker->keep, light_vectors, samples.packets) : NULL};
     job->kernel->settle(worker->scratch, &solids, &samples, valid, &centres);
     samples.plane =
         samples.model == 0 && !samples.normals ? job->file->faces.items[face].plane : BSP_NONE;
@@ -107,7 +106,7 @@ static light_receiver place_samples(const light_job *job, const bsp_worker *work
     surface->centres.points = centres.points;
     surface->centres.normals = centres.normals;
     surface->leaves = solids.leaves;
-    BSP_DETACH(lasting, surface->leaves);
+    BSP_DETACH(worker->keep, surface->leaves);
     return samples;
 }
 
@@ -159,20 +158,21 @@ static void keep_maps(const light_job *job, const bsp_worker *worker, const ligh
     }
 }
 
-void light_surface_directly(const light_job *job, const bsp_worker *worker, uint32_t face,
-                            light_surface *surface)
+light_surface light_surface_directly(const light_job *job, const bsp_worker *worker, uint32_t face, const light_luxel_grid *grid)
 {
-    const light_receiver samples = place_samples(job, worker, face, surface);
+    light_surface surface = {.grid = grid};
+    const light_receiver samples = place_samples(job, worker, face, &surface);
     if (samples.dimming)
-        job->kernel->measure_dirt(worker->scratch, job, &surface->centres);
-    const light_row row = light_row_from(worker->scratch, job, surface->leaves);
-    light_gather gather = light_start_gather(job, worker, &samples, &surface->maps);
+        job->kernel->measure_dirt(worker->scratch, job, &surface.centres);
+    const light_row row = light_row_from(worker->scratch, job, surface.leaves);
+    light_gather gather = light_start_gather(job, worker, &samples, &surface.maps);
     if (job->options->view == BSP_VIEW_DIRT || job->options->view == BSP_VIEW_NORMALS)
-        show_view(&gather, &surface->centres);
+        show_view(&gather, &surface.centres);
     else if (is_lit(job, &samples))
-        light_gather_direct(&gather, &samples, &surface->centres, &row);
-    keep_maps(job, worker, &samples, surface);
-    surface->centres.occlusion = NULL;
+        light_gather_direct(&gather, &samples, &surface.centres, &row);
+    keep_maps(job, worker, &samples, &surface);
+    surface.centres.occlusion = NULL;
+    return surface;
 }
 
 void light_surface_by_bounce(const light_job *job, const bsp_worker *worker, light_surface *surface,

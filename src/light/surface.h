@@ -5,16 +5,15 @@
 #include "light/gather.h"
 
 typedef struct light_surface {
-    light_luxel_grid grid;
-    light_receiver centres; /* It has no packets if the face has no lightmap. */
+    const light_luxel_grid *grid;
+    light_receiver centres; /* One sample for each luxel. */
     bsp_indices leaves;     /* That its samples lie in. */
     light_map *maps;
     bool keeps_layers; /* Some later step is not linear, so the samples are not yet averaged. */
 } light_surface;
 
-/* Places the samples of a surface whose grid is set, and gives them their dirt and direct light. */
-void light_surface_directly(const light_job *job, const bsp_worker *worker, uint32_t face,
-                            light_surface *surface);
+/* Places a face's samples, and gives them their dirt and direct light. Borrows the grid. */
+light_surface light_surface_directly(const light_job *job, const bsp_worker *worker, uint32_t face, const light_luxel_grid *grid);
 
 void light_surface_by_bounce(const light_job *job, const bsp_worker *worker, light_surface *surface,
                              const light_emitters *emitters);

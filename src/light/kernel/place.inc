@@ -156,50 +156,74 @@ static void place(const light_job *job, const light_luxel_grid *grid, light_rece
         receiver->normals = NULL;
 }
 
+/* A set of samples has a byte for each shift that is tried, and in it a bit for each lane. */
 typedef struct solid_visit {
     int32_t child;
-    uint32_t lanes;
+    uint64_t samples;
 } solid_visit;
 
-/* The stack has room for each node and each root. */
-KERNEL_INLINE uint32_t find_buried(const light_solids *solids, solid_visit *stack,
-                                   light_vectors points, uint32_t wanted)
+/* Tries the points under each of the first `count` shifts. The stack has room for each node and
+ * each root. */
+KERNEL_INLINE uint64_t find_buried_under(const light_solids *solids, solid_visit *stack,
+                                         light_vectors points, light_vectors shifts, uint32_t count,
+                                         uint64_t wanted)
 {
-    uint32_t buried = 0;
-    uint32_t count = 0;
-    for (; count < solids->roots.count; count++)
-        stack[count] = (solid_visit){solids->roots.items[count], wanted};
-    while (count > 0) {
-        const solid_visit visit = stack[--count];
-        if (visit.child == LIGHT_SOLID) {
-            buried |= visit.lanes;
-            continue;
-        }
+    uint64_t buried = 0;
+    uint32_t depth = 0;
+    for (; depth < solids->roots.count; depth++)
+        stack[depth] = (solid_visit){solids->roots.items[depth], wanted};
+    while (depth > 0) {
+        const solid_visit visit = stack[--depth];
+        if (visit.child == LIGHT_SOLID)
+            return wanted; /* Only a root can be. */
         const light_solid_node *const node = &solids->nodes.items[visit.child];
         const lanes heights = dot(points, spread(node->normal)) - node->distance;
-        const uint32_t sides[2] = {lanes_above(heights, lanes_of(-LIGHT_SOLID_MARGIN)),
-                                   lanes_above(lanes_of(LIGHT_SOLID_MARGIN), heights)};
+        const lanes rises = dot(shifts, spread(node->normal));
+        uint64_t sides[2] = {0, 0};
+#pragma GCC unroll 8
+        for (uint32_t i = 0; i < count; i++) {
+            const lanes shifted = count > 1 ? heights + rises[i] : heights;
+            sides[0] |= (uint64_t)lanes_above(shifted, lanes_of(-LIGHT_SOLID_MARGIN)) << LANES * i;
+            sides[1] |= (uint64_t)lanes_above(lanes_of(LIGHT_SOLID_MARGIN), shifted) << LANES * i;
+        }
+#pragma GCC unroll 2
         for (int side = 0; side < 2; side++) {
-            stack[count] = (solid_visit){node->children[side], visit.lanes & sides[side]};
-            count += (stack[count].lanes != 0) & (node->children[side] != LIGHT_OPEN);
+            const solid_visit next = {node->children[side], visit.samples & sides[side]};
+            buried |= next.samples & -(uint64_t)(next.child == LIGHT_SOLID);
+            stack[depth] = next;
+            depth += (next.samples != 0) & (next.child >= 0);
         }
     }
     return buried;
 }
 
-/* Tries each corner of a small cube around the buried points. Returns those that stay buried. */
+KERNEL_INLINE uint32_t find_buried(const light_solids *solids, solid_visit *stack,
+                                   light_vectors points, uint32_t wanted)
+{
+    return (uint32_t)find_buried_under(solids, stack, points, (light_vectors){0}, 1, wanted);
+}
+
+/* Moves each buried point to the first free corner of a unit cube around it. Returns those that
+ * have none. */
 KERNEL_INLINE uint32_t free_points(const light_solids *solids, solid_visit *stack,
                                    light_vectors *points, uint32_t wanted)
 {
     uint32_t buried = find_buried(solids, stack, *points, wanted);
-    for (int corner = 0; corner < 8 && buried; corner++) {
-        const quad step = {corner & 4 ? 0.5f : -0.5f, corner & 2 ? 0.5f : -0.5f,
-                           corner & 1 ? 0.5f : -0.5f};
-        const light_vectors moved = plus(*points, spread(step));
-        const uint32_t still = find_buried(solids, stack, moved, buried);
-        *points = choose(mask_of(buried & ~still), moved, *points);
-        buried = still;
+    if (!buried)
+        return 0;
+    const light_vectors corners = times((light_vectors){{-1, -1, -1, -1, 1, 1, 1, 1},
+                                                        {-1, -1, 1, 1, -1, -1, 1, 1},
+                                                        {-1, 1, -1, 1, -1, 1, -1, 1}},
+                                        lanes_of(0.5f));
+    uint64_t still =
+        find_buried_under(solids, stack, *points, corners, LANES, buried * (UINT64_MAX / ALL_LANES));
+    light_vectors moves = {0};
+#pragma GCC unroll 8
+    for (uint32_t corner = 0; corner < LANES; corner++, still >>= LANES) {
+        moves = choose(mask_of(buried & ~(uint32_t)still), spread_lane(&corners, corner), moves);
+        buried &= (uint32_t)still;
     }
+    *points = plus(*points, moves);
     return buried;
 }
 

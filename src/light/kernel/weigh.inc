@@ -21,6 +21,9 @@ static uint32_t weigh_group(const light_source_bounds *group, const light_receiv
         light_vectors gap = minus(magnitudes(offset), plus(half, group->half));
         gap = (light_vectors){lanes_max(gap.x, lanes_of(0)), lanes_max(gap.y, lanes_of(0)),
                               lanes_max(gap.z, lanes_of(0))};
+        const uint32_t near = lanes_above(group->reach * group->reach, dot(gap, gap));
+        if (!near)
+            continue;
         const lanes distances = lanes_max(lanes_sqrt(dot(gap, gap)), lanes_of(0.01f));
         const lanes inverse = 1 / distances;
         const light_vectors normal = group->normal;
@@ -37,7 +40,7 @@ static uint32_t weigh_group(const light_source_bounds *group, const light_receiv
         const lanes far = lanes_max(distances, group->near);
         const lanes bounds = group->power * factors / (far * far);
         lanes_store(most + first, bounds);
-        bright |= (lanes_above(bounds, lanes_of(gate)) & ~lanes_above(distances, group->reach))
+        bright |= (lanes_above(bounds, lanes_of(gate)) & near)
                   << first;
     }
     return bright;
