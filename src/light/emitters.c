@@ -120,13 +120,13 @@ light_emitters light_index_emitters(const light_job *job, light_emitter_list lis
     light_source *const sources = BSP_NEW(scratch, light_source, list.count);
     for (uint32_t i = 0; i < list.count; i++) {
         const light_emitter *const emitter = &list.items[i];
-        sources[i] = (light_source){
-            .at = emitter->at,
-            .normal = emitter->is_omnidirectional ? (quad){0} : emitter->normal,
-            .power = emitter->power,
-            .near = emitter->near,
-            .reach = sqrtf(emitter->power / gate),
-            .sideways = emitter->is_wide ? 0.5f : 0};
+        sources[i] =
+            (light_source){.at = emitter->at,
+                           .normal = emitter->is_omnidirectional ? (quad){0} : emitter->normal,
+                           .power = emitter->power,
+                           .near = emitter->near,
+                           .reach = sqrtf(emitter->power / gate),
+                           .sideways = emitter->is_wide ? 0.5f : 0};
     }
     const light_source_tree *const tree = light_make_source_tree(
         job, sources, list.count, gate, quality == BSP_EMITTERS_LOW ? FAINT : FAINT / 4);

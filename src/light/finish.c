@@ -27,7 +27,7 @@ typedef struct finished {
     uint32_t style;
     const light_map *map; /* Or NULL. */
     light_image image;    /* A pixel for each luxel, with the margin. */
-    float mean;
+    float brightness;     /* Of them all; 0 if the brightest has a mean below 1. */
 } finished;
 
 light_tone light_tone_of(const light_job *job, const light_face *face)
@@ -131,6 +131,24 @@ static void tone_luxel(const finisher *self, const finished *result, uint32_t x,
     }
 }
 
+/* The usual case, in which a luxel is one sample of one map. */
+static void tone_plainly(const finisher *self, const finished *result)
+{
+    const light_luxel_grid grid = *self->surface->grid;
+    const light_tone tone = self->tone;
+    const light_vectors *const coarse = result->map->coarse;
+    const uint8_t *const live = self->surface->centres.live;
+    quad *pixel = result->image.pixels;
+    for (uint32_t y = 0; y < light_full_height(&grid); y++) {
+        for (uint32_t x = 0; x < light_full_width(&grid); x++) {
+            const uint32_t slot = light_luxel_slot(&grid, x, y);
+            quad light = light_toned(&tone, light_lane(&coarse[slot / LANES], slot % LANES));
+            light[3] = (float)(live[slot / LANES] >> slot % LANES & 1);
+            *pixel++ = light;
+        }
+    }
+}
+
 /* What the submodel's probe found stands in where no sample could be placed, or everywhere. */
 static quad probed_light(const finisher *self, uint32_t style)
 {
@@ -153,9 +171,12 @@ static finished finish_style(const finisher *self, uint32_t style)
         self->surface->keeps_layers ? self->job->options->supersampling / grid->split : 1;
     result.image =
         light_new_image(scratch, light_full_width(grid) * side, light_full_height(grid) * side);
-    for (uint32_t y = 0; y < light_full_height(grid); y++)
-        for (uint32_t x = 0; x < light_full_width(grid); x++)
-            tone_luxel(self, &result, x, y, side);
+    if (result.map && !self->surface->keeps_layers)
+        tone_plainly(self, &result);
+    else
+        for (uint32_t y = 0; y < light_full_height(grid); y++)
+            for (uint32_t x = 0; x < light_full_width(grid); x++)
+                tone_luxel(self, &result, x, y, side);
     const uint32_t radius = light_blur_radius(self->job->options);
     if (side * grid->split > 1 || radius > 0)
         result.image =
@@ -164,18 +185,19 @@ static finished finish_style(const finisher *self, uint32_t style)
     const quad probed = probed_light(self, style);
     const bool is_forced = self->job->model_keys[self->surface->centres.model].autominlight > 0;
     const bool has_live = light_fill_image(scratch, &result.image);
+    const quad least = is_forced || !has_live ? probed : (quad){0};
+    float sum = 0;
     float peak = 0;
     for (uint32_t y = 0; y < grid->height; y++) {
         quad *const row = light_pixel(&result.image, grid->margin, y + grid->margin);
-        for (uint32_t x = 0; x < grid->width; x++) {
-            if (is_forced || !has_live)
-                row[x] = quad_max(row[x], probed);
-            const float brightness = light_mean(row[x]);
-            result.mean += brightness;
+        for (quad *pixel = row, *end = row + grid->width; pixel < end; pixel++) {
+            *pixel = quad_max(*pixel, least);
+            const float brightness = light_dot(*pixel, light_grey(1));
+            sum += brightness;
             peak = BSP_MAX(peak, brightness);
         }
     }
-    result.mean = peak >= 1 ? result.mean : 0;
+    result.brightness = peak >= 3 ? sum : 0;
     return result;
 }
 
@@ -239,10 +261,10 @@ static void offer_style(const finisher *self, uint32_t style, bool *is_done, fin
         return;
     is_done[style] = true;
     const finished result = finish_style(self, style);
-    if (result.mean == 0)
+    if (result.brightness == 0)
         return;
     uint32_t place = BSP_MIN(*wanted, BSP_QUAKE_FACE_STYLES);
-    for (; place > 0 && best[place - 1].mean < result.mean; place--)
+    for (; place > 0 && best[place - 1].brightness < result.brightness; place--)
         best[place] = best[place - 1];
     best[place] = result;
     ++*wanted;

@@ -98,7 +98,8 @@ void light_gather_emitters(light_gather *gather, const light_receiver *samples,
     const light_job *const job = gather->job;
     if (!(samples->channels & LIGHT_USUAL_CHANNEL))
         return;
-    const light_picks picks = light_pick_sources(gather->scratch, job, emitters->tree, centres, row);
+    const light_picks picks =
+        light_pick_sources(gather->scratch, job, emitters->tree, centres, row);
     for (const light_pick *pick = picks.items; pick < picks.items + picks.count; pick++)
         job->kernel->add_emitter(gather, pick->most > SHARP ? samples : centres,
                                  &emitters->items[pick->source], emitters->gate, pick->scale);
@@ -108,7 +109,8 @@ void light_gather_direct(light_gather *gather, const light_receiver *samples,
                          const light_receiver *centres, const light_row *row)
 {
     const light_job *const job = gather->job;
-    const light_picks lamps = light_pick_sources(gather->scratch, job, job->lamp_tree, samples, row);
+    const light_picks lamps =
+        light_pick_sources(gather->scratch, job, job->lamp_tree, samples, row);
     gather_lamps(gather, samples, lamps, false);
     if ((samples->channels & LIGHT_USUAL_CHANNEL) && job->suns.count > 0 &&
         light_row_sees_sky(job, row))

@@ -87,7 +87,8 @@ struct light_kernel {
                    uint8_t *valid, light_receiver *centres);
     void (*measure_dirt)(bsp_arena *scratch, const light_job *job, const light_receiver *centres);
 
-    void (*add_lamp)(light_gather *gather, const light_receiver *receiver, const light_lamp *lamp, float scale);
+    void (*add_lamp)(light_gather *gather, const light_receiver *receiver, const light_lamp *lamp,
+                     float scale);
     void (*add_sun)(light_gather *gather, const light_receiver *receiver, const light_sun *sun);
     void (*add_emitter)(light_gather *gather, const light_receiver *receiver,
                         const light_emitter *emitter, float gate, float scale);

@@ -265,12 +265,13 @@ static void index_lamps(light_job *job)
     for (uint32_t i = 0; i < job->lamps.count; i++) {
         const light_lamp *const lamp = &job->lamps.items[i];
         /* On another channel the world casts no shadow. */
-        sources[i] = (light_source){.at = lamp->at,
-                                    .power = power_of(lamp),
-                                    .reach = lamp->reach,
-                                    .sideways = 1,
-                                    .passes_walls = lamp->shadow_channels != LIGHT_USUAL_CHANNEL ||
-                                                    (lamp->channels & ~(uint32_t)LIGHT_USUAL_CHANNEL)};
+        sources[i] =
+            (light_source){.at = lamp->at,
+                           .power = power_of(lamp),
+                           .reach = lamp->reach,
+                           .sideways = 1,
+                           .passes_walls = lamp->shadow_channels != LIGHT_USUAL_CHANNEL ||
+                                           (lamp->channels & ~(uint32_t)LIGHT_USUAL_CHANNEL)};
     }
     job->lamp_tree = light_make_source_tree(job, sources, job->lamps.count, 0, FAINT);
 }

@@ -80,7 +80,8 @@ static void light_and_finish_face(void *context, uint32_t face, const bsp_worker
     if (self->grids[face].width == 0)
         return;
     const bsp_worker brief = {worker->number, worker->scratch, worker->scratch};
-    const light_surface surface = light_surface_directly(&self->job, &brief, face, &self->grids[face]);
+    const light_surface surface =
+        light_surface_directly(&self->job, &brief, face, &self->grids[face]);
     self->lightmaps[face] = light_finish_surface(&self->job, worker, &surface,
                                                  &self->probes[self->job.faces[face].model]);
 }

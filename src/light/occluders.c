@@ -2,7 +2,7 @@
 
 #include "formats/bsp/tree.h"
 #include "light/faces.h"
-#include "light/winding.h"
+#include "light/outlines.h"
 
 /* In units. Each occluder is this much larger all round, so that no ray slips between two. */
 #define OVERLAP 0.01
@@ -64,20 +64,32 @@ static bool casts_shadow(const light_job *job, const light_face *face)
            model->switchableshadow > 0 || face->channels != LIGHT_USUAL_CHANNEL;
 }
 
-static void add_face(builder *self, uint32_t number)
+static bool is_opaque(const light_job *job, const light_face *face)
+{
+    if (!casts_shadow(job, face))
+        return false;
+    const light_brush_keys *const model = &job->model_keys[face->model];
+    return model->shadow > 0 && model->switchableshadow <= 0 && !face->is_fence &&
+           face->channels == LIGHT_USUAL_CHANNEL && light_face_alpha(job, face) >= 1;
+}
+
+static void add_faces(builder *self)
 {
     const light_job *const job = self->job;
-    light_face *const face = &job->faces[number];
-    if (!casts_shadow(job, face))
-        return;
-    const light_brush_keys *const model = &job->model_keys[face->model];
-    face->is_opaque = model->shadow > 0 && model->switchableshadow <= 0 && !face->is_fence &&
-                      face->channels == LIGHT_USUAL_CHANNEL && light_face_alpha(job, face) >= 1;
-    const light_occluder_info info = {
-        number, face->model == 0 ? job->file->faces.items[number].plane : BSP_NONE, 0,
-        face->is_opaque};
-    add_polygon(self, light_face_winding(self->scratch, job, face), light_vec3(face->normal), info,
-                face->is_sky && face->is_opaque);
+    const uint32_t count = job->file->faces.count;
+    for (uint32_t i = 0; i < count; i++)
+        job->faces[i].is_opaque = is_opaque(job, &job->faces[i]);
+    const light_winding *const outlines = light_join_outlines(self->scratch, job);
+    for (uint32_t i = 0; i < count; i++) {
+        const light_face *const face = &job->faces[i];
+        const light_occluder_info info = {
+            .face = i,
+            .plane = face->model == 0 ? job->file->faces.items[i].plane : BSP_NONE,
+            .is_opaque = face->is_opaque};
+        if (casts_shadow(job, face))
+            add_polygon(self, outlines[i], light_vec3(face->normal), info,
+                        face->is_sky && face->is_opaque);
+    }
 }
 
 /* A node of a submodel's tree, as it was reached. */
@@ -141,8 +153,7 @@ void light_make_occluders(light_job *job)
     builder self = {job, bsp_arena_child(job->arena), .whole = {{.v = {0}}, {.v = {0}}}};
     light_occluders *const made = &job->occluders;
     BSP_RESERVE(self.scratch, self.shapes, job->file->faces.count);
-    for (uint32_t face = 0; face < job->file->faces.count; face++)
-        add_face(&self, face);
+    add_faces(&self);
     for (uint32_t model = 1; model < job->file->models.count; model++) {
         const light_brush_keys *const keys = &job->model_keys[model];
         if (keys->shadow <= 0 || keys->switchableshadow > 0)

@@ -67,7 +67,8 @@ static light_receiver receiver_for(const light_job *job, const bsp_worker *worke
             light_vectors *const first = &receiver.points[(size_t)slot / LANES * layers];
             first->x[slot % LANES] = light_stored_place(grid, x);
             first->y[slot % LANES] = row;
-            receiver.weights[slot / LANES][slot % LANES] = x - margin < grid->width * grid->split ? row_weight : 0;
+            receiver.weights[slot / LANES][slot % LANES] =
+                x - margin < grid->width * grid->split ? row_weight : 0;
         }
     }
     return receiver;
@@ -158,7 +159,8 @@ static void keep_maps(const light_job *job, const bsp_worker *worker, const ligh
     }
 }
 
-light_surface light_surface_directly(const light_job *job, const bsp_worker *worker, uint32_t face, const light_luxel_grid *grid)
+light_surface light_surface_directly(const light_job *job, const bsp_worker *worker, uint32_t face,
+                                     const light_luxel_grid *grid)
 {
     light_surface surface = {.grid = grid};
     const light_receiver samples = place_samples(job, worker, face, &surface);

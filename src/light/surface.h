@@ -13,7 +13,8 @@ typedef struct light_surface {
 } light_surface;
 
 /* Places a face's samples, and gives them their dirt and direct light. Borrows the grid. */
-light_surface light_surface_directly(const light_job *job, const bsp_worker *worker, uint32_t face, const light_luxel_grid *grid);
+light_surface light_surface_directly(const light_job *job, const bsp_worker *worker, uint32_t face,
+                                     const light_luxel_grid *grid);
 
 void light_surface_by_bounce(const light_job *job, const bsp_worker *worker, light_surface *surface,
                              const light_emitters *emitters);

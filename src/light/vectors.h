@@ -61,11 +61,6 @@ static inline float light_greatest(quad a)
     return BSP_MAX(first, a[2]);
 }
 
-static inline float light_mean(quad a)
-{
-    return (a[0] + a[1] + a[2]) / 3;
-}
-
 static inline quad light_lane(const light_vectors *all, uint32_t lane)
 {
     return (quad){all->x[lane], all->y[lane], all->z[lane], 0};

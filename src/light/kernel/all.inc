@@ -14,5 +14,5 @@
 
 #define KERNEL_FUNCTIONS                                                                           \
     {                                                                                              \
-        place, settle, measure_dirt, add_lamp, add_sun, add_emitter, weigh_group, merge_layers  \
+        place, settle, measure_dirt, add_lamp, add_sun, add_emitter, weigh_group, merge_layers     \
     }

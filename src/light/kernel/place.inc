@@ -215,8 +215,8 @@ KERNEL_INLINE uint32_t free_points(const light_solids *solids, solid_visit *stac
                                                         {-1, -1, 1, 1, -1, -1, 1, 1},
                                                         {-1, 1, -1, 1, -1, 1, -1, 1}},
                                         lanes_of(0.5f));
-    uint64_t still =
-        find_buried_under(solids, stack, *points, corners, LANES, buried * (UINT64_MAX / ALL_LANES));
+    uint64_t still = find_buried_under(solids, stack, *points, corners, LANES,
+                                       buried * (UINT64_MAX / ALL_LANES));
     light_vectors moves = {0};
 #pragma GCC unroll 8
     for (uint32_t corner = 0; corner < LANES; corner++, still >>= LANES) {

@@ -177,7 +177,8 @@ static void add_local_minimum(const deposit *self, const light_lamp *lamp)
     }
 }
 
-static void add_lamp(light_gather *gather, const light_receiver *receiver, const light_lamp *lamp, float scale)
+static void add_lamp(light_gather *gather, const light_receiver *receiver, const light_lamp *lamp,
+                     float scale)
 {
     if (!trace_to_point(gather, receiver, lamp->at, lamp->reach, lamp->shadow_channels))
         return;

@@ -155,7 +155,8 @@ static uint32_t apply_filter(const shadow_search *self, uint32_t occluder, filte
 }
 
 /* Returns whether any sample of the packet is still lit. */
-KERNEL_INLINE bool shadow_packet(const shadow_search *self, const shadow_volume *volume, filter kind, uint32_t packet, uint32_t layers)
+KERNEL_INLINE bool shadow_packet(const shadow_search *self, const shadow_volume *volume,
+                                 filter kind, uint32_t packet, uint32_t layers)
 {
     const light_receiver *const receiver = self->receiver;
     uint32_t cutting = volume->cutting;
@@ -179,7 +180,7 @@ KERNEL_INLINE bool shadow_packet(const shadow_search *self, const shadow_volume 
 }
 
 KERNEL_INLINE void shadow_packets(const shadow_search *self, const shadow_volume *volume,
-                                      filter kind, uint32_t layers)
+                                  filter kind, uint32_t layers)
 {
     uint32_t *const open = self->shadows->open;
     const uint32_t count = self->shadows->open_count;
@@ -196,7 +197,7 @@ enum { FEW_PLANES = 4 };
 /* The usual case, which has no branch in its loop: an opaque occluder, one layer, and few cutting
  * planes. The occluder's own is the highest bit, so it is the one that fills the spare places. */
 KERNEL_INLINE void shadow_simply(const shadow_search *self, const shadow_volume *volume,
-                                     uint32_t cutting, bool is_sun)
+                                 uint32_t cutting, bool is_sun)
 {
     light_vectors normals[FEW_PLANES];
     lanes offsets[FEW_PLANES];

@@ -6,8 +6,8 @@ KERNEL_INLINE lanes angle_factors(lanes heights, lanes inverse, lanes sideways)
 {
     const lanes cosines = heights * inverse;
     const lanes factors = sideways + (1 - sideways) * clamped(cosines, 0, 1);
-    return masked(factors, lanes_exceed(cosines, lanes_of(-GRAZING)) |
-                               ~lanes_exceed(lanes_of(1), sideways));
+    return masked(factors,
+                  lanes_exceed(cosines, lanes_of(-GRAZING)) | ~lanes_exceed(lanes_of(1), sideways));
 }
 
 static uint32_t weigh_group(const light_source_bounds *group, const light_receiver *receiver,
@@ -27,11 +27,11 @@ static uint32_t weigh_group(const light_source_bounds *group, const light_receiv
         const lanes distances = lanes_max(lanes_sqrt(dot(gap, gap)), lanes_of(0.01f));
         const lanes inverse = 1 / distances;
         const light_vectors normal = group->normal;
-        lanes factors = lanes_select(
-            lanes_exceed(dot(normal, normal), lanes_of(0)),
-            angle_factors(dot(normal, offset) + dot(magnitudes(normal), half), inverse,
-                          group->sideways),
-            lanes_of(1));
+        lanes factors =
+            lanes_select(lanes_exceed(dot(normal, normal), lanes_of(0)),
+                         angle_factors(dot(normal, offset) + dot(magnitudes(normal), half), inverse,
+                                       group->sideways),
+                         lanes_of(1));
         if (face)
             factors *= angle_factors(dot(group->centre, spread(face->normal)) +
                                          dot(group->half, spread(light_abs(face->normal))) -
@@ -40,8 +40,7 @@ static uint32_t weigh_group(const light_source_bounds *group, const light_receiv
         const lanes far = lanes_max(distances, group->near);
         const lanes bounds = group->power * factors / (far * far);
         lanes_store(most + first, bounds);
-        bright |= (lanes_above(bounds, lanes_of(gate)) & near)
-                  << first;
+        bright |= (lanes_above(bounds, lanes_of(gate)) & near) << first;
     }
     return bright;
 }
