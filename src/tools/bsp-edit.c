@@ -23,7 +23,7 @@ static const tool_spec spec = {
             "  add FILE                    the objects of another source file\n"
             "  reparent NAME PARENT        'world' for none\n"
             "  mobility NAME N             above 0, edits to it need no full build",
-    .example = "  echo 'move crate 64 0 0; rotate crate 30 0 0' | bsp-edit level.bspz\n",
+    .example = "  echo 'move barrel 0 0 32; rotate barrel 30 0 0' | bsp-edit level.bspz\n",
     .common = TOOL_JOBS | TOOL_QUIET,
     .output_help = "the file to write (default: FILE itself)",
 };
