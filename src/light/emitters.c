@@ -60,8 +60,11 @@ static void add_points(const light_job *job, light_emitter_list *list, light_emi
 
 quad light_glow_colour(const light_job *job, uint32_t face, const light_lamp_keys *keys)
 {
-    const bool is_given = !isnan(keys->color.x) && isnan(job->faces[face].keys->surflight_color.x);
-    return (is_given ? light_quad(keys->color) : light_face_colour(job, face)) / UINT8_MAX;
+    const bsp_vec3 given = keys->surface_is_sky > 0
+                               ? light_vector_or(keys->color, job->world.sky_surface)
+                               : keys->color;
+    const bool is_given = !isnan(given.x) && isnan(job->faces[face].keys->surflight_color.x);
+    return (is_given ? light_quad(given) : light_face_colour(job, face)) / UINT8_MAX;
 }
 
 bsp_status light_add_glowing_face(light_job *job, light_emitter_list *list, uint32_t face,

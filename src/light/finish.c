@@ -3,7 +3,9 @@
 #include "formats/bsp/faces.h"
 #include "light/emitters.h"
 #include "light/image.h"
-#include "light/mottle.h"
+#include "light/noise.h"
+
+#define MOST_MOTTLE 48.0f
 
 /* A floor under the light of one style. */
 typedef struct minimum {
@@ -98,8 +100,9 @@ static void apply_minima(const finisher *self, uint32_t style, uint32_t x, uint3
             continue;
         }
         if (self->is_mottled)
-            level += light_mottle(grid->first + grid->steps[0] * light_stored_place(grid, x) +
-                                  grid->steps[1] * light_stored_place(grid, y));
+            level += MOST_MOTTLE *
+                     light_noise(grid->first + grid->steps[0] * light_stored_place(grid, x) +
+                                 grid->steps[1] * light_stored_place(grid, y));
         *least = quad_max(*least, each->colour * level);
     }
 }

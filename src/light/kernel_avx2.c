@@ -1,7 +1,9 @@
 /* The lighting kernel for x86-64 processors with AVX2. Elsewhere it is the portable one again. */
 #define KERNEL_AVX2
+#include "common/geometry/angle.h"
 #include "light/faces.h"
 #include "light/kernel.h"
+#include "light/noise.h"
 
 KERNEL_BEGIN
 #include "light/kernel/all.inc"

@@ -1,6 +1,8 @@
 /* The lighting kernel for any processor. */
+#include "common/geometry/angle.h"
 #include "light/faces.h"
 #include "light/kernel.h"
+#include "light/noise.h"
 
 #include "light/kernel/all.inc"
 

@@ -35,6 +35,7 @@ static const light_key world_keys[] = {
     {NUMBER(compilerstyle_start, 32, 1, 254)},
     {NUMBER(compilerstyle_max, 64, 1, 255)},
     {SWITCH(dirt, 0), .aliases = {"dirty"}},
+    {SWITCH(dirtmode, 0)},
     {NUMBER(dirtdepth, 128, 1, BIG)},
     {NUMBER(dirtscale, 1, 0, 100)},
     {NUMBER(dirtgain, 1, 0, 100)},
@@ -53,6 +54,7 @@ static const light_key world_keys[] = {
     {NUMBER(surflight_minlight_scale, 1, 0, 510)},
     {NUMBER(surflight_atten, 1, 0, 1e4)},
     {SWITCH(surflight_radiosity, 0)},
+    {COLOUR(sky_surface, NO_DEFAULT), .aliases = {"sun_surface"}},
     {NUMBER(sunlight, 0, -BIG, BIG), .aliases = {"sun_light"}},
     {NUMBER(sunlight_penumbra, 0, 0, 180)},
     {SWITCH(sunlight_dirt, 0)},
@@ -66,9 +68,7 @@ static const light_key world_keys[] = {
     {SWITCH(sunlight2_dirt, 0)},
     {COLOUR(sunlight2_color, 255), .aliases = {"sunlight_color2"}},
     {COLOUR(sunlight3_color, 255), .aliases = {"sunlight_color3"}},
-    {UNSUPPORTED("dirtmode", 0)},
     {UNSUPPORTED("lightmap_scale", 16), .aliases = {"lmscale"}},
-    {UNSUPPORTED("sky_surface", 0), .aliases = {"sun_surface"}},
 };
 #undef KEYS
 

@@ -13,11 +13,12 @@ typedef struct light_world_keys {
     double minlight, minlight_mottle, minlight_dirt, addmin;
     bsp_vec3 minlight_color;
     double compilerstyle_start, compilerstyle_max;
-    double dirt, dirtdepth, dirtscale, dirtgain, dirtangle;
+    double dirt, dirtmode, dirtdepth, dirtscale, dirtgain, dirtangle;
     double phong, phong_angle;
     double bounce, bouncestyled, bouncescale, bouncecolorscale, bouncelightsubdivision;
     double surflightscale, surflightskyscale, surflightskydist, surflightsubdivision;
     double surflight_minlight_scale, surflight_atten, surflight_radiosity;
+    bsp_vec3 sky_surface;
     double sunlight, sunlight_penumbra, sunlight_dirt, sun2, sunlight2, sunlight3, sunlight2_dirt;
     bsp_vec3 sunlight_color, sunlight_mangle, sun2_color, sun2_mangle;
     bsp_vec3 sunlight2_color, sunlight3_color;

@@ -33,7 +33,7 @@ bsp_light_options bsp_light_defaults(void)
 static void report(const run *self, uint32_t face, const bsp_worker *worker)
 {
     const bsp_light_options *const options = self->job.options;
-    if (options->progress && worker->number == 0 && face % 16 == 0)
+    if (options->progress && worker->number == 0)
         options->progress(options->progress_context,
                           (self->stage + (double)face / self->job.file->faces.count) /
                               self->stages);

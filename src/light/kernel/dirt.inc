@@ -20,7 +20,8 @@ typedef struct dirt_slopes {
 typedef struct dirt_search {
     const light_job *job;
     const light_receiver *receiver;
-    dirt_frame *frames; /* By luxel, or one for all. */
+    bool shares_frame;
+    dirt_frame *frames; /* One for all, or else by luxel. */
     lanes *lengths;     /* By luxel and packet of rays. */
     float reach;
 } dirt_search;
@@ -37,6 +38,25 @@ static dirt_frame frame_around(quad normal)
         frame.axes[i] = length > 0 ? tangent / length : other;
     }
     return frame;
+}
+
+/* With "_dirtmode" 1 the rays turn about the normal by an angle that is noise in space, which
+ * trades bands for grain. */
+static dirt_frame frame_of_luxel(const light_job *job, const light_receiver *centres,
+                                 uint32_t luxel)
+{
+    const uint32_t packet = luxel / LANES;
+    const uint32_t lane = luxel % LANES;
+    const dirt_frame frame = frame_around(
+        centres->normals ? light_lane(&centres->normals[packet], lane) : centres->face->normal);
+    if (job->world.dirtmode <= 0)
+        return frame;
+    const bsp_turn turn =
+        bsp_turn_of(360 * (double)light_noise(light_lane(&centres->points[packet], lane)));
+    const float cosine = (float)turn.cosine;
+    const float sine = (float)turn.sine;
+    return (dirt_frame){{frame.axes[0] * cosine + frame.axes[1] * sine,
+                         frame.axes[1] * cosine - frame.axes[0] * sine, frame.axes[2]}};
 }
 
 /* Returns false if no ray closes on the occluder's front. */
@@ -140,13 +160,13 @@ static inline void try_dirt_occluder(void *context, uint32_t occluder)
             lanes_above(lanes_of(self->reach * self->reach), height * height + aside * aside);
         FOR_EACH_BIT (lane, near) {
             const uint32_t luxel = packet * LANES + lane;
-            const dirt_frame *const frame = &self->frames[receiver->normals ? luxel : 0];
+            const dirt_frame *const frame = &self->frames[self->shares_frame ? 0 : luxel];
             if (!has_slopes && !find_slopes(job, shape, info->edges, frame, &slopes)) {
-                if (!receiver->normals)
+                if (self->shares_frame)
                     return;
                 continue;
             }
-            has_slopes = !receiver->normals;
+            has_slopes = self->shares_frame;
             if (kind == FILTER_ALL)
                 shorten_rays(self, &slopes, heights, info->edges, luxel, frame, BSP_NONE);
             else
@@ -164,11 +184,10 @@ KERNEL_INLINE lanes dimming_of(lanes occlusion, float gain, float scale)
     return 1 - clamped(occlusion * scale, 0, 1);
 }
 
-/* The box that the rays of a flat receiver stay in, or else those of any. */
 static light_box box_of_rays(const dirt_search *self, float depth)
 {
     const light_box *const box = &self->receiver->box;
-    if (self->receiver->normals)
+    if (!self->shares_frame)
         return (light_box){box->centre, box->half + light_grey(self->reach)};
     light_vectors ends[LIGHT_DIRT_PACKETS + 1] = {0};
     for (uint32_t i = 0; i < LIGHT_DIRT_PACKETS; i++) {
@@ -188,13 +207,17 @@ static void measure_dirt(bsp_arena *scratch, const light_job *job, const light_r
     const float depth = (float)job->world.dirtdepth;
     const bool is_square =
         !centres->normals && light_greatest(light_abs(centres->face->normal)) == 1;
-    dirt_search self = {job, centres, BSP_NEW(scratch, dirt_frame, centres->normals ? luxels : 1),
+    const bool shares_frame = !centres->normals && job->world.dirtmode <= 0;
+    dirt_search self = {job,
+                        centres,
+                        shares_frame,
+                        BSP_NEW(scratch, dirt_frame, shares_frame ? 1 : luxels),
                         BSP_NEW(scratch, lanes, (size_t)luxels * LIGHT_DIRT_PACKETS),
                         is_square ? depth : LONGEST_RAY * depth};
     self.frames[0] = frame_around(centres->face->normal);
-    for (uint32_t i = 0; i < luxels && centres->normals; i++)
+    for (uint32_t i = 0; i < luxels && !shares_frame; i++)
         if (centres->live[i / LANES])
-            self.frames[i] = frame_around(light_lane(&centres->normals[i / LANES], i % LANES));
+            self.frames[i] = frame_of_luxel(job, centres, i);
     for (size_t i = 0; i < (size_t)luxels * LIGHT_DIRT_PACKETS; i++)
         self.lengths[i] = lanes_of(depth);
 

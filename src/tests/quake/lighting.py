@@ -78,6 +78,15 @@ OPEN_AIR = room("sky1", "sky1")
 SLANT = math.hypot(100, 96)  # From the usual lamp to (96 0 0).
 AT_SLANT = (300 - SLANT) * (0.5 + 50 / SLANT) / 2
 
+# A square from 16 to 112 is cut at the multiples of a spacing. These are its pieces' middles.
+DICED = (256, [64]), (64, [40, 88]), (16, [24, 40, 56, 72, 88, 104])
+
+
+def facing_share(middles, height):
+    """The mean of both cosines over d^2, from those pieces to a sample opposite (64 64)."""
+    squares = [height**2 + (x - 64) ** 2 + (y - 64) ** 2 for x in middles for y in middles]
+    return sum(height**2 / square**2 for square in squares) / len(squares)
+
 
 class Case(unittest.TestCase):
     def setUp(self):
@@ -169,6 +178,23 @@ class Lamps(Case):
         self.gives((200, 0, 0), lamp(_project_texture="red", _project_mangle="0 -90 0"),
                    brushes=room("red"))
         self.expect(0, (112, 0, 0))
+        for aim in {"_project_mangle": "0 -90 0"}, {"angles": "90 0 0", "angle": 90}:
+            self.build(lamp(_project_texture="red", _project_fov=60, **aim), brushes=room("red"))
+            slant = math.hypot(100, 48)  # The picture ends at 100 tan 30, or 57.7.
+            self.expect(((300 - slant) * (0.5 + 50 / slant), 0, 0), (48, 0, 0))
+            self.expect(0, (64, 0, 0))
+        self.gives((200, 0, 0), lamp(_project_texture="red", angles="90 0 0"), brushes=room("red"))
+        self.expect(0, (48, 0, 0))  # Outside the usual cone.
+
+    def test_a_lamp_in_solid_is_nudged(self):
+        for keys, value in ({}, (400 - 254) / 2), ({"_nonudge": 1}, 0):
+            self.build(lamp("0 0 -1", light=400, **keys))
+            self.expect(value, (0, 0, 256), (0, 0, -1))
+
+    def test_many_faint_lamps_add_up(self):
+        """Each gives a tenth, so only a share of them are traced."""
+        each = lamp(delay=2, light=0.1 * (100 / 128) ** 2)
+        self.gives(1100 * 0.1 / 2, *[each] * 1100)
 
     def test_light_from_behind(self):
         beneath = 0, 0, 48
@@ -205,6 +231,10 @@ class Lamps(Case):
         self.gives(full, lamp(**glow), panel(_surflight_rescale=0, _surflight_minlight_scale=0.1))
         self.expect(full * (100 / SLANT) ** 4, (96, 0, 0))
         self.expect(50, (0, 0, 102), (0, 0, -1))
+        self.gives(full, lamp(**glow, _surface_is_sky=1), panel())
+        self.expect(full * (100 / SLANT) ** 4, (96, 0, 0))
+        self.gives((full, 0, 0), lamp(**glow, _surface_is_sky=1), panel(), _sky_surface="1 0 0")
+        self.gives(full, lamp(**glow), panel(), _sky_surface="1 0 0")
         self.gives(full / 2, lamp(**glow), panel(), _surflightscale=0.5)
         self.gives(full / 4, lamp(**glow), panel(_surflight_atten=2))
         self.gives((full, 0, 0), lamp(**glow), panel(_surflight_color="255 0 0"))
@@ -217,12 +247,20 @@ class Lamps(Case):
             self.build(lamp(**glow), panel(), flags=f"-emissivequality {quality}")
             self.expect(0.96 * full, within=2)
 
+    def test_subdivision_of_a_glowing_face(self):
+        panel = entity("func_detail", box(16, 16, 102, 112, 112, 102.02, "glow"))
+        glow = lamp(_surface="glow", _surface_radiosity=1, _surface_is_sky=1, light=400)
+        for spacing, middles in DICED:
+            self.build(glow, panel, flags="-emissivequality high", _surflightsubdivision=spacing)
+            self.expect(400 * 96 * 96 * facing_share(middles, 100) / 2, (64, 64, 0))
+
 
 class Sky(Case):
     def test_suns(self):
         self.gives(100, brushes=OPEN_AIR, _sunlight=200)
         self.gives(0, _sunlight=200)
         self.gives(75, brushes=OPEN_AIR, _sunlight=200, _sun_mangle="0 -30 0")
+        self.gives(75, brushes=OPEN_AIR, _sunlight=200, _sunlight_mangle="0 -30 0")
         self.gives((100, 0, 50), brushes=OPEN_AIR, _sunlight=200, _sunlight_color="255 0 0",
                    _sun2=100, _sun2_color="0 0 1", _sun2_mangle="0 -90 0")
         self.gives((0, 100, 0), brushes=OPEN_AIR, _sunlight=9,
@@ -247,6 +285,9 @@ class Sky(Case):
         self.build(slab(), brushes=room("sky1", "sky1", "sky1"), _sunlight3=200)
         self.expect(value, (0, 0, 48), (0, 0, -1))
         self.expect(0, (0, 0, 56))
+        self.build(slab(), brushes=room("sky1", "sky1", "sky1"), _sunlight3=200,
+                   _sunlight3_color="0 1 0.5")
+        self.expect((0, value, value / 2), (0, 0, 48), (0, 0, -1))
 
 
 class Finishing(Case):
@@ -310,6 +351,23 @@ class Finishing(Case):
                 self.build(*entities, **world)
                 self.expect(200 * (1 - dirt), (224, 0, 0))
 
+        self.build(lamp(**flat), _dirt=1, _dirtmode=1, _dirtscale=3)
+        along = [self.at((224, y, 0))[0] for y in range(-96, 97, 16)]
+        self.assertAlmostEqual(sum(along) / len(along), 200 * (1 - 3 * lack), delta=2)
+        self.assertGreater(len(set(along)), 1)
+
+        for world, dirt in ({"_sunlight2_dirt": 1}, lack), ({"_dirt": 1, "_sunlight2_dirt": -1}, 0):
+            self.build(brushes=room("sky1"), _sunlight2=800)
+            clean = self.at((224, 0, 0))[0]
+            self.assertGreater(clean, 100)
+            self.build(brushes=room("sky1"), _sunlight2=800, **world)
+            self.expect(clean * (1 - dirt), (224, 0, 0))
+
+        for kind in "func_wall", "func_detail":
+            for keys, dirt in ({}, lack), ({"_dirt": -1}, 0):
+                self.build(lamp(**flat), entity(kind, box(192, -32, 0, 256, 32, 8), **keys), _dirt=1)
+                self.expect(200 * (1 - dirt), (224, 0, 8))
+
     def test_bounce(self):
         """The sun lights only a tile. Its light comes back to the underside of a model."""
 
@@ -334,6 +392,16 @@ class Finishing(Case):
         for styled in 0, 1:
             build(style=3, _bounce=1, _bouncestyled=styled)
             self.expect(styled * value, *under, style=3, within=2)
+
+    def test_subdivision_of_a_bouncing_face(self):
+        sun = lamp(_sun=1, mangle="0 -90 0", light=2000)
+        tile = entity("func_detail", box(16, 16, 0, 112, 112, 0.5, "red"))
+        above = entity("func_wall", box(48, 48, 132.5, 80, 80, 140))
+        for spacing, middles in DICED:
+            self.build(sun, tile, above, brushes=room("sky1", "sky1", "sky1"), _bounce=1,
+                       _bouncelightsubdivision=spacing, flags="-emissivequality high")
+            value = 2000 * (127 / 255) * 96 * 96 * 0.5 * facing_share(middles, 130) / 2
+            self.expect(value, (64, 64, 132.5), (0, 0, -1))
 
     def test_further_bounces_add_light(self):
         sums = []
@@ -460,6 +528,20 @@ class Complaints(Case):
         self.build(lamp("2 2 1.5", delay=2, light=0.05, _anglescale=1), flags="-extra4")
         self.expect(4 * 255 / 16, within=3)
 
+    def test_a_long_run_shows_the_time_left(self):
+        """The run would take many seconds, so it is ended once it has shown that."""
+        crates = (box(x, y, 0, x + 8, y + 8, 64) for x in range(-200, 200, 40) for y in (-99, 0, 99))
+        self.build(lamp(delay=3, _deviance=64, _samples=1024), brushes=room() + "".join(crates),
+                   flags="-onlyents")
+        screen, terminal = os.openpty()
+        command = "bsp-light -nolog -threads 1 -world_units_per_luxel 4 -extra4 t.bsp".split()
+        with subprocess.Popen(command, stdout=terminal, stderr=terminal) as running:
+            os.close(terminal)
+            with open(screen, "rb", buffering=0) as shown:
+                text = shown.read(200)
+                running.kill()
+        self.assertRegex(text, rb"light \[#* *\] +\d+% +\d+:\d\d left")
+
 
 class Files(Case):
     def test_styles(self):
@@ -525,10 +607,17 @@ class Files(Case):
                 at += size
         self.assertEqual(samples[((4 - z) * depth + 8 - y) * width + 8 - x], [1, 2, 100, 100, 100])
 
+    def test_light_grid_hints(self):
+        hints = [entity("info_null", origin=at, _lightgrid_hint=1) for at in ("-64 0 8", "64 96 300")]
+        self.build(lamp(), *hints, flags="-lightgrid")
+        header = struct.unpack_from("<3f3i3f", self.level.bspx["LIGHTGRID_OCTREE"])
+        self.assertEqual(header, (32, 32, 32, 4, 3, 10, -64, 0, 8))
+        self.assertFalse(Path("t.pts").exists())  # A hint may lie outside.
+
     def test_warnings(self):
         many = [lamp(style=style, light=200 + 10 * style) for style in range(5)]
         self.build(lamp("0 0 -8"), lamp("1 2 3", target="gone", wait="x", delay=9),
-                   lamp("4 5 6", _surface="none"), *many, _dirtmode=1, flags="-hdr")
+                   lamp("4 5 6", _surface="none"), *many, _lightmap_scale=8, flags="-hdr")
         for text in (
             "light at (0 0 -8) is inside solid",
             'light at (1 2 3) aims at "gone"',
@@ -536,7 +625,7 @@ class Files(Case):
             'there is no "delay" 9',
             "no face has the texture none",
             "light styles reach the face at (",
-            'ignoring "_dirtmode" of worldspawn',
+            'ignoring "_lightmap_scale" of worldspawn',
             "ignoring -hdr",
         ):
             self.assertIn(text, self.output)

@@ -1,12 +1,12 @@
-/* Smooth noise in space, which "_minlight_mottle" adds to minlight. */
-#ifndef BSP_LIGHT_MOTTLE_H
-#define BSP_LIGHT_MOTTLE_H
+/* Smooth noise in space, for "_minlight_mottle" and "_dirtmode". */
+#ifndef BSP_LIGHT_NOISE_H
+#define BSP_LIGHT_NOISE_H
 
 #include "common/base/hash.h"
 #include "light/vectors.h"
 
-/* From 0 to 48, with a new value every 16 units. */
-static inline float light_mottle(quad point)
+/* From 0 to 1, with a new value every 16 units. */
+static inline float light_noise(quad point)
 {
     float sum = 0;
     for (uint32_t corner = 0; corner < 8; corner++) {
@@ -20,7 +20,7 @@ static inline float light_mottle(quad point)
         }
         sum += weight * (float)(hash >> 56);
     }
-    return sum * (48.0f / UINT8_MAX);
+    return sum / UINT8_MAX;
 }
 
 #endif
