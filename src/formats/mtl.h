@@ -19,8 +19,8 @@ typedef struct bsp_mtl_library {
     bsp_string_map by_name;
 } bsp_mtl_library;
 
-/* Adds a file's materials. The geometry is sound without them, so a file that cannot be read, and
- * what is passed over in one, only get warnings. */
-void bsp_read_mtl(const bsp_reading *reading, const char *name, bsp_mtl_library *library);
+/* Adds the materials of the files that one "mtllib" statement names. The geometry is sound without
+ * them, so a file that cannot be read, and what is passed over in one, only get warnings. */
+void bsp_read_mtl(const bsp_reading *reading, const char *names, bsp_mtl_library *library);
 
 #endif

@@ -167,6 +167,30 @@ ray_hits() {
     glb_json a.glb | holds '.materials[1].alphaMode == "OPAQUE"'
 }
 
+# materials_of MTLLIB: the colours of a triangle of the material "a" and one of "b".
+materials_of() {
+    printf '%s\n' "mtllib $1" 'v 0 0 0' 'v 1 0 0' 'v 1 1 0' 'v 0 1 0' 'usemtl a' 'f 1 2 3' \
+        'usemtl b' 'f 1 3 4' >a.obj
+    bsp-build a.obj -o a.glb >/dev/null 2>warnings
+    glb_json a.glb | jq -c '[.materials[].pbrMetallicRoughness.baseColorFactor]'
+}
+
+@test "material libraries are read as programs write them" {
+    mkdir sub
+    printf '\x89PNG mine' >'sub/red brick.png'
+    printf '%s\n' 'newmtl a' 'KD 1 0 0.5# pink' 'd 1' 'Tr 1' >'my first.MTL'
+    printf '%s\r' 'newmtl b' 'Tr 0.75' 'map_Kd ".\red brick.png"' >sub/b.mtl
+    [ "$(materials_of 'my first.MTL "sub\b.mtl" # both')" = '[[1,0,0.5,1],[1,1,1,0.25]]' ]
+    glb_json a.glb | holds '.images[0].name == "red brick.png"'
+    run -1 grep material warnings
+}
+
+@test "what a material library spoils or lacks gets a warning" {
+    printf '%s\n' 'newmtl a' 'Kd 0.5' 'Kd 0 0,5 1' 'Kd 0 1' 'd -halo 0.5' >a.mtl
+    [ "$(materials_of a.mtl)" = '[[0.5,0.5,0.5,1],[0.8,0.8,0.8,1]]' ]
+    [[ $(<warnings) == *"a.mtl:3: "*"ignoring Kd"*"a.mtl:5: "*"ignoring d"*"'b' is in no library"* ]]
+}
+
 @test "a map has its textures, and its entities and mobile objects as nodes" {
     mkdir wads
     lumps wad wads/base.wad wall floor roof '{vine' '*water' door trigger

@@ -83,6 +83,9 @@ static void add_materials(converter *self)
     for (uint32_t i = 0; i < scene->materials.count; i++) {
         const char *const name = bsp_scene_material_name(scene, i);
         const uint32_t found = bsp_string_map_find(&library.by_name, name);
+        if (found == BSP_NONE && *name && library.materials.count > 0)
+            bsp_warn(self->reading->warnings, BSP_NOWHERE,
+                     "the material '%.64s' is in no library, so it stays plain", name);
         bsp_mtl_material given =
             found < library.materials.count ? library.materials.items[found] : BSP_MTL_DEFAULT;
         if (given.opacity < 1 && occludes[i]) {
