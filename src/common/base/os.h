@@ -1,4 +1,4 @@
-/* Everything that depends on the operating system. os/posix.c and os/windows.c each implement it.
+/* Everything that depends on the operating system. os/posix and os/windows each implement it.
  *
  * Paths are UTF-8. A file is open as a descriptor of the C library. A function that returns false
  * or -1 for a failure leaves the cause in errno. */

@@ -8,8 +8,7 @@
 #define TEMPORARY_PREFIX ".bsp-"
 
 /* Our runs hold a folder's lock only while they rename. A longer wait means that another program
- * holds it, such as the flock(1) that started this run, and then the renames go ahead without it.
- */
+ * holds it, such as the flock(1) that started this run. The renames then go ahead without it. */
 #define LONGEST_WAIT_SECONDS 2.0
 
 /* A file on its way into place. */

@@ -1,64 +1,24 @@
-/* os.h for Windows. It uses the wide functions, so that a name may be in any script. */
+/* Files and folders on Windows. */
 #ifdef _WIN32
 
 #define WIN32_LEAN_AND_MEAN
 #include <errno.h>
 #include <fcntl.h>
 #include <io.h>
-#include <process.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
 #include <windows.h>
 
 #include "common/base/os.h"
+#include "common/base/os/windows/unicode.h"
 
-enum { LONGEST_PATH = 4096, LARGEST_TRANSFER = 1 << 30 };
+enum { LARGEST_TRANSFER = 1 << 30 };
 
 /* Others may read, replace and remove a file that we have open, as they may on POSIX. */
 #define SHARE_ALL (FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE)
 
-typedef struct wide_path {
-    wchar_t text[LONGEST_PATH];
-} wide_path;
-
-/* A path past MAX_PATH must be absolute, and have a prefix that says so. What cannot be converted
- * comes out empty, and so names no file. */
-static const wchar_t *widen(const char *path, wide_path *wide)
-{
-    enum { LONGEST_PLAIN = MAX_PATH - 12 };
-    wide_path given;
-    if (!MultiByteToWideChar(CP_UTF8, 0, path, -1, given.text, LONGEST_PATH))
-        return L"";
-    const DWORD length = GetFullPathNameW(given.text, LONGEST_PATH, wide->text, NULL);
-    if (length == 0 || length + 8 > LONGEST_PATH)
-        return L"";
-    if (length < LONGEST_PLAIN || wcsncmp(wide->text, L"\\\\?\\", 4) == 0)
-        return wide->text;
-    given = *wide;
-    const bool is_share = wcsncmp(given.text, L"\\\\", 2) == 0;
-    wcscpy(wide->text, is_share ? L"\\\\?\\UNC" : L"\\\\?\\");
-    return wcscat(wide->text, given.text + is_share);
-}
-
-#define WIDE(path) widen(path, &(wide_path){{0}})
-
-static size_t narrow_size(const wchar_t *text)
-{
-    return (size_t)WideCharToMultiByte(CP_UTF8, 0, text, -1, NULL, 0, NULL, NULL);
-}
-
-static char *narrow_into(char *buffer, const wchar_t *text)
-{
-    WideCharToMultiByte(CP_UTF8, 0, text, -1, buffer, (int)narrow_size(text), NULL, NULL);
-    return buffer;
-}
-
-static char *narrow(bsp_arena *arena, const wchar_t *text)
-{
-    return narrow_into(BSP_NEW(arena, char, narrow_size(text)), text);
-}
+#define WIDE(path) bsp_widen_path(path, &(bsp_wide_path){{0}})
 
 static int errno_of(DWORD error)
 {
@@ -229,13 +189,13 @@ const char *bsp_os_real_path(bsp_arena *arena, const char *path)
     HANDLE handle = open_handle(path, 0, OPEN_EXISTING);
     if (!handle)
         return NULL;
-    wide_path real;
-    const DWORD length = GetFinalPathNameByHandleW(handle, real.text, LONGEST_PATH, 0);
+    bsp_wide_path real;
+    const DWORD length = GetFinalPathNameByHandleW(handle, real.text, BSP_LONGEST_PATH, 0);
     CloseHandle(handle);
-    if (length == 0 || length >= LONGEST_PATH) /* Some virtual drives cannot say. */
+    if (length == 0 || length >= BSP_LONGEST_PATH) /* Some virtual drives cannot say. */
         wcscpy(real.text, WIDE(path));
 
-    char *const text = narrow(arena, real.text);
+    char *const text = bsp_narrow(arena, real.text);
     for (char *at = text; (at = strchr(at, '\\'));)
         *at = '/';
     if (strncmp(text, "//?/UNC/", strlen("//?/UNC/")) == 0)
@@ -270,7 +230,7 @@ void bsp_os_list(bsp_arena *scratch, const char *folder, const char *prefix,
     if (search != INVALID_HANDLE_VALUE) {
         bsp_arena_defer(owner, close_search, search);
         do
-            visit(context, narrow(owner, entry.cFileName));
+            visit(context, bsp_narrow(owner, entry.cFileName));
         while (FindNextFileW(search, &entry));
     }
     bsp_arena_free(owner);
@@ -314,144 +274,6 @@ void bsp_os_describe_error(int number, char *text, size_t size)
              number == EBUSY
                  ? "another program, such as the engine, has it open; close that and run again"
                  : strerror(number));
-}
-
-struct bsp_thread {
-    HANDLE handle;
-    void (*run)(void *context);
-    void *context;
-};
-
-static unsigned __stdcall run_thread(void *thread)
-{
-    const bsp_thread *const self = thread;
-    self->run(self->context);
-    return 0;
-}
-
-bsp_thread *bsp_os_new_thread(bsp_arena *arena, void (*run)(void *context), void *context)
-{
-    bsp_thread *const self = BSP_NEW(arena, bsp_thread, 1);
-    *self = (bsp_thread){.run = run, .context = context};
-    return self;
-}
-
-bool bsp_os_start_thread(bsp_thread *thread)
-{
-    const uintptr_t handle = _beginthreadex(NULL, BSP_THREAD_STACK_SIZE, run_thread, thread,
-                                            STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
-    thread->handle = (HANDLE)handle; /* NOLINT(performance-no-int-to-ptr) */
-    return handle != 0;
-}
-
-void bsp_os_join_thread(bsp_thread *thread)
-{
-    WaitForSingleObject(thread->handle, INFINITE);
-    CloseHandle(thread->handle);
-}
-
-uint32_t bsp_os_core_count(void)
-{
-    DWORD_PTR allowed = 0;
-    DWORD_PTR present = 0;
-    GetProcessAffinityMask(GetCurrentProcess(), &allowed, &present);
-    return allowed ? (uint32_t)__builtin_popcountll(allowed) : 1;
-}
-
-double bsp_os_clock(void)
-{
-    LARGE_INTEGER now;
-    LARGE_INTEGER rate;
-    QueryPerformanceCounter(&now);
-    QueryPerformanceFrequency(&rate);
-    return (double)now.QuadPart / (double)rate.QuadPart;
-}
-
-void bsp_os_sleep(double seconds)
-{
-    Sleep((DWORD)(seconds * 1000));
-}
-
-uint32_t bsp_os_process_id(void)
-{
-    return GetCurrentProcessId();
-}
-
-/* The C library's own parser of the command line, which no public header declares. */
-typedef struct startup_info {
-    int new_mode;
-} startup_info;
-/* NOLINTNEXTLINE: the C library chose the name. */
-int __wgetmainargs(int *argc, wchar_t ***argv, wchar_t ***environment, int expand,
-                   startup_info *info);
-
-static UINT console_code_page; /* As it was before the program started. */
-
-static void restore_console(void)
-{
-    (void)fflush(stdout);
-    SetConsoleOutputCP(console_code_page);
-}
-
-static void *allocate_or_exit(size_t size)
-{
-    void *const memory = calloc(1, size);
-    if (!memory) {
-        fputs("out of memory\n", stderr);
-        exit(BSP_SYSTEM_FAILURE);
-    }
-    return memory;
-}
-
-char **bsp_os_start_program(int *argc, char **argv)
-{
-    for (int descriptor = BSP_STDIN; descriptor <= BSP_STDERR; descriptor++)
-        if (!bsp_os_is_terminal(descriptor))
-            _setmode(descriptor, _O_BINARY);
-    console_code_page = GetConsoleOutputCP();
-    if (console_code_page != 0 && SetConsoleOutputCP(CP_UTF8))
-        atexit(restore_console);
-
-    wchar_t **wide = NULL;
-    wchar_t **environment = NULL;
-    if (__wgetmainargs(argc, &wide, &environment, TRUE, &(startup_info){0}) != 0)
-        return argv;
-    char **const arguments = allocate_or_exit(((size_t)*argc + 1) * sizeof *arguments);
-    for (int i = 0; i < *argc; i++)
-        arguments[i] = narrow_into(allocate_or_exit(narrow_size(wide[i])), wide[i]);
-    return arguments;
-}
-
-/* _isatty would also say yes of NUL. */
-bool bsp_os_is_terminal(int descriptor)
-{
-    DWORD mode = 0;
-    return GetConsoleMode(handle_of(descriptor), &mode);
-}
-
-static void (*interrupt_handler)(int interrupt); /* Windows passes no context to its handlers. */
-
-/* When the console is closed, the program ends as soon as this returns. So it waits for the
- * handler's work to be ended from another thread. */
-static BOOL WINAPI on_console_event(DWORD event)
-{
-    interrupt_handler((int)event + 1);
-    Sleep(INFINITE);
-    return TRUE;
-}
-
-void bsp_os_catch_interrupts(void (*handler)(int interrupt))
-{
-    interrupt_handler = handler;
-    SetConsoleCtrlHandler(on_console_event, TRUE);
-}
-
-void bsp_os_die_of(int interrupt)
-{
-    (void)interrupt;
-    if (console_code_page != 0)
-        SetConsoleOutputCP(console_code_page);
-    ExitProcess(STATUS_CONTROL_C_EXIT);
 }
 
 #else

@@ -1,7 +1,7 @@
-/* os.h for Linux, macOS and the BSDs. */
+/* Files and folders on Linux, macOS and the BSDs. */
 #ifndef _WIN32
 
-/* flock and the count of cores are not in POSIX, and a strict setting would hide them. */
+/* flock is not in POSIX, and a strict setting would hide it. */
 #undef _XOPEN_SOURCE
 #define _GNU_SOURCE      /* NOLINT: the C library chose the name. */
 #define _DARWIN_C_SOURCE /* NOLINT */
@@ -10,8 +10,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,10 +18,6 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#include <sys/mman.h>
-#endif
 
 #include "common/base/os.h"
 
@@ -196,147 +190,6 @@ void bsp_os_describe_error(int number, char *text, size_t size)
 #else
     strerror_r(number, text, size);
 #endif
-}
-
-struct bsp_thread {
-    pthread_t handle;
-    void (*run)(void *context);
-    void *context;
-};
-
-static void *run_thread(void *thread)
-{
-    const bsp_thread *const self = thread;
-    self->run(self->context);
-    return NULL;
-}
-
-/* Linux often queues a new thread behind its creator, for longer than most of our loops last. So
- * it starts on any other core. Returns false if it is to start as usual. */
-#ifdef __GLIBC__
-static bool start_elsewhere(bsp_thread *self, pthread_attr_t *attributes)
-{
-    const int here = sched_getcpu();
-    cpu_set_t allowed;
-    if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0 || CPU_COUNT(&allowed) < 2)
-        return false;
-    cpu_set_t others = allowed;
-    CPU_CLR((size_t)here, &others);
-    if (pthread_attr_setaffinity_np(attributes, sizeof others, &others) != 0 ||
-        pthread_create(&self->handle, attributes, run_thread, self) != 0)
-        return false;
-    pthread_setaffinity_np(self->handle, sizeof allowed, &allowed); /* It is now free to move. */
-    return true;
-}
-#endif
-
-bsp_thread *bsp_os_new_thread(bsp_arena *arena, void (*run)(void *context), void *context)
-{
-    bsp_thread *const self = BSP_NEW(arena, bsp_thread, 1);
-    *self = (bsp_thread){.run = run, .context = context};
-    return self;
-}
-
-bool bsp_os_start_thread(bsp_thread *thread)
-{
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-#ifdef __GLIBC__
-    const bool started = start_elsewhere(thread, &attributes) ||
-                         pthread_create(&thread->handle, NULL, run_thread, thread) == 0;
-#else
-    /* musl and macOS give a thread far less stack than a program. */
-    pthread_attr_setstacksize(&attributes, BSP_THREAD_STACK_SIZE);
-    const bool started = pthread_create(&thread->handle, &attributes, run_thread, thread) == 0;
-#endif
-    pthread_attr_destroy(&attributes);
-    return started;
-}
-
-void bsp_os_join_thread(bsp_thread *thread)
-{
-    pthread_join(thread->handle, NULL);
-}
-
-uint32_t bsp_os_core_count(void)
-{
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (uint32_t)CPU_COUNT(&allowed);
-#endif
-    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    return cores > 1 ? (uint32_t)cores : 1;
-}
-
-double bsp_os_clock(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-void bsp_os_sleep(double seconds)
-{
-    const time_t whole = (time_t)seconds;
-    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
-}
-
-uint32_t bsp_os_process_id(void)
-{
-    return (uint32_t)getpid();
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): on Windows the count changes. */
-/* Page faults took a seventh of a build. So the heap keeps what one stage frees for the next to
- * use, and its start is made of large pages. */
-static void tune_heap(void)
-{
-#if defined __GLIBC__ && defined MADV_HUGEPAGE
-    enum { KEPT_BYTES = 32 << 20, START_BYTES = KEPT_BYTES - (1 << 20) };
-    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES);
-    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
-    char *const start = malloc(START_BYTES);
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    if (start)
-        madvise(start + -(uintptr_t)start % page, START_BYTES - page, MADV_HUGEPAGE);
-    free(start);
-#endif
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): on Windows it sets the count. */
-char **bsp_os_start_program(int *argc, char **argv)
-{
-    tune_heap();
-    (void)argc;
-    return argv;
-}
-
-bool bsp_os_is_terminal(int descriptor)
-{
-    return isatty(descriptor);
-}
-
-void bsp_os_catch_interrupts(void (*handler)(int interrupt))
-{
-    static const int interrupts[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    for (size_t i = 0; i < BSP_COUNT_OF(interrupts); i++) {
-        struct sigaction action;
-        /* One that is ignored, as under nohup, stays so. */
-        if (sigaction(interrupts[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
-            action.sa_handler = handler;
-            action.sa_flags = SA_RESTART;
-            sigaction(interrupts[i], &action, NULL);
-        }
-    }
-    signal(SIGXFSZ, SIG_IGN);
-}
-
-void bsp_os_die_of(int interrupt)
-{
-    signal(interrupt, SIG_DFL);
-    kill(getpid(), interrupt);
 }
 
 #else
