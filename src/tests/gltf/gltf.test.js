@@ -109,11 +109,9 @@ async function check(source, ...options) {
     return { ...sizes, ...rays, draw: () => drawInThree(original, output) };
 }
 
-/** Where two triangles tie in depth, the later one shows. Chunks change the order, so in a real mesh
- * a stray pixel may differ. */
-function assertSamePixels(views, strayPixels = 0) {
+function assertSamePixels(views) {
     assert.ok(views.some(({ colours }) => colours > 1));
-    const differs = ({ changed, changedByCulling }) => changed + changedByCulling > strayPixels;
+    const differs = ({ changed, changedByCulling }) => changed + changedByCulling > 0;
     assert.deepEqual(views.filter(differs), []);
 }
 
@@ -122,7 +120,7 @@ test('a furnished warren is split, is mostly culled, and looks the same', async 
     const result = await check(join(folder, 'warren.obj'));
     assert.ok(result.drawCalls > result.source.drawCalls && result.culled > 0.2);
     const views = await result.draw();
-    assertSamePixels(views, 1);
+    assertSamePixels(views);
     assert.ok(views.some(({ spared }) => spared > 0));
 });
 
@@ -143,7 +141,9 @@ test('strips, fans, shared indices, mirrors and parents survive being split', as
 for (const source of GLTF_SOURCES.split('\n').filter(Boolean)) {
     test(basename(source), async (context) => {
         const result = await check(source);
-        context.diagnostic(JSON.stringify(result));
-        assertSamePixels(await result.draw(), 1);
+        const views = await result.draw();
+        const viewsWithTies = views.filter(({ ties }) => ties > 0).length;
+        context.diagnostic(JSON.stringify({ ...result, viewsWithTies }));
+        assertSamePixels(views);
     });
 }
