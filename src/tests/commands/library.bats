@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# libbspz as it is installed: its header, its symbols, and the example built against it.
 load common
 
 setup_file() {

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# bsp-query: its questions, its answers and its errors.
 load common
 
 # An empty cube from 0 to 8 each way, in solid.

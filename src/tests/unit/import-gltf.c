@@ -1,3 +1,4 @@
+/* The glTF reader: what a file becomes in the scene, and what is refused. */
 #include "tests/unit/imported.h"
 
 static const bsp_scene *features(void **state)

@@ -4,43 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "include/bspz.h"
-#include "tests/unit/unit.h"
+#include "tests/unit/compiled.h"
 
 /* In the hall, well above the furniture. */
 static const bspz_vec3 aloft = {0, 0, 200};
-
-static void close_level(void *level)
-{
-    bspz_close(level);
-}
-
-static void remove_file(void *path)
-{
-    unlink(path);
-}
-
-static const char *temporary_file(bsp_arena *arena)
-{
-    const char *const folder = getenv("TMPDIR");
-    char *const path = bsp_alloc_printf(arena, "%s/edited-XXXXXX", folder ? folder : "/tmp");
-    assert_int_equal(close(mkstemp(path)), 0);
-    bsp_arena_defer(arena, remove_file, path);
-    return path;
-}
-
-static const char *test_file(bsp_arena *arena, const char *name)
-{
-    return bsp_alloc_printf(arena, "%s/testdata/%s", getenv("SOURCE_DIR"), name);
-}
-
-static bspz_level *open_level(bsp_arena *arena, const char *path)
-{
-    bspz_level *level = NULL;
-    assert_int_equal(bspz_open(path, &level, NULL), BSPZ_OK);
-    bsp_arena_defer(arena, close_level, level);
-    return level;
-}
 
 static bspz_edit_report apply(bspz_level *level, bspz_change change)
 {
@@ -57,9 +24,7 @@ static bspz_change crate_moves(double x, double y, double z)
 /* The crate reaches 16 units each way from aloft. */
 static bspz_level *sample_with_crate(bsp_arena *arena, uint32_t flags)
 {
-    const char *const path = temporary_file(arena);
-    assert_int_equal(bspz_compile(test_file(arena, "sample.map"), path, flags, NULL), BSPZ_OK);
-    bspz_level *const level = open_level(arena, path);
+    bspz_level *const level = compiled(arena, "sample.map", flags);
     const bspz_change changes[] = {{.kind = BSPZ_ADD, .name = test_file(arena, "edit/crate.map")},
                                    crate_moves(aloft.x, aloft.y, aloft.z)};
     assert_int_equal(bspz_edit(level, changes, 2, NULL, NULL), BSPZ_OK);

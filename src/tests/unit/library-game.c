@@ -3,35 +3,13 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/geometry/vec3.h"
-#include "include/bspz.h"
-#include "tests/unit/unit.h"
+#include "tests/unit/compiled.h"
 
 enum { WALKING = BSPZ_SOLID | BSPZ_PLAYER_CLIP, DOOR = 4, CLIP_MODEL = 5, WATER_MODEL = 6 };
 
 static const bspz_vec3 player = {16, 16, 28};
-
-static void close_level(void *level)
-{
-    bspz_close(level);
-}
-
-static bspz_level *compiled(bsp_arena *arena, const char *name, uint32_t flags)
-{
-    const char *const folder = getenv("TMPDIR");
-    char *const path = bsp_alloc_printf(arena, "%s/game-XXXXXX", folder ? folder : "/tmp");
-    assert_int_equal(close(mkstemp(path)), 0);
-    const char *const source =
-        bsp_alloc_printf(arena, "%s/testdata/%s", getenv("SOURCE_DIR"), name);
-    bspz_level *level = NULL;
-    assert_int_equal(bspz_compile(source, path, flags, NULL), BSPZ_OK);
-    assert_int_equal(bspz_open(path, &level, NULL), BSPZ_OK);
-    unlink(path);
-    bsp_arena_defer(arena, close_level, level);
-    return level;
-}
 
 static bspz_level *room(void **state, uint32_t flags)
 {

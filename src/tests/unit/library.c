@@ -7,37 +7,19 @@
 
 #include "common/base/file.h"
 #include "common/base/random.h"
-#include "include/bspz.h"
-#include "tests/unit/unit.h"
+#include "tests/unit/compiled.h"
 
 enum { CLOSED = BSPZ_SOLID | BSPZ_SKY, THREADS = 4, MOST_FACES = 8192 };
 
 static const bspz_vec3 origin = {0, 0, 0};
 static const bspz_vec3 up = {0, 0, 1};
 
-static void close_level(void *level)
-{
-    bspz_close(level);
-}
-
-static const char *temporary_file(bsp_arena *arena)
-{
-    const char *const folder = getenv("TMPDIR");
-    char *const path = bsp_alloc_printf(arena, "%s/bspz-XXXXXX", folder ? folder : "/tmp");
-    assert_int_equal(close(mkstemp(path)), 0);
-    return path;
-}
-
 static bsp_bytes compile_sample(bsp_arena *arena, uint32_t flags)
 {
-    const char *const input =
-        bsp_alloc_printf(arena, "%s/testdata/sample.map", getenv("SOURCE_DIR"));
-    const char *const output = temporary_file(arena);
+    const char *const path = compiled_file(arena, "sample.map", flags);
     bsp_bytes file = {0};
     bsp_error err;
-    assert_int_equal(bspz_compile(input, output, flags, NULL), BSPZ_OK);
-    assert_int_equal(bsp_file_read(arena, output, &file, &err), BSP_OK);
-    unlink(output);
+    assert_int_equal(bsp_file_read(arena, path, &file, &err), BSP_OK);
     return file;
 }
 
