@@ -6,8 +6,8 @@ _Static_assert(sizeof(bspz_obstacle) == sizeof(bsp_obstacle) &&
                    offsetof(bspz_obstacle, origin) == offsetof(bsp_obstacle, origin),
                "obstacles");
 
-/* The surfaces that a static object covers are not compiled, so passing over one would find holes.
- */
+/* Only a mobile object can be passed over: the surfaces that a static one covers are not compiled,
+ * so the body would find holes there. */
 static bool is_mobile(const bsp_scene *scene, uint32_t object)
 {
     if (object >= scene->objects.count || scene->objects.items[object].model != 0)

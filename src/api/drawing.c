@@ -1,5 +1,4 @@
-/* What a renderer asks once, ahead of time: a face's triangles, and clusters to batch and cull by.
- */
+/* bspz_get_triangles, bspz_face_clusters and bspz_box_clusters: what a renderer needs. */
 #include "api/handle.h"
 #include "common/geometry/convex_triangles.h"
 #include "query/clusters.h"

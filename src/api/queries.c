@@ -1,4 +1,4 @@
-/* The public queries check their arguments, and leave the work to src/query. */
+/* The public calls that locate, order and trace. They check their arguments, and call src/query. */
 #include "api/handle.h"
 #include "query/camera.h"
 #include "query/collide.h"

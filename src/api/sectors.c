@@ -1,4 +1,4 @@
-/* The lists of faces and portals that bspz_locate returns. */
+/* Each leaf's walls and each cluster's portals, listed in advance for bspz_locate to hand out. */
 #include "api/handle.h"
 
 void bsp_sector_lists_extend(bsp_arena *arena, const bsp_index *index, bsp_sector_lists *lists)

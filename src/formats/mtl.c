@@ -78,7 +78,8 @@ static const char *read_name(mtl_reader *self)
 static const char *plain_path(bsp_arena *arena, const char *text, size_t length)
 {
     const bool is_quoted = length >= 2 && text[0] == '"' && text[length - 1] == '"';
-    char *const path = bsp_alloc_printf(arena, "%.*s", (int)length - 2 * is_quoted, text + is_quoted);
+    char *const path =
+        bsp_alloc_printf(arena, "%.*s", (int)length - 2 * is_quoted, text + is_quoted);
     for (char *at = path; (at = strchr(at, '\\'));)
         *at = '/';
     return path;

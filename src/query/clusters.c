@@ -1,6 +1,6 @@
 #include "query/clusters.h"
 
-/* Leaves come in the order of the tree, so those of one cluster are never parted by another's. */
+/* Leaves come in the order of the tree, so those of one cluster come together. */
 typedef struct cluster_list {
     uint32_t *clusters;
     uint32_t room, count;

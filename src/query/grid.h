@@ -1,5 +1,5 @@
-/* A shortcut into a model's tree: a grid, each of whose cells has a copy of the tree without the
- * planes that miss the cell.
+/* A grid that speeds up locating: each cell has a copy of a model's tree without the planes that
+ * miss the cell.
  *
  * A tree with few splits is deep, and each level of it costs a query a wait for memory. Within a
  * cell only a few planes are left, and most cells have none. */

@@ -1,4 +1,4 @@
-/* The kernel for any processor. */
+/* The query kernel for any processor. */
 #include "query/kernel/crossing.inc"
 
 bsp_query_kernel bsp_query_portable_kernel(void)

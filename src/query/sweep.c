@@ -3,13 +3,13 @@
 #include "query/collide.h"
 #include "query/locate.h"
 
-/* As a share of a coordinate, some times what rounding to a float moves it by. */
+/* A share of a coordinate: 16 times the most that rounding to a float changes it. */
 #define FLOAT_SLACK 0x1p-20
 
 typedef struct search {
     const bsp_blockers *blockers;
     const bsp_body *body;
-    const bsp_clip_brushes *clips; /* That are being searched. */
+    const bsp_clip_brushes *clips; /* Those being searched. */
     bsp_face_sweep faces;
     bsp_touch best;
 } search;
@@ -33,24 +33,6 @@ static uint32_t object_of_number(const bsp_index *index, uint32_t model, uint32_
 {
     return number == BSP_NONE ? BSP_NONE
                               : object_of_face(index, bsp_drawn_trace_face(index, model, number));
-}
-
-static bool is_box(const bsp_index *index, const bsp_body *body)
-{
-    return body->half_size.v[bsp_vec3_major_axis(body->half_size)] >= 2 * index->skin;
-}
-
-static bool is_ray(const bsp_index *index, const bsp_body *body)
-{
-    return !is_box(index, body) && body->radius < 2 * index->skin;
-}
-
-/* As bsp_trace takes it: no size of a box is less than twice the skin. */
-static bsp_body thickened(const bsp_index *index, bsp_body body)
-{
-    for (int axis = 0; axis < 3 && is_box(index, &body); axis++)
-        body.half_size.v[axis] = BSP_MAX(body.half_size.v[axis], 2 * index->skin);
-    return body;
 }
 
 /* The tree cannot say whose solid a point is in. So with an object to pass over, only the solid of
@@ -104,7 +86,7 @@ static void deepen_by_face(search *self, const bsp_trace_face *trace_face, uint3
 {
     const bsp_index *const index = self->blockers->index;
     bsp_penetration found;
-    if (is_box(index, self->body)) {
+    if (bsp_is_box(index, self->body)) {
         found = bsp_box_penetration(index, trace_face, self->body);
     } else {
         const bsp_gap gap = bsp_trace_face_gap(trace_face, self->body->from);
@@ -144,12 +126,12 @@ bsp_touch bsp_overlap(const bsp_blockers *blockers, uint32_t model, const bsp_bo
 {
     const bsp_index *const index = blockers->index;
     const bsp_mask mask = blockers->mask & BSP_MASK_ALL;
-    bsp_body resting = thickened(index, *body);
+    bsp_body resting = bsp_thickened(index, *body);
     resting.move = bsp_vec3_of(0, 0, 0);
     search self = {blockers, &resting, .best = BSP_NO_TOUCH};
     bsp_collision found;
     if (!is_buried(blockers, model, &body->from) &&
-        (is_box(index, body) || blockers->passed != BSP_NONE))
+        (bsp_is_box(index, body) || blockers->passed != BSP_NONE))
         index->kernel.find_faces(index, model,
                                  &(bsp_search){&resting, mask, 0, false, overlap_face, &self});
     else if (bsp_collide(index, model, &body->from, body->radius, mask, &found))
@@ -184,9 +166,9 @@ static bool ray_meets_front(const bsp_index *index, const bsp_trace_face *trace_
 static bsp_face_sweep start_faces(const search *self)
 {
     const bsp_index *const index = self->blockers->index;
-    bsp_contact_test *const meets = is_box(index, self->body)   ? bsp_box_meets
-                                    : is_ray(index, self->body) ? ray_meets_front
-                                                                : bsp_sphere_meets;
+    bsp_contact_test *const meets = bsp_is_box(index, self->body)   ? bsp_box_meets
+                                    : bsp_is_ray(index, self->body) ? ray_meets_front
+                                                                    : bsp_sphere_meets;
     return (bsp_face_sweep){
         index, self->body, self->blockers->mask, meets, {.fraction = self->best.hit.fraction},
         NULL};
@@ -232,9 +214,9 @@ static bsp_touch sweep_strictly(const bsp_blockers *blockers, uint32_t model, co
 {
     const bsp_index *const index = blockers->index;
     const bsp_mask mask = blockers->mask & BSP_MASK_ALL;
-    const bsp_body body = thickened(index, *given);
+    const bsp_body body = bsp_thickened(index, *given);
     search self = {blockers, &body, .best = BSP_NO_TOUCH};
-    if ((is_ray(index, &body) && blockers->passed == BSP_NONE) ||
+    if ((bsp_is_ray(index, &body) && blockers->passed == BSP_NONE) ||
         is_buried(blockers, model, &body.from)) {
         self.best.found = bsp_trace(index, model, &body, mask, &self.best.hit);
         self.best.object = object_of_number(index, model, self.best.hit.face);
@@ -255,7 +237,7 @@ static bsp_touch sweep_strictly(const bsp_blockers *blockers, uint32_t model, co
 bsp_touch bsp_sweep(const bsp_blockers *blockers, uint32_t model, const bsp_body *body)
 {
     const bsp_touch strict = sweep_strictly(blockers, model, body);
-    if (!strict.hit.stuck || !is_box(blockers->index, body))
+    if (!strict.hit.stuck || !bsp_is_box(blockers->index, body))
         return strict;
     const bsp_vec3 half = body->half_size;
     const double most = BSP_SINK_SHARE * fmin(half.x, fmin(half.y, half.z));

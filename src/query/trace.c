@@ -149,18 +149,13 @@ bool bsp_trace(const bsp_index *index, uint32_t model, const bsp_body *body, bsp
                bsp_hit *hit)
 {
     *hit = (bsp_hit){.fraction = 1, .face = BSP_NONE};
-    const double least = 2 * index->skin;
-    const bsp_vec3 *const half = &body->half_size;
-    const bool is_box = half->x >= least || half->y >= least || half->z >= least;
-    if (!is_box && body->radius < least)
+    if (bsp_is_ray(index, body))
         return trace_ray(index, model, body, mask, hit);
 
     if (bsp_contents_at(index, model, &body->from) & mask)
         return is_stuck(index, model, body, mask, hit);
-    if (is_box) {
-        bsp_body box = *body;
-        for (int axis = 0; axis < 3; axis++)
-            box.half_size.v[axis] = BSP_MAX(box.half_size.v[axis], least);
+    if (bsp_is_box(index, body)) {
+        const bsp_body box = bsp_thickened(index, *body);
         return hits_face(index, model, &box, mask, bsp_box_meets, hit);
     }
     if (!hits_face(index, model, body, mask, bsp_sphere_meets, hit))

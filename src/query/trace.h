@@ -1,4 +1,4 @@
-/* Moving rays, spheres and boxes. */
+/* Where a moving ray, sphere or box first meets a model. */
 #ifndef BSP_QUERY_TRACE_H
 #define BSP_QUERY_TRACE_H
 
@@ -11,6 +11,27 @@ typedef struct bsp_hit {
     bsp_mask contents;
     bool stuck; /* The body starts in what it hit, and the normal points the way out. */
 } bsp_hit;
+
+/* A body thinner than twice the skin counts as a ray. */
+static inline bool bsp_is_box(const bsp_index *index, const bsp_body *body)
+{
+    const double least = 2 * index->skin;
+    return body->half_size.x >= least || body->half_size.y >= least || body->half_size.z >= least;
+}
+
+static inline bool bsp_is_ray(const bsp_index *index, const bsp_body *body)
+{
+    return !bsp_is_box(index, body) && body->radius < 2 * index->skin;
+}
+
+/* Makes a flat box twice the skin thick. */
+static inline bsp_body bsp_thickened(const bsp_index *index, bsp_body body)
+{
+    if (bsp_is_box(index, &body))
+        for (int axis = 0; axis < 3; axis++)
+            body.half_size.v[axis] = BSP_MAX(body.half_size.v[axis], 2 * index->skin);
+    return body;
+}
 
 /* Whether the body runs into the contents of the mask, and where it first does. */
 bool bsp_trace(const bsp_index *index, uint32_t model, const bsp_body *body, bsp_mask mask,

@@ -1,5 +1,4 @@
-/* The .glb writer. It takes the source's own glTF, or makes a plain one, and adds the visibility.
- */
+/* The .glb writer: the source's own glTF, or a plain one made here, with visibility added. */
 #include "common/scene/mobility.h"
 #include "targets/mesh/culling/visibility.h"
 #include "targets/mesh/mesh.h"

@@ -1,5 +1,4 @@
-/* Finds the nodes of a glTF file that may be culled, and the clusters in front of their triangles.
- */
+/* Finds the glTF nodes that may be culled, and the clusters in front of their triangles. */
 #ifndef BSP_TARGETS_MESH_CULLING_STATIC_NODES_H
 #define BSP_TARGETS_MESH_CULLING_STATIC_NODES_H
 

@@ -1,5 +1,5 @@
-/* Where viewers are likely to be. This steers what is culled most tightly, and never what is safe.
- */
+/* A sample of likely viewpoints, and which of them see what. It guides the choice of chunks, so a
+ * poor sample culls less, but never hides what can be seen. */
 #ifndef BSP_TARGETS_MESH_CULLING_VIEWERS_H
 #define BSP_TARGETS_MESH_CULLING_VIEWERS_H
 

@@ -72,7 +72,6 @@ static void add_mobile_objects(exporter *self)
 {
     bsp_arena *const arena = self->builder->arena;
     const bsp_scene *const scene = &self->level->scene;
-    const bsp_polygon **sides = NULL;
     for (uint32_t i = 0; i < scene->surfaces.count; i++) {
         const bsp_surface *const surface = &scene->surfaces.items[i];
         if (self->nodes[surface->object] == BSP_NONE || self->mobilities[surface->object] == 0)
@@ -84,7 +83,7 @@ static void add_mobile_objects(exporter *self)
         const bsp_range range = scene->brushes.items[surface->brush].sides;
         if (i != range.first)
             continue;
-        sides = BSP_NEW(arena, const bsp_polygon *, range.count);
+        const bsp_polygon **const sides = BSP_NEW(arena, const bsp_polygon *, range.count);
         bsp_brush_polygons(arena, scene, surface->brush, sides);
         for (uint32_t side = 0; side < range.count; side++)
             add_whole_surface(self, surface + side, sides[side]);

@@ -24,6 +24,7 @@ typedef struct converter {
 
 enum { TEXTURE_FAILED = INT32_MAX };
 
+/* Gives a PNG or a JPEG, or else returns the reason why not. */
 static const char *load_image(const converter *self, const char *path, bsp_bytes *file)
 {
     bsp_arena *const arena = self->reading->scratch;
@@ -71,7 +72,7 @@ static const bool *find_occluders(const converter *self)
     return occludes;
 }
 
-/* They keep the numbers that they have in the scene. */
+/* Each material keeps the number that it has in the scene. */
 static void add_materials(converter *self)
 {
     const bsp_scene *const scene = self->reading->scene;
@@ -156,7 +157,7 @@ static unsigned add_outline(const converter *self, const bsp_outline *outline)
     return attributes;
 }
 
-/* They keep the numbers of the objects. */
+/* Each node has its object's number. */
 static void add_nodes(const converter *self)
 {
     const bsp_scene *const compiled = &self->level->scene;
