@@ -148,8 +148,9 @@ void bsp_record_pvs_options(bsp_arena *scratch, const bsp_pvs_options *options, 
 {
     json_t *const meta = bsp_level_meta(scratch, level);
     bsp_json_set(scratch, meta, "vis",
-                 json_pack("{sb sb}", "fast", options->solver.fast, "opaque_liquids",
-                           options->opaque_liquids));
+                 json_pack("{sb sb so*}", "fast", options->solver.fast, "opaque_liquids",
+                           options->opaque_liquids, "thorough",
+                           options->solver.thorough ? json_true() : NULL));
     bsp_level_set_meta(level, meta);
 }
 
@@ -157,6 +158,7 @@ static void restore_pvs(const json_t *recorded, const bsp_level *level, bsp_pvs_
 {
     options->wanted = level->pvs.count > 0;
     options->solver.fast = json_is_true(json_object_get(recorded, "fast"));
+    options->solver.thorough = json_is_true(json_object_get(recorded, "thorough"));
     options->opaque_liquids = json_is_true(json_object_get(recorded, "opaque_liquids"));
 }
 

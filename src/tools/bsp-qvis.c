@@ -13,6 +13,8 @@ static void declare(tool_front *front, tool_options *flags)
 {
     settings *const self = front->settings;
     tool_add(flags, "fast", tool_switch(&self->pvs.solver.fast), "settle for a looser set");
+    tool_add(flags, "thorough", tool_switch(&self->pvs.solver.thorough),
+             "take as long as a tight set needs");
     tool_add(flags, "noambient", tool_bits(&self->muted, BSP_QUAKE_AMBIENTS), "no ambient sounds");
     tool_add(flags, "noambientsky", tool_bits(&self->muted, BSP_QUAKE_AMBIENT_SKY),
              "none from sky");

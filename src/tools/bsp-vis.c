@@ -22,6 +22,8 @@ static void declare(tool_options *options, void *context)
     const double longest_interval = 1e9;
     settings *const self = context;
     tool_add(options, "fast", tool_switch(&self->pvs.solver.fast), "settle for a looser set");
+    tool_add(options, "thorough", tool_switch(&self->pvs.solver.thorough),
+             "take as long as a tight set needs");
     tool_add(options, "matrix=FILE", tool_text(&self->matrix),
              "also draw the result as a PBM picture");
     tool_add(options, "opaque-liquids", tool_switch(&self->pvs.opaque_liquids),

@@ -41,15 +41,20 @@ typedef struct vis_pair {
 
 /* A search that failed, and is to be run again if both its ends turn out to see `blocking`. */
 typedef struct deferred_search {
-    vis_pair pair;
     uint32_t portals[2]; /* Out of the cluster that looks, and out of the one that is looked for. */
     uint32_t blocking;
 } deferred_search;
 
+static inline vis_pair vis_deferred_pair(const vis_graph *graph, const deferred_search *search)
+{
+    return (vis_pair){vis_cluster_behind(graph, &graph->portals[search->portals[OUTWARD]]),
+                      vis_cluster_behind(graph, &graph->portals[search->portals[INWARD]])};
+}
+
 typedef BSP_ARRAY(vis_pair) vis_pairs;
 typedef BSP_ARRAY(deferred_search) deferred_searches;
 
-/* What all rows read during a round. Nothing in it changes while they run. */
+/* What all rows read during a round. Nothing in it changes while a batch of them runs. */
 typedef struct round_state {
     vis_graph graph;
     vis_matrix known;
@@ -68,10 +73,9 @@ typedef struct row_job {
     bsp_arena *scratch;
     uint8_t *marks; /* A byte for each cluster; all zero before and after. */
     /* The results, in scratch. */
-    vis_pairs found;
     deferred_searches deferred;
-    bsp_indices lines; /* For each ray that shows a new pair: a count, then that many clusters. */
-    uint64_t work;     /* Rays cast, or steps searched. */
+    bsp_indices lines; /* A count, then that many clusters, each of which sees those after it. */
+    uint64_t work;     /* Steps: rays cast, and portals tested by searches. */
 } row_job;
 
 static inline bool vis_both_see(const round_state *state, vis_pair pair, uint32_t between)

@@ -1,4 +1,4 @@
-/* The kernel for any processor. */
+/* The vis kernel for any processor. */
 #include "vis/kernel/frontier.inc"
 #include "vis/kernel/rays.inc"
 #include "vis/kernel/shaft_flood.inc"

@@ -1,4 +1,5 @@
-/* Rounds of rays while they pay, then rounds of searches until one finds nothing.
+/* The driver of vis: rounds of rays while they pay, then rounds of searches until one finds
+ * nothing.
  *
  * Rows run side by side and read only what was known before they started. What they find is merged
  * afterwards in their order, so no result depends on the threads. */
@@ -15,32 +16,33 @@ enum {
        left. */
     BATCH = 512,
     /* Rays go on until they cost this many for each new pair; searches are cheaper from there. */
-    MOST_RAYS_PER_PAIR = 6,
+    MOST_RAYS_PER_PAIR = 5,
     /* Deferred searches seldom fall due, so they are looked through only once in this many rounds.
      */
     ROUNDS_PER_REVIEW = 8
 };
 
-/* The budget, in steps of a search. Large real maps stay within the free steps. Beyond them the
- * searches are cut short, and where that is not enough to keep the steps in proportion to the
- * visible pairs, any chain that can start at both ends counts as visible. */
-enum {
-    FREE_STEPS = 1 << 22,
-    STEPS_PER_PAIR = 16,
-    FULL_STEP_LIMIT = 1 << 10,
-    SHORT_STEP_LIMIT = 48
-};
+/* The budget, in steps. A step tests one portal, and real maps take about 20 for each visible pair.
+ * Beyond the free steps, searches are cut short as far as is needed to keep the steps in proportion
+ * to the pairs. */
+enum { FREE_STEPS = 1 << 24, FULL_STEP_LIMIT = 4096 };
 
 static uint32_t step_limit(const bsp_vis *vis)
 {
-    const vis_position *const position = &vis->position;
-    if (vis->fast)
-        return 0;
-    if (position->work < FREE_STEPS)
-        return FULL_STEP_LIMIT;
-    return position->work - FREE_STEPS < STEPS_PER_PAIR * (position->pairs + vis->found.count)
-               ? SHORT_STEP_LIMIT
-               : 0;
+    static const struct {
+        uint32_t steps_per_pair, limit;
+    } tiers[] = {{20, FULL_STEP_LIMIT}, {32, 48}};
+    if (vis->fast || vis->thorough)
+        return vis->fast ? 0 : FULL_STEP_LIMIT;
+    for (size_t i = 0; i < BSP_COUNT_OF(tiers); i++)
+        if (vis->position.work < FREE_STEPS + tiers[i].steps_per_pair * vis->position.pairs)
+            return tiers[i].limit;
+    return 0;
+}
+
+bool bsp_vis_ran_over_budget(const bsp_vis *vis)
+{
+    return vis->position.over_budget;
 }
 
 void bsp_vis_mark_visible(bsp_vis *vis, vis_pair pair)
@@ -99,6 +101,7 @@ bsp_vis *bsp_vis_start(bsp_arena *arena, const bsp_portal_graph *graph,
                      .kernel = options->portable || !bsp_has_avx2() ? bsp_vis_portable_kernel()
                                                                     : bsp_vis_avx2_kernel(),
                      .fast = options->fast,
+                     .thorough = options->thorough,
                      .workers = bsp_worker_count(options->workers),
                      .state = {.graph = bsp_vis_graph_new(arena, graph),
                                .known = {BSP_NEW_ZEROED(arena, uint64_t, (size_t)rows * row_words),
@@ -146,11 +149,11 @@ static void index_due(bsp_arena *arena, const deferred_searches *due, round_stat
 {
     bsp_range *const rows = BSP_NEW_ZEROED(arena, bsp_range, state->graph.cluster_count);
     for (uint32_t i = 0; i < due->count; i++)
-        rows[due->items[i].pair.from].count++;
+        rows[vis_deferred_pair(&state->graph, &due->items[i]).from].count++;
     deferred_search *const sorted =
         BSP_NEW(arena, deferred_search, counts_to_ranges(rows, state->graph.cluster_count));
     for (uint32_t i = 0; i < due->count; i++) {
-        bsp_range *const row = &rows[due->items[i].pair.from];
+        bsp_range *const row = &rows[vis_deferred_pair(&state->graph, &due->items[i]).from];
         sorted[row->first + row->count++] = due->items[i];
     }
     state->due = sorted;
@@ -183,13 +186,23 @@ static void run_row(void *context, uint32_t index, const bsp_worker *worker)
         vis->kernel.cast_rays(&job);
     else
         vis->kernel.search_frontier(&job);
-    job.found.items =
-        bsp_alloc_copy(worker->keep, job.found.items, job.found.count, sizeof(vis_pair));
     job.deferred.items = bsp_alloc_copy(worker->keep, job.deferred.items, job.deferred.count,
                                         sizeof(deferred_search));
     job.lines.items =
         bsp_alloc_copy(worker->keep, job.lines.items, job.lines.count, sizeof(uint32_t));
     work->jobs[index] = job;
+}
+
+/* Searches follow up each new pair, whereas rays need only their number. */
+static void count_new_pairs(bsp_vis *vis, uint32_t row, uint32_t word, uint64_t bits)
+{
+    for (; bits; bits &= bits - 1) {
+        vis->position.pairs++;
+        vis->position.gained++;
+        if (vis->position.stage == STAGE_SEARCHES)
+            BSP_PUSH(vis->arena, vis->found,
+                     (vis_pair){row, word * WORD_BITS + (uint32_t)__builtin_ctzll(bits)});
+    }
 }
 
 /* Marks each cluster of a line as seeing those that follow it, or else those that come before. */
@@ -206,7 +219,8 @@ static void mark_line(bsp_vis *vis, cluster_mask *mask, const uint32_t *line, ui
             if (!unknown)
                 continue;
             vis_matrix_add(known, cluster, word, unknown);
-            vis->position.gained += backward ? 0 : (uint64_t)__builtin_popcountll(unknown);
+            if (!backward)
+                count_new_pairs(vis, cluster, word, unknown);
         }
         cluster_mask_add(mask, cluster);
     }
@@ -227,8 +241,6 @@ static void merge_row(bsp_vis *vis, cluster_mask *mask, const row_job *job)
 {
     vis->position.work += job->work;
     merge_lines(vis, mask, &job->lines);
-    memcpy(BSP_EXTEND(vis->arena, vis->found, job->found.count), job->found.items,
-           job->found.count * sizeof(vis_pair));
     memcpy(BSP_EXTEND(vis->arena, vis->deferred, job->deferred.count), job->deferred.items,
            job->deferred.count * sizeof(deferred_search));
 }
@@ -238,7 +250,7 @@ static void finish_rays(bsp_vis *vis)
     vis_position *const position = &vis->position;
     const uint64_t rays_per_pair = vis->fast ? 1 : MOST_RAYS_PER_PAIR;
     const bool pays = position->gained * rays_per_pair > position->work;
-    *position = (vis_position){.pairs = position->pairs + position->gained,
+    *position = (vis_position){.pairs = position->pairs,
                                .stage = pays ? STAGE_RAYS : STAGE_SEARCHES,
                                .round = pays ? position->round + 1 : 0};
 }
@@ -251,16 +263,16 @@ static void review_deferred(bsp_vis *vis)
     uint32_t kept = 0;
     for (uint32_t next = 0; next < vis->deferred.count;) {
         const deferred_search search = items[next];
+        const vis_pair pair = vis_deferred_pair(&vis->state.graph, &search);
         const uint32_t first_kept = kept;
         bool is_due = false;
         for (; next < vis->deferred.count &&
                memcmp(items[next].portals, search.portals, sizeof search.portals) == 0;
              next++) {
-            is_due |= vis_both_see(&vis->state, search.pair, items[next].blocking);
+            is_due |= vis_both_see(&vis->state, pair, items[next].blocking);
             items[kept++] = items[next];
         }
-        const bool is_known =
-            vis_row_has(vis_matrix_row(&vis->state.known, search.pair.from), search.pair.to);
+        const bool is_known = vis_row_has(vis_matrix_row(&vis->state.known, pair.from), pair.to);
         kept = is_known || is_due ? first_kept : kept;
         if (is_due && !is_known)
             BSP_PUSH(vis->arena, vis->due, search);
@@ -272,8 +284,6 @@ static void finish_searches(bsp_vis *vis)
 {
     vis_position *const position = &vis->position;
     const vis_pairs found = vis->found;
-    for (uint32_t i = 0; i < found.count; i++)
-        bsp_vis_mark_visible(vis, found.items[i]);
     vis->found = vis->new_pairs;
     vis->found.count = vis->due.count = 0;
     vis->new_pairs = found;
@@ -292,6 +302,7 @@ bool bsp_vis_step(bsp_vis *vis)
     const uint32_t rows_left = vis->state.graph.cluster_count - position->row;
     const uint32_t count = BSP_MIN(rows_left, (uint32_t)BATCH);
     vis->state.step_limit = step_limit(vis);
+    position->over_budget |= vis->state.step_limit == 0 && !vis->fast;
 
     bsp_arena *const results = bsp_arena_child(vis->arena);
     batch work = {vis, BSP_NEW(results, row_job, count)};

@@ -10,18 +10,18 @@ typedef enum vis_stage { STAGE_RAYS, STAGE_SEARCHES, STAGE_DONE } vis_stage;
 /* How far the work has come. It is stored as it stands. */
 typedef struct vis_position {
     uint64_t work;   /* Rays cast in this round, or steps searched in all. */
-    uint64_t gained; /* Pairs that this round's rays found. */
+    uint64_t gained; /* Pairs that this round of rays found. */
     uint64_t pairs;  /* Known so far. A symmetric pair counts once. */
     uint32_t stage;
     uint32_t round;
     uint32_t row; /* The next to work on. */
-    uint32_t reserved;
+    uint32_t over_budget;
 } vis_position;
 
 struct bsp_vis {
     bsp_arena *arena;
     bsp_vis_kernel kernel;
-    bool fast;
+    bool fast, thorough;
     uint32_t workers;
     uint8_t *marks; /* For each worker. */
     round_state state;

@@ -12,8 +12,8 @@ static const struct {
 } formats[PART_COUNT] = {
     {"VIDN", BSP_LAYOUT(uint64_t, 1, 0, 0)},        {"VPOS", BSP_LAYOUT(vis_position, 3, 4, 0)},
     {"VKNO", BSP_LAYOUT(uint64_t, 1, 0, 0)},        {"VNEW", BSP_LAYOUT(vis_pair, 0, 2, 0)},
-    {"VDUE", BSP_LAYOUT(deferred_search, 0, 5, 0)}, {"VFOU", BSP_LAYOUT(vis_pair, 0, 2, 0)},
-    {"VDEF", BSP_LAYOUT(deferred_search, 0, 5, 0)},
+    {"VDUE", BSP_LAYOUT(deferred_search, 0, 3, 0)}, {"VFOU", BSP_LAYOUT(vis_pair, 0, 2, 0)},
+    {"VDEF", BSP_LAYOUT(deferred_search, 0, 3, 0)},
 };
 
 typedef struct records {
@@ -26,7 +26,7 @@ static uint64_t identity_of(const bsp_vis *vis)
 {
     const vis_graph *const graph = &vis->state.graph;
     uint64_t hash = bsp_hash_bytes(PACKAGE_VERSION, strlen(PACKAGE_VERSION));
-    hash = bsp_hash_mix(bsp_hash_mix(hash, vis->fast), graph->cluster_count);
+    hash = bsp_hash_mix(bsp_hash_mix(hash, 2U * vis->thorough + vis->fast), graph->cluster_count);
     hash = bsp_hash_mix(hash,
                         bsp_hash_bytes(graph->portals, graph->portal_count * sizeof(vis_portal)));
     for (const vis_cluster *cluster = graph->clusters;
@@ -96,7 +96,6 @@ static bool results_fit(const vis_graph *graph, records found, records deferred)
     const deferred_search *const searches = deferred.items;
     for (uint32_t i = 0; i < deferred.count; i++)
         fits &= BSP_MAX(searches[i].portals[0], searches[i].portals[1]) < graph->portal_count &&
-                BSP_MAX(searches[i].pair.from, searches[i].pair.to) < graph->cluster_count &&
                 searches[i].blocking < graph->cluster_count;
     return fits;
 }

@@ -2,7 +2,7 @@
  *
  * The result holds every pair joined by a line through open portals. Only a line that grazes the
  * edge of a wide portal, by 32 grid steps at the very most, may not count. The result is symmetric
- * if all portals are two-way, and depends only on the graph and on `fast`. */
+ * if all portals are two-way, and depends only on the graph and on `fast` and `thorough`. */
 #ifndef BSP_VIS_VIS_H
 #define BSP_VIS_VIS_H
 
@@ -10,6 +10,7 @@
 
 typedef struct bsp_vis_options {
     bool fast;        /* Settle for a looser set. */
+    bool thorough;    /* Give every search its full steps, however many they add up to. */
     bool portable;    /* Use no instructions that some processors lack. */
     uint32_t workers; /* 0 uses every core. */
 } bsp_vis_options;
@@ -26,6 +27,9 @@ bool bsp_vis_step(bsp_vis *vis);
 
 /* A guess at the share of the work that is done. It never falls. */
 double bsp_vis_progress(const bsp_vis *vis);
+
+/* Whether the searches took so many steps that some had to be left out, which loosens the set. */
+bool bsp_vis_ran_over_budget(const bsp_vis *vis);
 
 /* The rows of a finished solver, as a level holds them. */
 bsp_buffer bsp_vis_rows(bsp_arena *arena, const bsp_vis *vis);

@@ -1,4 +1,4 @@
-/* The portal file that editors and other vis tools read. */
+/* Writes the portal file that editors and other vis tools read. */
 #include "common/level/about_zero.h"
 #include "common/level/portal_graph.h"
 #include "targets/quake/numbering.h"

@@ -34,3 +34,12 @@ shape() {
     bsp-build -q --vis corridor.map
     bsp-verify -q corridor.bspz
 }
+
+@test "no sight is lost among pillars, where chains of portals are long" {
+    shape arena 100 arena.map
+    bsp-build -q arena.map
+    bsp-vis -q arena.bspz -o vector.bspz
+    bsp-verify -q vector.bspz
+    bsp-vis -q --portable arena.bspz
+    cmp arena.bspz vector.bspz
+}

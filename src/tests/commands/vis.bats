@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# bsp-vis, on levels and on portal files.
 load inspect
 
 PORTALS=$TESTDATA/portals
@@ -84,6 +85,8 @@ pairs() {
     (($(pairs fast.bspz) > $(pairs sample.bspz)))
     bsp-verify -q fast.bspz
     bsp-dump --meta fast.bspz | holds '.vis == {fast: true, opaque_liquids: false}'
+    bsp-vis -q --thorough fast.bspz -o thorough.bspz
+    bsp-dump --meta thorough.bspz | holds '.vis.thorough'
 }
 
 @test "liquids are seen through unless asked otherwise" {

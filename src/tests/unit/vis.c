@@ -7,7 +7,7 @@
 #include "common/level/pvs.h"
 #include "tests/vis/graph_rays.h"
 #include "vis/octagon.h"
-#include "vis/vis.h"
+#include "vis/solver.h"
 
 enum { SIDE = 9, STOREYS = 3, CELLS = SIDE * SIDE * STOREYS, LINES = 60000 };
 enum { TWO_WAY = BSP_PORTAL_OPEN_FROM_FRONT | BSP_PORTAL_OPEN_FROM_BACK };
@@ -220,6 +220,32 @@ static void the_set_is_symmetric_and_tight_and_fast_is_looser(void **state)
     assert_true(bsp_pvs_count_pairs(&fast, CELLS) > pairs);
 }
 
+/* Solves as if the searches had already taken very many steps. */
+static bsp_vis *solve_past_budget(bsp_arena *arena, const bsp_portal_graph *graph, bool thorough)
+{
+    bsp_vis *const vis = bsp_vis_start(arena, graph, &(bsp_vis_options){.thorough = thorough});
+    while (vis->position.stage == STAGE_RAYS)
+        bsp_vis_step(vis);
+    vis->position.work = UINT32_MAX;
+    finish(arena, vis);
+    return vis;
+}
+
+static void past_the_budget_the_set_is_looser_unless_thorough(void **state)
+{
+    const bsp_portal_graph graph = make_block(*state, (design){9, 1, .turned = false});
+    const bsp_buffer tight = solve(*state, &graph, (bsp_vis_options){0});
+    const bsp_vis *const hurried = solve_past_budget(*state, &graph, false);
+    const bsp_buffer loose = bsp_vis_rows(*state, hurried);
+    assert_true(bsp_vis_ran_over_budget(hurried));
+    assert_holds_all_of(&loose, graph_rays_cast(*state, &graph, LINES));
+    assert_true(bsp_pvs_count_pairs(&loose, CELLS) > bsp_pvs_count_pairs(&tight, CELLS));
+
+    const bsp_vis *const thorough = solve_past_budget(*state, &graph, true);
+    assert_false(bsp_vis_ran_over_budget(thorough));
+    assert_same(bsp_vis_rows(*state, thorough), tight);
+}
+
 static void threads_and_instructions_change_nothing(void **state)
 {
     for (uint64_t seed = 0; seed < 4; seed++) {
@@ -316,6 +342,7 @@ int main(void)
         UNIT_TEST(no_line_is_lost_through_slivers),
         UNIT_TEST(the_unit_does_not_matter),
         UNIT_TEST(the_set_is_symmetric_and_tight_and_fast_is_looser),
+        UNIT_TEST(past_the_budget_the_set_is_looser_unless_thorough),
         UNIT_TEST(threads_and_instructions_change_nothing),
         UNIT_TEST(a_run_resumes_after_any_step),
         UNIT_TEST(a_foreign_or_damaged_state_is_refused),

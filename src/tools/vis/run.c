@@ -73,6 +73,13 @@ bsp_buffer tool_vis_solve(const void *run, bsp_arena *arena, const bsp_portal_gr
         }
     }
     tool_progress_clear(&bar);
+    if (bsp_vis_ran_over_budget(vis) && !self->quiet) {
+        bsp_error note;
+        bsp_fail(&note, BSP_OK, BSP_NOWHERE,
+                 "so much is in sight that the PVS was left loose; make more of the level detail, "
+                 "or run vis with --thorough");
+        tool_report(self->output, "note", &note);
+    }
     const bsp_buffer rows = bsp_vis_rows(arena, vis);
     bsp_arena_free(work);
     return rows;

@@ -25,24 +25,27 @@ typedef struct chain_end {
     uint32_t cluster; /* That the portal leads into. */
 } chain_end;
 
+/* The least shares of a polygon that are worth cutting off. Looser polygons make each step cheaper,
+ * but let long chains through that no line follows. */
+#define LEAST_CUT_OF_PASS (1.0f / 48)
+#define LEAST_CUT_OF_GOAL (1.0f / 4)
+
 /* The count of exits that have not been listed yet. */
 #define UNLISTED BSP_NONE
 
 /* One level of the depth-first search. */
 typedef struct frame {
     chain_end newest;
-    separators hull[2];       /* Around the lines between the ends. */
+    chain_end narrowed; /* The other end, if lines through the newest reach only a part of it. */
+    separators hull[2]; /* Around the lines between the ends. */
     const chain_end *ends[2]; /* By direction. */
     bsp_range exits[2];       /* In the search's exits: the portals by which each end may go on. */
     vis_direction growing;    /* The end whose exits are being tried, and used up. */
     float margin;             /* The least of the chain's portals. */
     uint32_t exits_end;
+    uint32_t taken; /* The exit being tried. */
     struct frame *shallower, *deeper;
 } frame;
-
-typedef struct portal_pair {
-    uint32_t out, target, in;
-} portal_pair;
 
 typedef struct search {
     row_job *job;
@@ -50,15 +53,25 @@ typedef struct search {
     uint32_t target;
     chain_end roots[2];
     frame first;
-    BSP_ARRAY(portal_pair) queue; /* The searches that the row is to make. */
     bsp_indices exits;
-    bsp_indices blocking; /* Clusters passed over as not yet known to be visible. */
+    bsp_indices blocking;                /* Clusters passed over as not yet known to be visible. */
+    BSP_ARRAY(const vis_portal *) chain; /* Of a search that joined; all lead toward the target. */
 } search;
+
+static void start_searching(search *self, row_job *job)
+{
+    self->job = job;
+    self->graph = &job->state->graph;
+    self->first.shallower = self->first.deeper = NULL;
+    self->exits = self->blocking = (bsp_indices){0};
+    BSP_FORGET(self->chain);
+}
 
 /* Keeps the portals of a list that reach into the hull, and returns how many they are. */
 KERNEL_INLINE uint32_t keep_in_hull(const search *self, const frame *at, const uint32_t *portals,
                                     uint32_t count, uint32_t *kept)
 {
+    self->job->work += count;
     uint32_t kept_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const vis_portal *const portal = &self->graph->portals[portals[i]];
@@ -81,7 +94,6 @@ KERNEL_INLINE uint32_t keep_visible_to_both(search *self, uint32_t goal, uint32_
             continue;
         if (vis_both_see(job->state, (vis_pair){job->row, self->target}, next)) {
             portals[kept_count++] = portals[i];
-
         } else {
             job->marks[next] |= BLOCKING;
             BSP_PUSH(job->scratch, self->blocking, next);
@@ -157,7 +169,7 @@ KERNEL_INLINE bool reach_portal(const search *self, const frame *at, const vis_p
     const float margin = next->margin = BSP_MIN(at->margin, portal->margin);
     polygon *const pass = &next->newest.pass;
     polygon_set(pass, &portal->shape, portal->corner_count);
-    return polygon_keep_inside(pass, at->hull, margin) &&
+    return polygon_keep_inside(pass, at->hull, 2, margin, LEAST_CUT_OF_PASS) != CLIPPED_AWAY &&
            polygon_keep_front(pass, at->ends[!end]->plane, margin) &&
            polygon_keep_front(pass, self->roots[end].plane, margin);
 }
@@ -170,25 +182,34 @@ KERNEL_INLINE bool pass_portal(const search *self, const frame *at, const vis_po
     const vis_direction end = at->growing;
     const float margin = next->margin;
     const chain_end *const root = &self->roots[end];
-    const chain_end *const far = at->ends[!end];
+    const chain_end *far = at->ends[!end];
     chain_end *const near = &next->newest;
     polygon source;
-    polygon goal;
+    polygon *const goal = &next->narrowed.pass;
     polygon_set(&source, &root->pass.shape, root->pass.count);
-    polygon_set(&goal, &far->pass.shape, far->pass.count);
+    polygon_set(goal, &far->pass.shape, far->pass.count);
     if (!polygon_keep_front(&source, plane_reversed(portal->plane), margin) ||
-        !polygon_keep_front(&goal, portal->plane, margin))
+        !polygon_keep_front(goal, portal->plane, margin))
         return false;
 
     edge_planes_of(&near->edges, &near->pass, portal->plane);
     separators beam;
     separators_beyond(&beam, &source, &near->edges, portal->plane, margin);
-    if (separators_exclude(&beam, 1, &goal.shape, goal.count, margin))
+    if (separators_exclude(&beam, 1, &goal->shape, goal->count, margin))
         return false;
+    const clip_result reached = polygon_keep_inside(goal, &beam, 1, margin, LEAST_CUT_OF_GOAL);
+    if (reached == CLIPPED_AWAY)
+        return false;
+    if (reached == KEPT_PART) {
+        next->narrowed.plane = far->plane;
+        next->narrowed.cluster = far->cluster;
+        edge_planes_of(&next->narrowed.edges, goal, far->plane);
+        far = &next->narrowed;
+    }
 
     near->plane = portal->plane;
     near->cluster = portal->to;
-    separators_between(&next->hull[0], &near->edges, near->plane, &goal, margin);
+    separators_between(&next->hull[0], &near->edges, near->plane, goal, margin);
     separators_between(&next->hull[1], &far->edges, far->plane, &near->pass, margin);
     next->ends[end] = near;
     next->ends[!end] = far;
@@ -235,7 +256,7 @@ KERNEL_INLINE frame *step_back(const search *self, const frame *at)
 
 static bool join_chain(search *self)
 {
-    const uint64_t most_work = ++self->job->work + self->job->state->step_limit;
+    const uint64_t most_work = self->job->work + self->job->state->step_limit;
     const vis_cluster *const clusters = self->graph->clusters;
     frame *at = &self->first;
     choose_end(self, at,
@@ -248,15 +269,15 @@ static bool join_chain(search *self)
             at = step_back(self, at);
             continue;
         }
-        const vis_portal *const portal =
-            &self->graph->portals[self->exits.items[untried->first + --untried->count]];
+        at->taken = self->exits.items[untried->first + --untried->count];
+        const vis_portal *const portal = &self->graph->portals[at->taken];
         const bool joins = portal->to == at->ends[!end]->cluster;
         if (!joins && self->job->marks[portal->to] & ON_CHAIN)
             continue;
         frame *const next = frame_after(self, at);
         if (!reach_portal(self, at, portal, next))
             continue;
-        if (joins || self->job->work++ == most_work)
+        if (joins || self->job->work > most_work)
             break;
         if (pass_portal(self, at, portal, next)) {
             self->job->marks[portal->to] |= ON_CHAIN;
@@ -265,17 +286,21 @@ static bool join_chain(search *self)
         }
     }
     const bool joined = at;
-    while (at)
-        at = step_back(self, at);
+    for (; at; at = step_back(self, at)) {
+        const vis_portal *const taken = &self->graph->portals[at->taken];
+        BSP_PUSH(self->job->scratch, self->chain,
+                 at->growing == OUTWARD ? taken : &self->graph->portals[taken->twin]);
+    }
     return joined;
 }
 
 /* Whether a line may leave the job's cluster by one portal and enter `target` against the other.
- * After a failure, `blocking` lists the clusters for which it would be worth trying again. */
+ * If so, `chain` lists the portals between. If not, `blocking` lists the clusters for which it
+ * would be worth trying again. */
 static bool search_between(search *self, uint32_t target, const vis_portal *const portals[2])
 {
     self->target = target;
-    self->blocking.count = 0;
+    self->blocking.count = self->chain.count = 0;
     if (!start_chain(self, portals))
         return false;
     if (portals[OUTWARD]->to == portals[INWARD]->to)

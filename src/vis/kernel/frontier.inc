@@ -9,6 +9,19 @@
 #define BSP_VIS_KERNEL_FRONTIER_INC
 
 #include "vis/kernel/flow.inc"
+#include "vis/kernel/stab.inc"
+
+typedef struct queued_search {
+    uint32_t out, target, in;
+} queued_search;
+
+typedef struct frontier {
+    row_job *job;
+    const vis_graph *graph;
+    BSP_ARRAY(queued_search) queue;
+    search search;
+    ray_caster caster;
+} frontier;
 
 /* Of a symmetric pair, the lower row does the work. */
 KERNEL_INLINE bool is_wanted(const row_job *job, uint32_t target)
@@ -18,39 +31,61 @@ KERNEL_INLINE bool is_wanted(const row_job *job, uint32_t target)
            !vis_row_has(vis_matrix_row(&state->known, job->row), target);
 }
 
-static void try_portals(search *self, uint32_t out, uint32_t target, uint32_t in)
+/* A line that follows a long chain mostly goes on at both ends. One ray along it then shows many
+ * pairs, each of which would need a search still longer. */
+static void cast_along_chain(frontier *self, const vis_portal *const portals[2])
+{
+    enum { SHORTEST_CHAIN = 10 };
+    search *const found = &self->search;
+    if (found->chain.count < SHORTEST_CHAIN)
+        return;
+    BSP_PUSH(self->job->scratch, found->chain, portals[OUTWARD]);
+    BSP_PUSH(self->job->scratch, found->chain, &self->graph->portals[portals[INWARD]->twin]);
+    point ends[2];
+    for (int end = 0; end < 2; end++)
+        ends[end] = point_in(portals[end], &self->caster.random);
+    if (stab_portals(found->chain.items, found->chain.count, ends))
+        cast_ray(&self->caster, portals[OUTWARD], ends[OUTWARD], ends[INWARD]);
+}
+
+static void try_portals(frontier *self, queued_search next)
 {
     row_job *const job = self->job;
-    const vis_portal *const portals[2] = {&self->graph->portals[out], &self->graph->portals[in]};
-    if (job->marks[target] & FOUND_VISIBLE)
+    const vis_portal *const portals[2] = {&self->graph->portals[next.out],
+                                          &self->graph->portals[next.in]};
+    if (job->marks[next.target] & FOUND_VISIBLE)
         return;
-    if (search_between(self, target, portals)) {
-        job->marks[target] |= FOUND_VISIBLE;
-        BSP_PUSH(job->scratch, job->found, (vis_pair){job->row, target});
+    if (search_between(&self->search, next.target, portals)) {
+        job->marks[next.target] |= FOUND_VISIBLE;
+        record_line(&self->caster, (uint32_t[]){job->row, next.target}, 2);
+        cast_along_chain(self, portals);
         return;
     }
-    for (uint32_t i = 0; i < self->blocking.count; i++)
+    const bsp_indices *const blocking = &self->search.blocking;
+    for (uint32_t i = 0; i < blocking->count; i++)
         BSP_PUSH(job->scratch, job->deferred,
-                 (deferred_search){{job->row, target}, {out, in}, self->blocking.items[i]});
+                 (deferred_search){{next.out, next.in}, blocking->items[i]});
 }
 
-KERNEL_INLINE void enqueue(search *self, uint32_t out, uint32_t target, uint32_t in)
+KERNEL_INLINE void enqueue(frontier *self, uint32_t out, uint32_t target, uint32_t in)
 {
-    BSP_PUSH(self->job->scratch, self->queue, (portal_pair){out, target, in});
+    BSP_PUSH(self->job->scratch, self->queue, (queued_search){out, target, in});
 }
 
-static void run_queue(search *self)
+static void run_queue(frontier *self)
 {
-    const portal_pair *const queue = self->queue.items;
+    const queued_search *const queue = self->queue.items;
     for (uint32_t i = 0; i < self->queue.count; i++) {
         if (i + PREFETCH_DISTANCE < self->queue.count)
             prefetch(&self->graph->portals[queue[i + PREFETCH_DISTANCE].in], sizeof(vis_portal));
-        try_portals(self, queue[i].out, queue[i].target, queue[i].in);
+        try_portals(self, queue[i]);
     }
+    for (uint32_t i = 0; i < self->queue.count; i++)
+        self->job->marks[queue[i].target] = 0;
 }
 
 /* K, beyond the portal `out`, has come to see the target: tries every L that T saw before. */
-static void try_target(search *self, uint32_t out, uint32_t target)
+static void try_target(frontier *self, uint32_t out, uint32_t target)
 {
     const row_job *const job = self->job;
     const uint64_t *const seen = vis_matrix_row(&job->state->known, job->row);
@@ -71,7 +106,7 @@ static void try_target(search *self, uint32_t out, uint32_t target)
 }
 
 /* In the first round, all that a neighbour sees counts as newly found. */
-static void try_all_of_neighbour(search *self, uint32_t out)
+static void try_all_of_neighbour(frontier *self, uint32_t out)
 {
     const row_job *const job = self->job;
     const vis_matrix *const known = &job->state->known;
@@ -88,7 +123,7 @@ static void try_all_of_neighbour(search *self, uint32_t out)
     }
 }
 
-static void try_new_pairs_of_neighbour(search *self, uint32_t out)
+static void try_new_pairs_of_neighbour(frontier *self, uint32_t out)
 {
     const round_state *const state = self->job->state;
     const bsp_range new_pairs = state->row_new_pairs[self->graph->portals[out].to];
@@ -98,7 +133,7 @@ static void try_new_pairs_of_neighbour(search *self, uint32_t out)
 }
 
 /* T has come to see L, beyond the portal `in`: tries every K that sees the target. */
-static void try_entrance(search *self, uint32_t target, uint32_t in)
+static void try_entrance(frontier *self, uint32_t target, uint32_t in)
 {
     const row_job *const job = self->job;
     const vis_portal *const portal = &self->graph->portals[in];
@@ -116,7 +151,7 @@ static void try_entrance(search *self, uint32_t target, uint32_t in)
     }
 }
 
-static void try_beyond(search *self, uint32_t last)
+static void try_beyond(frontier *self, uint32_t last)
 {
     const bsp_range blocks = self->graph->clusters[last].blocks;
     for (uint32_t i = blocks.first; i < bsp_range_end(blocks); i++) {
@@ -130,25 +165,26 @@ static void try_beyond(search *self, uint32_t last)
     }
 }
 
-static void try_due(search *self)
+static void try_due(frontier *self)
 {
     const round_state *const state = self->job->state;
     const bsp_range own = state->row_due[self->job->row];
     for (uint32_t i = own.first; i < bsp_range_end(own); i++) {
         const deferred_search *const due = &state->due[i];
-        enqueue(self, due->portals[OUTWARD], due->pair.to, due->portals[INWARD]);
+        enqueue(self, due->portals[OUTWARD], vis_deferred_pair(self->graph, due).to,
+                due->portals[INWARD]);
     }
 }
 
 static void search_frontier(row_job *job)
 {
     const round_state *const state = job->state;
-    search self;
+    frontier self;
     self.job = job;
     self.graph = &state->graph;
-    self.first.shallower = self.first.deeper = NULL;
     BSP_FORGET(self.queue);
-    self.exits = self.blocking = (bsp_indices){0};
+    start_searching(&self.search, job);
+    start_casting(&self.caster, job);
 
     const bsp_range new_pairs = state->row_new_pairs[job->row];
     for (uint32_t i = new_pairs.first; i < bsp_range_end(new_pairs); i++)
@@ -170,8 +206,6 @@ static void search_frontier(row_job *job)
 
     for (uint32_t i = new_pairs.first; i < bsp_range_end(new_pairs); i++)
         job->marks[state->new_pairs[i].to] = 0;
-    for (uint32_t i = 0; i < job->found.count; i++)
-        job->marks[job->found.items[i].to] = 0;
 }
 
 #endif

@@ -38,10 +38,18 @@ typedef struct aim {
 typedef struct ray_caster {
     row_job *job;
     bsp_random random;
-    uint32_t *line; /* With space for both walks. */
     cluster_mask mask;
     BSP_ARRAY(aim) aims;
+    uint32_t line[2 * LONGEST_WALK];
 } ray_caster;
+
+static void start_casting(ray_caster *self, row_job *job)
+{
+    self->job = job;
+    self->random = (bsp_random){bsp_hash_mix(bsp_hash_mix(0, job->state->round), job->row)};
+    self->mask = cluster_mask_new(job->scratch, &job->state->known);
+    BSP_FORGET(self->aims);
+}
 
 /* Mostly near an edge or a corner, which is where the lines that see farthest pass. */
 KERNEL_INLINE point point_in(const vis_portal *portal, bsp_random *random)
@@ -85,7 +93,7 @@ KERNEL_INLINE bool ray_leaves_by(const ray *line, const vis_portal *portal)
     const lanes x = heights_over(&portal->shape, line->across);
     const lanes y = heights_over(&portal->shape, line->up);
     const lane_ints next = next_corners(portal->corner_count);
-    return lanes_above(x * lanes_pick(y, next), y * lanes_pick(x, next)) == (1u << LANES) - 1;
+    return lanes_above(x * lanes_pick(y, next), y * lanes_pick(x, next)) == ALL_LANES;
 }
 
 /* The cluster that the ray enters next, or BSP_NONE. */
@@ -108,9 +116,10 @@ KERNEL_INLINE uint32_t next_cluster(const vis_graph *graph, const ray *line,
 }
 
 /* Records the clusters of a line, but for those at its start that already see all the rest. */
-static void record_line(ray_caster *self, const uint32_t *first, const uint32_t *end)
+static void record_line(ray_caster *self, const uint32_t *first, uint32_t length)
 {
     row_job *const job = self->job;
+    const uint32_t *const end = first + length;
     const uint32_t *earliest = end;
     for (const uint32_t *at = end; at-- > first;) {
         const uint64_t *const seen = vis_matrix_row(&job->state->known, *at);
@@ -145,7 +154,7 @@ static void cast_ray(ray_caster *self, const vis_portal *out, point from, point 
     for (uint32_t at = self->job->row; at != BSP_NONE && first > self->line;
          at = next_cluster(graph, &back, INWARD, at))
         *--first = at;
-    record_line(self, first, end);
+    record_line(self, first, (uint32_t)(end - first));
 }
 
 KERNEL_INLINE void aim_at(ray_caster *self, const vis_portal *out, uint32_t target)
@@ -234,12 +243,8 @@ static void cast_rays(row_job *job)
 {
     const vis_graph *const graph = &job->state->graph;
     const vis_cluster *const cluster = &graph->clusters[job->row];
-    uint32_t line[2 * LONGEST_WALK];
-    ray_caster self = {job,
-                       {bsp_hash_mix(bsp_hash_mix(0, job->state->round), job->row)},
-                       line,
-                       cluster_mask_new(job->scratch, &job->state->known),
-                       {0}};
+    ray_caster self;
+    start_casting(&self, job);
     for (uint32_t i = cluster->portals.first; i < bsp_range_end(cluster->portals); i++)
         if (vis_is_open(graph, cluster, i, OUTWARD))
             aim_through(&self, &graph->portals[i]);

@@ -265,19 +265,22 @@ KERNEL_INLINE bool separators_exclude(const separators *sets, int set_count,
     return excluding;
 }
 
-/* Keeps the part inside both sets of separators. Returns false if there is none. */
-KERNEL_INLINE bool polygon_keep_inside(polygon *self, const separators sets[2], float margin)
+typedef enum clip_result { CLIPPED_AWAY, KEPT_WHOLE, KEPT_PART } clip_result;
+
+/* Keeps the part inside one or two sets of separators. Cuts are the costliest step, so one that
+ * would take off less than the share `least_cut` of the polygon's width is not made. */
+KERNEL_INLINE clip_result polygon_keep_inside(polygon *self, const separators *sets, int set_count,
+                                              float margin, float least_cut)
 {
-    /* Cuts are the costliest step, and one that takes off less than this share gains nothing. */
-    const float least_cut = 1.0f / 12;
     lanes worthwhile[2];
     uint32_t cutting = 0;
     UNROLLED
-    for (int i = 0; i < 2; i++) {
+    for (int i = 0; i < set_count; i++) {
         const extent span = extent_along(&sets[i].planes, &self->shape, self->count);
         worthwhile[i] = (span.high - span.low) * least_cut - sets[i].unit * VIS_LENIENT;
         cutting |= lanes_above(span.high, sets[i].planes.offset + worthwhile[i]) << i * LANES;
     }
+    const clip_result result = cutting ? KEPT_PART : KEPT_WHOLE;
     for (; cutting; cutting &= cutting - 1) {
         const uint32_t which = (uint32_t)__builtin_ctz(cutting) / LANES;
         const uint32_t lane = (uint32_t)__builtin_ctz(cutting) % LANES;
@@ -287,11 +290,11 @@ KERNEL_INLINE bool polygon_keep_inside(polygon *self, const separators sets[2], 
             heights_over(&self->shape, (vis_plane){planes->x[lane], planes->y[lane],
                                                    planes->z[lane], planes->offset[lane]});
         if (!lanes_above(lanes_of(-unit * margin), excess))
-            return false;
+            return CLIPPED_AWAY;
         if (lanes_above(excess, lanes_of(worthwhile[which][lane])))
             polygon_cut(self, excess + unit * VIS_LENIENT);
     }
-    return true;
+    return result;
 }
 
 /* A bit for each portal of the block that has some of the polygon in front of it. */
