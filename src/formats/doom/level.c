@@ -37,14 +37,15 @@ static void read_thing(bsp_arena *arena, const uint8_t *record, bsp_doom_level *
 
 static void read_line(bsp_arena *arena, const uint8_t *record, bsp_doom_level *level)
 {
-    enum { BLOCKS_ALL = 1, BLOCKS_MONSTERS = 2 };
+    enum { BLOCKS_ALL = 1, BLOCKS_MONSTERS = 2, TWO_SIDED = 4 };
     const bool hexen = level->dialect == BSP_DOOM_HEXEN;
     const uint8_t *const sides = record + (hexen ? 12 : 10);
     const uint32_t special = hexen ? record[6] : bsp_load16(record + 6);
     BSP_PUSH(arena, level->lines,
              (bsp_doom_line){{bsp_load16(record), bsp_load16(record + 2)},
                              {side_at(sides), side_at(sides + 2)},
-                             special == 0 && !(record[4] & (BLOCKS_ALL | BLOCKS_MONSTERS))});
+                             special == 0 && !(record[4] & (BLOCKS_ALL | BLOCKS_MONSTERS)),
+                             (record[4] & TWO_SIDED) != 0});
 }
 
 static void read_side(bsp_arena *arena, const uint8_t *record, bsp_doom_level *level)

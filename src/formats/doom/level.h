@@ -17,6 +17,7 @@ typedef struct bsp_doom_line {
     uint32_t vertices[2];
     uint32_t sides[2]; /* On its right, which is its front, and on its left; or BSP_NONE. */
     bool is_passive;   /* It is known to have no special, and no flag that blocks things. */
+    bool is_two_sided; /* By its flag, without which a line blocks sight whatever its sides. */
 } bsp_doom_line;
 
 typedef struct bsp_doom_side {

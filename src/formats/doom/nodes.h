@@ -27,9 +27,10 @@ typedef struct bsp_doom_node {
 
 /* Every index is in range, and the root reaches no node or subsector twice. */
 typedef struct bsp_doom_nodes {
-    char format[8];                      /* "vanilla", "XNOD", "ZGL3", "glBSP 2" and so on. */
+    char format[8];                      /* "vanilla", "DeePBSP", "XNOD", "glBSP 2" and so on. */
     bool is_gl;                          /* Its subsectors are meant to be closed loops. */
     bool is_rounded;                     /* Its vertices are whole numbers. */
+    bool has_padded_segs;                /* As `zdbsp --gl-v5` writes them. */
     BSP_ARRAY(bsp_doom_vertex) vertices; /* The level's own, and then the node builder's. */
     BSP_ARRAY(bsp_doom_seg) segs;
     BSP_ARRAY(bsp_range) subsectors; /* The segs of each. There is at least one subsector. */

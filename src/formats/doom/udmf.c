@@ -143,6 +143,12 @@ static const char *texture_of(const parser *self, const char *key)
     return found && found->text ? found->text : "-";
 }
 
+static bool is_set(const parser *self, const char *key)
+{
+    const field *const found = find(self, key);
+    return found && found->text && bsp_text_equal(found->text, "true");
+}
+
 static bsp_doom_vertex position_of(parser *self)
 {
     const double x = coordinate_of(self, "x", REQUIRED);
@@ -161,6 +167,7 @@ static void add_block(parser *self, const char *kind, bsp_doom_level *level)
         line->sides[0] = index_of(self, "sidefront", -1);
         line->sides[1] = index_of(self, "sideback", -1);
         line->is_passive = false;
+        line->is_two_sided = is_set(self, "twosided");
     } else if (bsp_text_equal(kind, "sidedef")) {
         BSP_PUSH(arena, level->sides,
                  (bsp_doom_side){index_of(self, "sector", REQUIRED), texture_of(self, "texturetop"),

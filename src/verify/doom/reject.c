@@ -23,7 +23,7 @@ typedef struct reject_check {
 static bool is_two_sided(const bsp_doom_level *level, uint32_t line)
 {
     const uint32_t *const sides = level->lines.items[line].sides;
-    return sides[0] != BSP_NONE && sides[1] != BSP_NONE;
+    return level->lines.items[line].is_two_sided && sides[0] != BSP_NONE && sides[1] != BSP_NONE;
 }
 
 /* The distances at which a ray crosses two-sided lines. The ray is cut short at a one-sided one. */

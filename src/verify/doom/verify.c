@@ -80,6 +80,10 @@ static void check_level(const verify_run *run, const bsp_doom_wad *wad, uint32_t
     verify_tally(run, BSP_CHECK_STRUCTURE, "levels with every index in range", 1);
     for (uint32_t i = 0; i < trees.count; i++) {
         const verify_doom_tree subject = {&level, &trees.items[i]};
+        if (subject.tree->has_padded_segs)
+            add_finding(run, BSP_NOTE, BSP_CHECK_STRUCTURE,
+                        "GL_SEGS has records of 20 bytes, as ZDBSP writes them, but engines that "
+                        "follow the specification expect 16");
         verify_doom_subsectors(run, &subject);
         verify_doom_segs(run, &subject);
     }
