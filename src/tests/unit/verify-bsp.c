@@ -397,6 +397,11 @@ static void wrong_textures(void **state)
     assert_true(expect(&self, WITH_SOURCE, BSP_CHECK_TEXTURES, "1 texels out").place.line > 0);
     texinfo->texture = (texinfo->texture + 1) % self.file.textures.count;
     assert_true(expect(&self, WITH_SOURCE, BSP_CHECK_TEXTURES, "the map shows floor").located);
+
+    /* Older compilers leave faces that look into the sky, where nobody sees their textures. */
+    for (uint32_t i = 1; i <= self.file.models.items[0].visleafs; i++)
+        self.file.leaves.items[i].contents = BSP_QUAKE_SKY;
+    assert_int_equal(verify(&self, WITH_SOURCE).counts[BSP_CHECK_TEXTURES], 0);
 }
 
 static void a_face_on_no_brush(void **state)

@@ -9,6 +9,9 @@
 #include "verify/bsp/shape.h"
 #include "verify/run.h"
 
+/* The least cosine between the normals of two polygons that may stand for one another. */
+#define VERIFY_LIKE_NORMALS 0.9
+
 typedef struct verify_face {
     verify_polygon polygon; /* Empty if it has fewer than three corners. */
     verify_plane plane;     /* It looks the way that the face does. */
@@ -20,8 +23,7 @@ typedef struct verify_file {
     verify_run run;
     const bsp_quake_file *file;
     bool has_source;
-    bool may_hide_on_purpose; /* Its compiler has antiportals and a far plane, and records neither.
-                               */
+    bool may_hide_on_purpose; /* Quake 3 does not record its antiportals or its far plane. */
     uint32_t hull_count;
     bsp_quake_entities entities;
     uint32_t *model_entities; /* By model: the entity that uses it, or BSP_NONE. */

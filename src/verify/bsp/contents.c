@@ -38,7 +38,19 @@ static const verify_solid *strongest_at(bsp_arena *arena, const verify_map *map,
     return strongest;
 }
 
-/* Solid in the file may be filled space. */
+static bool is_in_sky_brush(bsp_arena *arena, const verify_map *map, uint32_t model, bsp_vec3 at)
+{
+    const bsp_indices near = verify_find_solids(arena, &map->solids, model, (bsp_box){at, at});
+    for (uint32_t i = 0; i < near.count; i++) {
+        const verify_solid *const solid = &map->solids.items[near.items[i]];
+        if (contents_of(map, solid) == BSP_CONTENTS_SKY &&
+            verify_shape_holds(&solid->shape, at, VERIFY_TOLERANCE))
+            return true;
+    }
+    return false;
+}
+
+/* Solid in the file may be filled space. Compilers differ on solid that overlaps sky. */
 static void check_point(const verify_job *job, bsp_severity severity, const verify_hull *hull,
                         bsp_vec3 at)
 {
@@ -51,6 +63,8 @@ static void check_point(const verify_job *job, bsp_severity severity, const veri
     const verify_solid *const beside =
         strongest_at(job->scratch, map, hull->model, at, VERIFY_TOLERANCE / 2);
     if (!solid || !beside || contents_of(map, solid) == found || contents_of(map, beside) == found)
+        return;
+    if (found == BSP_CONTENTS_SKY && is_in_sky_brush(job->scratch, map, hull->model, at))
         return;
     const bool is_described = verify_would_describe(job, severity, BSP_CHECK_CONTENTS);
     verify_report(job, severity, BSP_CHECK_CONTENTS, (verify_position){true, at, solid->place},
@@ -72,7 +86,7 @@ static void check_portal(const verify_job *job, const verify_hull *hull,
     for (uint32_t i = 0; i < near.count; i++) {
         const verify_solid *const solid = &map->solids.items[near.items[i]];
         const bsp_contents contents = contents_of(map, solid);
-        if (contents == stronger)
+        if (contents == stronger || (stronger == BSP_CONTENTS_SOLID && solid->may_be_solid))
             BSP_PUSH(job->scratch, covers, solid->shape);
         if (bsp_stronger_contents(contents, weaker) == weaker)
             continue;

@@ -120,7 +120,8 @@ void verify_find_faces(bsp_arena *arena, const verify_file *self, uint32_t model
     bsp_box_tree_find(arena, &self->face_bvh, &box, &near);
     for (uint32_t i = 0; i < near.count; i++) {
         const verify_face *const face = &self->faces[near.items[i]];
-        if (face->model == model && bsp_vec3_dot(face->plane.normal, plane.normal) > 0.9 &&
+        if (face->model == model &&
+            bsp_vec3_dot(face->plane.normal, plane.normal) > VERIFY_LIKE_NORMALS &&
             (verify_polygon_deviation(face->polygon, plane) <= VERIFY_NOTICEABLE ||
              verify_polygon_deviation(polygon, face->plane) <= VERIFY_NOTICEABLE))
             BSP_PUSH(arena, *shapes, face->shape);

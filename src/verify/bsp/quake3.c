@@ -25,6 +25,13 @@ static bsp_vec3 normal_of(const bsp_vec3 corners[3])
                           bsp_vec3_sub(corners[1], corners[0]));
 }
 
+static double bend_from(verify_polygon corners, bsp_vec3 normal)
+{
+    const bsp_vec3 unit = bsp_vec3_unit(normal);
+    return verify_polygon_deviation(
+        corners, (verify_plane){unit, bsp_vec3_dot(unit, verify_polygon_centre(corners))});
+}
+
 /* A shader may ask for a bent one, as terrain does. Returns the normal of the whole. */
 static bsp_vec3 check_flat(const verify_job *job, uint32_t index)
 {
@@ -33,18 +40,20 @@ static bsp_vec3 check_flat(const verify_job *job, uint32_t index)
     const uint32_t count = surface->indices.count / 3;
     bsp_vec3 *const corners = BSP_NEW(job->scratch, bsp_vec3, 3 * (size_t)count);
     bsp_vec3 sum = {0};
+    bsp_vec3 largest = {0};
     for (uint32_t i = 0; i < count; i++) {
         get_triangle(file, surface, i, corners + 3 * (size_t)i);
-        sum = bsp_vec3_add(sum, normal_of(corners + 3 * (size_t)i));
+        const bsp_vec3 normal = normal_of(corners + 3 * (size_t)i);
+        sum = bsp_vec3_add(sum, normal);
+        largest = bsp_vec3_length(normal) > bsp_vec3_length(largest) ? normal : largest;
     }
     const verify_polygon all = {corners, 3 * count};
-    const bsp_vec3 centre = verify_polygon_centre(all);
-    const verify_plane plane = {bsp_vec3_unit(sum), bsp_vec3_dot(bsp_vec3_unit(sum), centre)};
-    const double deviation = verify_polygon_deviation(all, plane);
+    /* One slightly raised corner can tilt either normal enough to matter far from it. */
+    const double deviation = fmin(bend_from(all, sum), bend_from(all, largest));
     if (deviation > VERIFY_NOTICEABLE)
-        verify_report(job, BSP_NOTE, BSP_CHECK_FACES, verify_at(centre),
+        verify_report(job, BSP_NOTE, BSP_CHECK_FACES, verify_at(verify_polygon_centre(all)),
                       "face %u is planar by its type, but bends by %.3g units", index, deviation);
-    return plane.normal;
+    return bsp_vec3_unit(sum);
 }
 
 static bool is_listed(const surface_check *self, uint32_t surface, uint32_t cluster)

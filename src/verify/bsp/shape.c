@@ -84,6 +84,15 @@ verify_shape verify_shape_of_sides(bsp_arena *arena, const verify_polygon *sides
     return (verify_shape){list.items, list.count, box};
 }
 
+verify_shape verify_shape_within(bsp_arena *arena, const verify_shape *shape, verify_plane limit)
+{
+    verify_plane *const planes = BSP_NEW(arena, verify_plane, (size_t)shape->count + 1);
+    planes[0] = limit;
+    for (uint32_t i = 0; i < shape->count; i++)
+        planes[i + 1] = shape->planes[i];
+    return (verify_shape){planes, shape->count + 1, shape->box};
+}
+
 verify_shape verify_shape_expanded(bsp_arena *arena, const verify_shape *solid, const bsp_box *box)
 {
     verify_plane *const planes = bsp_alloc_copy(arena, solid->planes, solid->count, sizeof *planes);

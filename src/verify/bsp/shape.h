@@ -25,6 +25,9 @@ verify_shape verify_shape_over(bsp_arena *arena, verify_polygon polygon, bsp_vec
 verify_shape verify_shape_of_sides(bsp_arena *arena, const verify_polygon *sides,
                                    const verify_plane *planes, uint32_t count);
 
+/* The part of a shape that is behind a plane. */
+verify_shape verify_shape_within(bsp_arena *arena, const verify_shape *shape, verify_plane limit);
+
 /* The places of a box's origin at which the box meets the solid: their Minkowski sum. */
 verify_shape verify_shape_expanded(bsp_arena *arena, const verify_shape *solid, const bsp_box *box);
 

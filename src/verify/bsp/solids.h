@@ -11,8 +11,9 @@ typedef struct verify_solid {
     uint32_t model; /* In the file. */
     /* A bit for each clip hull in which it must be solid, and for each in which it may be. */
     uint32_t required_hulls, allowed_hulls;
-    uint32_t brush;  /* In the scene, or BSP_NONE. */
-    bsp_place place; /* In the source. */
+    bool may_be_solid; /* In hull 0, whatever its contents. */
+    uint32_t brush;    /* In the scene, or BSP_NONE. */
+    bsp_place place;   /* In the source. */
 } verify_solid;
 
 typedef struct verify_solids {

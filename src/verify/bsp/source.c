@@ -12,10 +12,33 @@ static verify_source_side side_of(bsp_arena *arena, const bsp_scene *scene,
     return (verify_source_side){{points, exact->count}, {normal, bsp_vec3_dot(normal, points[0])}};
 }
 
+/* Of a side that welding, or its own place, has left without a polygon. */
+static verify_plane given_plane(const bsp_scene *scene, uint32_t surface)
+{
+    const bsp_vec3 *const points =
+        scene->points.items + scene->surfaces.items[surface].points.first;
+    const bsp_vec3 normal = bsp_vec3_unit(
+        bsp_vec3_cross(bsp_vec3_sub(points[0], points[1]), bsp_vec3_sub(points[2], points[1])));
+    return (verify_plane){normal, bsp_vec3_dot(normal, points[1])};
+}
+
 static bool collides(const bsp_brush *brush)
 {
     return brush->type == BSP_BRUSH_TYPE_CLIP ||
            !bsp_contents_is_open(bsp_brush_type_contents(brush->type));
+}
+
+/* In Half-Life's format, ericw-tools makes a brush solid where that game's own compilers do not: in
+ * a submodel, or for one side of null or skip. */
+static bool may_be_solid(const verify_map *map, const bsp_brush *brush)
+{
+    if (map->subject->file->dialect != BSP_QUAKE_HALF_LIFE || brush->type == BSP_BRUSH_TYPE_CLIP)
+        return false;
+    const bsp_surface *const sides = map->scene->surfaces.items + brush->sides.first;
+    for (uint32_t i = 0; i < brush->sides.count; i++)
+        if (!(sides[i].flags & BSP_SURFACE_DRAWN))
+            return true;
+    return verify_map_model_of(map, brush->object) > 0;
 }
 
 static void add_brush(const verify_job *job, uint32_t index)
@@ -35,8 +58,10 @@ static void add_brush(const verify_job *job, uint32_t index)
     uint32_t count = 0;
     uint32_t flags = 0;
     for (uint32_t i = 0; i < brush->sides.count; i++) {
-        if (!exact[i])
+        if (!exact[i]) {
+            map->sides[brush->sides.first + i].plane = given_plane(scene, brush->sides.first + i);
             continue;
+        }
         const verify_source_side side = side_of(job->keep, scene, exact[i]);
         map->sides[brush->sides.first + i] = side;
         flags |= scene->surfaces.items[brush->sides.first + i].flags;
@@ -51,6 +76,9 @@ static void add_brush(const verify_job *job, uint32_t index)
     solid->allowed_hulls = collides(brush) ? ~brush->omitted_hulls : 0;
     /* Compilers differ on what becomes of the edges of a side that is not expanded. */
     solid->required_hulls = flags & BSP_SURFACE_NO_EXPAND ? 0 : solid->allowed_hulls;
+    solid->may_be_solid = may_be_solid(map, brush);
+    if (solid->may_be_solid)
+        solid->allowed_hulls = ~brush->omitted_hulls;
 }
 
 typedef struct polygon_batch {
@@ -94,6 +122,8 @@ void verify_file_against_source(const verify_file *self, const bsp_scene *scene)
     verify_for_each(&self->run, scene->brushes.count, add_brush, &map);
     verify_for_each(&self->run, loose.count, add_polygon, &(polygon_batch){&map, loose.items});
     verify_solids_build_bvh(&map.solids);
+    if (bsp_quake_is_quake2(self->file->dialect))
+        verify_apply_wal_files(&map);
 
     verify_map_models(&map);
     verify_map_contents(&map);

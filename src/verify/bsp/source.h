@@ -20,8 +20,13 @@ typedef struct verify_map {
 
 void verify_file_against_source(const verify_file *self, const bsp_scene *scene);
 
-/* Each is in the file of its name. This one sets `models`, or returns false if they do not pair. */
+/* For Quake 2: replaces the scene by a copy that has what its textures' .wal files gave it. */
+void verify_apply_wal_files(verify_map *map);
+
+/* Sets `models`, or returns false if those of the map and the file do not pair. */
 bool verify_pair_models(verify_map *map);
+
+/* Each is in the file of its name. */
 void verify_map_models(const verify_map *map);
 void verify_map_contents(const verify_map *map);
 void verify_map_surfaces(const verify_map *map);

@@ -98,6 +98,44 @@ static verify_shape shape_of(bsp_arena *arena, const verify_map *map, uint32_t s
     return verify_shape_over(arena, map->sides[surface].polygon, map->sides[surface].plane.normal);
 }
 
+static bool faces_like(const verify_map *map, const verify_face *face, uint32_t surface)
+{
+    const double agreement = bsp_vec3_dot(map->sides[surface].plane.normal, face->plane.normal);
+    const bool is_two_sided = map->scene->surfaces.items[surface].flags & BSP_SURFACE_TWO_SIDED;
+    return (is_two_sided ? fabs(agreement) : agreement) >= VERIFY_LIKE_NORMALS;
+}
+
+static bool is_alike(const verify_map *map, uint32_t face, uint32_t surface)
+{
+    return has_name_of(map, face, surface) &&
+           misalignment(map, face, surface) <= MOST_TEXELS_ASTRAY;
+}
+
+/* Where sides of a brush are almost in one plane, the least rounding moves the edge between them a
+ * long way. So a side may show wherever its plane is within the tolerance of its brush. */
+static void add_grazing_sides(bsp_arena *arena, const verify_map *map, uint32_t index,
+                              face_sides *found)
+{
+    const verify_face *const face = &map->subject->faces[index];
+    const bsp_indices near = verify_find_solids(arena, &map->solids, face->model, face->shape.box);
+    for (uint32_t i = 0; i < near.count; i++) {
+        const verify_solid *const solid = &map->solids.items[near.items[i]];
+        if (solid->brush == BSP_NONE)
+            continue;
+        const bsp_range sides = map->scene->brushes.items[solid->brush].sides;
+        for (uint32_t surface = sides.first; surface < bsp_range_end(sides); surface++) {
+            const verify_plane plane = map->sides[surface].plane;
+            if (faces_like(map, face, surface) &&
+                verify_polygon_deviation(face->polygon, plane) <= VERIFY_NOTICEABLE &&
+                is_alike(map, index, surface)) {
+                BSP_PUSH(arena, found->alike, surface);
+                BSP_PUSH(arena, found->shapes,
+                         verify_shape_within(arena, &solid->shape, verify_plane_flipped(plane)));
+            }
+        }
+    }
+}
+
 static face_sides find_sides(const verify_job *job, uint32_t index)
 {
     const surface_check *const self = job->context;
@@ -111,13 +149,11 @@ static face_sides find_sides(const verify_job *job, uint32_t index)
         const uint32_t surface = near.items[i];
         const bsp_surface *const side = &map->scene->surfaces.items[surface];
         const verify_plane plane = map->sides[surface].plane;
-        const double agreement = bsp_vec3_dot(plane.normal, face->plane.normal);
-        if ((side->flags & BSP_SURFACE_TWO_SIDED ? fabs(agreement) : agreement) < 0.9 ||
+        if (!faces_like(map, face, surface) ||
             verify_map_model_of(map, side->object) != face->model ||
             verify_polygon_deviation(face->polygon, plane) > VERIFY_NOTICEABLE)
             continue;
-        if (has_name_of(map, index, surface) &&
-            misalignment(map, index, surface) <= MOST_TEXELS_ASTRAY) {
+        if (is_alike(map, index, surface)) {
             BSP_PUSH(job->scratch, found.alike, surface);
             BSP_PUSH(job->scratch, found.shapes, shape_of(job->scratch, map, surface));
         } else if (is_drawn(map->scene, side)) {
@@ -160,6 +196,14 @@ static bool replaces(const verify_map *map, uint32_t surface, uint32_t other)
                    .hides[scene->brushes.items[b].type] == BSP_HIDES_ALWAYS;
 }
 
+/* Older compilers leave faces that look into the sky or the solid. */
+static bool can_be_seen(const verify_file *subject, const verify_face *face, bsp_vec3 at)
+{
+    const verify_hull hull = verify_hull_of(subject->file, face->model, 0);
+    return bsp_contents_is_open(
+        verify_hull_contents_at(&hull, verify_moved(at, face->plane.normal, VERIFY_TOLERANCE)));
+}
+
 /* Where the face lies on an unlike side, it must also lie on an alike one. If the unlike one should
  * have won, that is a note: compilers differ on flush sides, and editors show both. */
 static bool check_unlike(const verify_job *job, uint32_t face, const face_sides *sides,
@@ -176,20 +220,12 @@ static bool check_unlike(const verify_job *job, uint32_t face, const face_sides 
         if (!replaces(map, surface, sides->alike.items[i]))
             BSP_PUSH(job->scratch, standing, sides->shapes.items[i]);
     const verify_excess excess = verify_excess_outside(job->scratch, overlap, &standing);
-    if (!excess.found)
+    if (!excess.found || !can_be_seen(map->subject, &map->subject->faces[face], excess.at))
         return true;
     const verify_excess alone = verify_excess_outside(job->scratch, overlap, &sides->shapes);
     report_unlike(job, verify_severity_of(alone), face, surface,
                   alone.found ? alone.at : excess.at);
     return !alone.is_noticeable;
-}
-
-/* Older compilers leave faces that look into the sky or the solid. */
-static bool can_be_seen(const verify_file *subject, const verify_face *face, bsp_vec3 at)
-{
-    const verify_hull hull = verify_hull_of(subject->file, face->model, 0);
-    return bsp_contents_is_open(
-        verify_hull_contents_at(&hull, verify_moved(at, face->plane.normal, VERIFY_TOLERANCE)));
 }
 
 static void check_face(const verify_job *job, uint32_t index)
@@ -198,10 +234,17 @@ static void check_face(const verify_job *job, uint32_t index)
     const verify_face *const face = &map->subject->faces[index];
     if (face->polygon.count == 0 || face->model == BSP_NONE)
         return;
-    const face_sides sides = find_sides(job, index);
+    face_sides sides = find_sides(job, index);
+    const bool is_covered =
+        verify_part_outside(job->scratch, face->polygon, &sides.shapes, VERIFY_TOLERANCE).count ==
+        0;
+    if (!is_covered)
+        add_grazing_sides(job->scratch, map, index, &sides);
     for (uint32_t i = 0; i < sides.unlike.count; i++)
         if (!check_unlike(job, index, &sides, sides.unlike.items[i]))
             return;
+    if (is_covered)
+        return;
     const verify_excess excess = verify_excess_outside(job->scratch, face->polygon, &sides.shapes);
     if (excess.found && can_be_seen(map->subject, face, excess.at))
         verify_report(job, verify_severity_of(excess), BSP_CHECK_SURFACE, verify_at(excess.at),
