@@ -41,7 +41,8 @@ static bool *find_sealing(const bsp_flood *flood, bsp_arena *arena, bsp_pieces p
 void bsp_mark_auto_detail(bsp_scene *scene, const bool *candidates, uint32_t workers)
 {
     bsp_arena *const arena = bsp_arena_child(scene->arena);
-    const bsp_job job = {scene, scene->planes.list.items, bsp_worker_count(workers)};
+    const bsp_job job = {
+        .scene = scene, .planes = scene->planes.list.items, .workers = bsp_worker_count(workers)};
     const bsp_frame frame = BSP_GRID_FRAME;
     const bsp_scene_polygons source =
         bsp_scene_polygons_of(arena, scene, job.workers, &(bsp_warnings){0});

@@ -150,8 +150,9 @@ bsp_status bsp_build_static(const bsp_scene *scene, const bsp_build_options *opt
     const bsp_scene_polygons source =
         bsp_scene_polygons_of(polygon_arena, &level->scene, workers, &options->warnings);
     add_models(&source, level);
+    const bsp_free_cuts cuts = bsp_add_free_cuts(arena, &level->scene, source.brush_boxes);
 
-    const bsp_job job = {&level->scene, bsp_level_planes(level), workers};
+    const bsp_job job = {&level->scene, bsp_level_planes(level), workers, cuts};
     const bsp_pieces *const pieces = find_surface(&job, arena, &source, options, level, err);
     bsp_arena_free(polygon_arena);
     if (pieces) {

@@ -150,13 +150,11 @@ static bool halve(subtraction *self, part whole, const bsp_box *box)
     return true;
 }
 
-/* How far the point is within the brush, if that is more than `least`. */
+/* How far the point is within the brush, if that is more than `least`. A side in the plane `own`
+ * does not count. */
 static double depth_within(const bsp_subtractor *self, bsp_vec3 point, bsp_plane_ref own,
                            uint32_t brush, double least)
 {
-    const bsp_box *const box = &self->brush_boxes[brush];
-    if (!bsp_box_overlaps(box, &(bsp_box){point, point}))
-        return least;
     uint32_t count = 0;
     const bsp_surface *const sides = sides_of(self, brush, &count);
     double depth = HUGE_VAL;
@@ -167,15 +165,38 @@ static double depth_within(const bsp_subtractor *self, bsp_vec3 point, bsp_plane
     return depth;
 }
 
+/* How far all of the inner box is within the outer one; negative if some of it is not. */
+static inline double depth_within_box(const bsp_box *inner, const bsp_box *outer)
+{
+    double depth = HUGE_VAL;
+    for (int axis = 0; axis < 3; axis++)
+        depth = BSP_MIN(depth, BSP_MIN(inner->min.v[axis] - outer->min.v[axis],
+                                       outer->max.v[axis] - inner->max.v[axis]));
+    return depth;
+}
+
 /* Among brushes that drop their parts, the order does not matter. Brings to the start the one in
- * which the polygon's centre lies deepest, and returns false if it lies in none. */
-static bool put_deepest_first(const subtraction *self, part at)
+ * which the polygon's centre lies deepest, or one that is deep enough to hold all of it. Returns
+ * false if the centre lies in none. */
+static bool put_deepest_first(const subtraction *self, part at, const bsp_box *box)
 {
     bsp_subtrahend *const list = self->lists.items + at.brushes.first;
     const bsp_vec3 centre = bsp_polygon_centre(at.polygon);
+    const double enough = bsp_vec3_length(bsp_vec3_sub(box->max, box->min)) / 2;
+
+    /* No brush is deeper than its box. Turned inside out along the normal of an axial polygon, the
+     * probe ignores the walls that may be flush with it. */
+    bsp_box probe = {centre, centre};
+    const bsp_plane *const plane = &self->with->job->planes[bsp_plane_index(at.polygon->plane)];
+    if (plane->axial) {
+        probe.min.v[plane->axis] = HUGE_VAL;
+        probe.max.v[plane->axis] = -HUGE_VAL;
+    }
     uint32_t deepest = 0;
     double most = 0;
-    for (uint32_t i = 0; i < at.brushes.count && list[i].tag == BSP_NONE; i++) {
+    for (uint32_t i = 0; i < at.brushes.count && list[i].tag == BSP_NONE && most < enough; i++) {
+        if (depth_within_box(&probe, &self->with->brush_boxes[list[i].brush]) <= most)
+            continue;
         const double depth =
             depth_within(self->with, centre, at.polygon->plane, list[i].brush, most);
         deepest = depth > most ? i : deepest;
@@ -204,7 +225,7 @@ static void subtract_next(subtraction *self, part at)
     bsp_arena *const scratch = self->with->scratch;
     const bsp_box box = bsp_polygon_outer_box(at.polygon);
     at.brushes = list_within(self, at.brushes, &box);
-    if (at.brushes.count >= LEAST_TO_REORDER && !put_deepest_first(self, at)) {
+    if (at.brushes.count >= LEAST_TO_REORDER && !put_deepest_first(self, at, &box)) {
         if (at.brushes.count >= LEAST_TO_HALVE && halve(self, at, &box))
             return;
         drop_misses(self, &at, &box);

@@ -35,20 +35,25 @@ static bsp_pieces keep_in_the_open(const point_hull *self, bsp_pieces pieces)
     return kept;
 }
 
+/* A bit for the hash of each plane of a brush, which rules out most other planes. */
+typedef struct plane_filter {
+    uint8_t bytes[32];
+} plane_filter;
+
 /* The CSG of a hull is a plain union, so it needs none of the rules of the level's. */
 typedef struct hull_csg {
     const bsp_job *job;
     const bsp_polygon **polygons; /* By surface; NULL for a hidden side. */
     bsp_box *boxes;
     bsp_bounds *bounds;
-    uint64_t *plane_bits; /* By brush: a hash of each of its planes. */
+    plane_filter *plane_filters; /* By brush. */
     bsp_box_tree volumes;
     bsp_pieces *borders; /* By brush. */
 } hull_csg;
 
-static uint64_t bit_of(bsp_plane_ref plane)
+static uint32_t bit_of(bsp_plane_ref plane)
 {
-    return UINT64_C(1) << (plane * UINT32_C(0x9e3779b1) >> 26);
+    return plane * UINT32_C(0x9e3779b1) >> 24;
 }
 
 /* An expanded brush has all six axial sides, so its box needs no polygons. */
@@ -60,14 +65,16 @@ static void prepare_brush(void *context, uint32_t brush, const bsp_worker *worke
     self->boxes[brush] = bsp_brush_polygons_with(
         worker->keep, expanded, brush, BSP_SURFACE_COLLIDES, self->polygons + sides.first);
     self->bounds[brush] = bsp_bounds_around(&self->boxes[brush]);
-    for (uint32_t i = sides.first; i < bsp_range_end(sides); i++)
-        self->plane_bits[brush] |= bit_of(expanded->surfaces.items[i].plane);
+    for (uint32_t i = sides.first; i < bsp_range_end(sides); i++) {
+        const uint32_t bit = bit_of(expanded->surfaces.items[i].plane);
+        self->plane_filters[brush].bytes[bit / 8] |= (uint8_t)(1 << bit % 8);
+    }
 }
 
 static bool has_side_in(const hull_csg *self, uint32_t brush, bsp_plane_ref plane)
 {
     const bsp_scene *const expanded = self->job->scene;
-    if (!(self->plane_bits[brush] & bit_of(plane)))
+    if (!(self->plane_filters[brush].bytes[bit_of(plane) / 8] >> bit_of(plane) % 8 & 1))
         return false;
     const bsp_range sides = expanded->brushes.items[brush].sides;
     for (uint32_t i = sides.first; i < bsp_range_end(sides); i++)
@@ -81,14 +88,12 @@ static void clip_side(const hull_csg *self, const bsp_worker *worker, uint32_t b
                       const bsp_indices *near)
 {
     const bsp_polygon *const polygon = self->polygons[side];
-    const bsp_box box = bsp_polygon_outer_box(polygon);
     bsp_subtrahend *const others = BSP_NEW(worker->scratch, bsp_subtrahend, near->count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < near->count; i++) {
         const uint32_t other = near->items[i];
-        if (bsp_boxes_may_share_area(&box, &self->boxes[other]) &&
-            (other > brush || !has_side_in(self, other, polygon->plane)))
-            others[count++] = (bsp_subtrahend){other, BSP_NONE};
+        others[count] = (bsp_subtrahend){other, BSP_NONE};
+        count += !has_side_in(self, other, polygon->plane) || other > brush;
     }
     const bsp_tagged_polygons parts = bsp_subtract_brushes(
         &(bsp_subtractor){self->job, self->boxes, worker->scratch}, polygon, others, count);
@@ -120,17 +125,17 @@ static void clip_brush(void *context, uint32_t brush, const bsp_worker *worker)
     }
 }
 
-/* By model. */
-static bsp_pieces *find_borders(const bsp_job *job, bsp_arena *arena)
+/* By model. It also fills in the box of each brush. */
+static bsp_pieces *find_borders(const bsp_job *job, bsp_arena *arena, bsp_box *boxes)
 {
     const bsp_scene *const expanded = job->scene;
     const uint32_t count = expanded->brushes.count;
     bsp_arena *const scratch = bsp_arena_child(arena);
     hull_csg self = {.job = job,
                      .polygons = BSP_NEW(scratch, const bsp_polygon *, expanded->surfaces.count),
-                     .boxes = BSP_NEW(scratch, bsp_box, count),
+                     .boxes = boxes,
                      .bounds = BSP_NEW(scratch, bsp_bounds, count),
-                     .plane_bits = BSP_NEW_ZEROED(scratch, uint64_t, count),
+                     .plane_filters = BSP_NEW_ZEROED(scratch, plane_filter, count),
                      .borders = BSP_NEW_ZEROED(scratch, bsp_pieces, count)};
     bsp_parallel_for(scratch, job->workers, count, prepare_brush, &self);
     self.volumes = bsp_box_tree_build(scratch, self.bounds, count);
@@ -170,12 +175,17 @@ static void find_section(void *context, uint32_t node, const bsp_worker *worker)
     hulls->sections[node] = section ? bsp_polygon_copy(worker->keep, section) : NULL;
 }
 
-bsp_hulls bsp_build_hulls(bsp_arena *arena, const bsp_scene *expanded, const bsp_level *level,
+bsp_hulls bsp_build_hulls(bsp_arena *arena, bsp_scene *expanded, const bsp_level *level,
                           const bool *ignores_level, uint32_t workers)
 {
-    const bsp_job job = {expanded, expanded->planes.list.items, bsp_worker_count(workers)};
+    bsp_job job = {.scene = expanded,
+                   .planes = expanded->planes.list.items,
+                   .workers = bsp_worker_count(workers)};
     bsp_arena *const scratch = bsp_arena_child(arena);
-    const bsp_pieces *const borders = find_borders(&job, scratch);
+    bsp_box *const boxes = BSP_NEW(scratch, bsp_box, expanded->brushes.count);
+    const bsp_pieces *const borders = find_borders(&job, scratch, boxes);
+    job.free_cuts = bsp_add_free_cuts(scratch, expanded, boxes);
+    job.planes = expanded->planes.list.items;
 
     const uint32_t count = expanded->model_count;
     bsp_branch *const roots = BSP_NEW(scratch, bsp_branch, count);

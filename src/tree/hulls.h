@@ -17,8 +17,9 @@ typedef struct bsp_hulls {
  * which fills the outside without a flood. A side that does not collide must be one that other
  * brushes or the level's solid would hide.
  *
- * A model that `ignores_level` is solid in its brushes alone, so its outside is not filled. */
-bsp_hulls bsp_build_hulls(bsp_arena *arena, const bsp_scene *expanded, const bsp_level *level,
+ * A model that `ignores_level` is solid in its brushes alone, so its outside is not filled.
+ * The scene may gain planes. */
+bsp_hulls bsp_build_hulls(bsp_arena *arena, bsp_scene *expanded, const bsp_level *level,
                           const bool *ignores_level, uint32_t workers);
 
 #endif

@@ -1,7 +1,5 @@
 #include "tree/mesh_join.h"
 
-#include <stdlib.h>
-
 #include "common/base/sort.h"
 #include "common/scene/mobility.h"
 #include "common/scene/outlines.h"
@@ -95,29 +93,38 @@ static void share_mappings(const bsp_scene *scene, bsp_arena *scratch, bsp_keyed
     }
 }
 
-/* The point as given for a corner of a joined polygon, which is a corner of one of its parts. */
-static bsp_vec3 given_point(const bsp_scene *scene, bsp_pieces parts, bsp_vec3 corner)
+/* The points as given for the corners of a joined polygon, which are copies of its parts'. */
+static const bsp_vec3 *given_points(const bsp_scene *scene, const bsp_worker *worker,
+                                    const bsp_merged *joined)
 {
-    for (const bsp_piece *part = parts.first; part; part = part->next) {
+    BSP_ARRAY(bsp_vec3) corners = {0};
+    bsp_hash_index index = {0};
+    bsp_indices sources = {0};
+    for (const bsp_piece *part = joined->fragments.first; part; part = part->next) {
         const bsp_range points = scene->surfaces.items[part->surface].points;
         for (uint32_t i = 0; i < points.count; i++)
-            if (bsp_vec3_length(bsp_vec3_sub(part->polygon->corners[i].at, corner)) < 0.5)
-                return scene->points.items[points.first + i];
+            if (BSP_INTERN(worker->scratch, corners, &index, &part->polygon->corners[i].at) ==
+                sources.count)
+                BSP_PUSH(worker->scratch, sources, points.first + i);
     }
-    abort();
+    bsp_vec3 *const given = BSP_NEW(worker->keep, bsp_vec3, joined->polygon->count);
+    for (uint32_t i = 0; i < joined->polygon->count; i++)
+        given[i] = scene->points.items[sources.items[bsp_hash_find_record(
+            &index, corners.items, &joined->polygon->corners[i].at, sizeof(bsp_vec3))]];
+    return given;
 }
 
-static void record_union(const joiner *self, bsp_arena *keep, const bsp_merged *joined)
+static void record_union(const joiner *self, const bsp_worker *worker, const bsp_merged *joined)
 {
     uint32_t earliest = BSP_NONE;
     for (const bsp_piece *part = joined->fragments.first; part; part = part->next) {
         self->outcomes[part->surface].absorbed = true;
         earliest = BSP_MIN(earliest, part->surface);
     }
-    bsp_vec3 *const points = BSP_NEW(keep, bsp_vec3, joined->polygon->count);
-    for (uint32_t i = 0; i < joined->polygon->count; i++)
-        points[i] = given_point(self->scene, joined->fragments, joined->polygon->corners[i].at);
-    self->outcomes[earliest] = (outcome){false, joined->polygon, points};
+    const bsp_arena_mark mark = bsp_arena_here(worker->scratch);
+    self->outcomes[earliest] =
+        (outcome){false, joined->polygon, given_points(self->scene, worker, joined)};
+    bsp_arena_rewind(worker->scratch, mark);
 }
 
 static void join_alike(const joiner *self, const bsp_worker *worker, const bsp_keyed *members,
@@ -132,7 +139,7 @@ static void join_alike(const joiner *self, const bsp_worker *worker, const bsp_k
     count = bsp_merge(self->scene->planes.list.items, worker, faces, count);
     for (uint32_t i = 0; i < count; i++)
         if (faces[i].fragments.first != faces[i].fragments.last)
-            record_union(self, worker->keep, &faces[i]);
+            record_union(self, worker, &faces[i]);
 }
 
 static void join_group(void *context, uint32_t index, const bsp_worker *worker)

@@ -16,6 +16,7 @@ typedef struct region {
 typedef BSP_ARRAY(region) regions;
 
 typedef struct divider {
+    const bsp_job *job;
     const bsp_plane *planes;
     const bsp_policy *policy;
     const bsp_worker *worker;
@@ -145,7 +146,7 @@ static bool divide(const divider *self, region area, region halves[2])
     const bsp_split_log *const log = self->policy->log;
     const uint32_t first_candidate = log ? log->candidates.count : 0;
     const bsp_plane_ref chosen =
-        bsp_choose_splitter(self->planes, scratch, self->policy, area.groups, area.count);
+        bsp_choose_splitter(self->job, scratch, self->policy, area.groups, area.count);
     if (chosen == BSP_NONE) {
         for (uint32_t i = 0; i < area.count; i++)
             bsp_pieces_join(&branch->pieces, area.groups[i].pieces);
@@ -197,7 +198,7 @@ static void work_on_region(void *context, uint32_t index, const bsp_worker *work
 {
     const pass *const all = context;
     region area = all->regions[index];
-    divider self = {all->job->planes, all->policy, worker, worker->scratch};
+    divider self = {all->job, all->job->planes, all->policy, worker, worker->scratch};
     if (!area.groups)
         group_by_plane(&self, &area);
     if (area.count <= MOST_FOR_ONE_WORKER) {

@@ -4,12 +4,14 @@
 
 #include "common/base/parallel.h"
 #include "common/level/level.h"
+#include "tree/free_cuts.h"
 
 /* What every stage needs. No plane is added once a job exists. */
 typedef struct bsp_job {
     const bsp_scene *scene;
     const bsp_plane *planes;
     uint32_t workers;
+    bsp_free_cuts free_cuts;
 } bsp_job;
 
 /* The tree is built in two rounds: the structure, whose open leaves are the clusters, and then

@@ -23,13 +23,17 @@ static bsp_polygons *find_screens(bsp_arena *scratch, const bsp_work_tree *struc
     return screens;
 }
 
-/* False if an edge of the part has all of the screen beyond it. */
-static bool may_cover(const bsp_plane *planes, const bsp_polygon *screen, const bsp_polygon *part)
+/* The screen, or NULL if it is seen to cover none of the part. One with many corners is cut down to
+ * the part, so that the parts to come need not each test them all. */
+static const bsp_polygon *screen_over(bsp_arena *scratch, const bsp_plane *planes,
+                                      const bsp_polygon *screen, const bsp_polygon *part)
 {
+    if (screen->count > BSP_MANY_PLANES && part->count <= BSP_MANY_PLANES)
+        return bsp_polygon_overlap(scratch, planes, screen, part);
     for (uint32_t i = 0; i < part->count; i++)
         if (bsp_polygon_side(planes, screen, part->corners[i].edge) == BSP_SIDE_FRONT)
-            return false;
-    return true;
+            return NULL;
+    return screen;
 }
 
 typedef struct portal_part {
@@ -57,9 +61,12 @@ static bsp_polygons unscreened(bsp_arena *scratch, const bsp_plane *planes,
     while (pending.count > 0) {
         const portal_part part = BSP_POP(pending);
         bsp_range own = {lists.count = bsp_range_end(part.screens), 0};
-        for (uint32_t i = part.screens.first; i < own.first; i++)
-            if (may_cover(planes, lists.items[i], part.polygon))
-                BSP_PUSH(scratch, lists, lists.items[i]);
+        for (uint32_t i = part.screens.first; i < own.first; i++) {
+            const bsp_polygon *const screen =
+                screen_over(scratch, planes, lists.items[i], part.polygon);
+            if (screen)
+                BSP_PUSH(scratch, lists, screen);
+        }
         own.count = lists.count - own.first;
         if (own.count == 0) {
             BSP_PUSH(scratch, left, part.polygon);

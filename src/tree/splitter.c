@@ -120,10 +120,10 @@ static bsp_plane_ref choose_by_weights(const bsp_plane_group_set *set)
     return chosen;
 }
 
-bsp_plane_ref bsp_choose_splitter(const bsp_plane *planes, bsp_arena *scratch,
-                                  const bsp_policy *policy, bsp_plane_group *groups, uint32_t count)
+bsp_plane_ref bsp_choose_splitter(const bsp_job *job, bsp_arena *scratch, const bsp_policy *policy,
+                                  bsp_plane_group *groups, uint32_t count)
 {
-    bsp_plane_group_set set = {planes, policy, groups, count, false};
+    bsp_plane_group_set set = {job->planes, &job->free_cuts, policy, groups, count, false};
     for (uint32_t i = 0; i < count; i++)
         set.has_hints |= groups[i].leads;
     if (policy->rule == BSP_SPLITTER_WEIGHTS)

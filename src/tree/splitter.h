@@ -41,9 +41,8 @@ bsp_policy bsp_policy_for_temp_tree(void);
 bsp_policy bsp_policy_for_output(const bsp_build_options *options);
 
 /* Returns BSP_NONE if the groups, of which there is at least one, make a leaf. */
-bsp_plane_ref bsp_choose_splitter(const bsp_plane *planes, bsp_arena *scratch,
-                                  const bsp_policy *policy, bsp_plane_group *groups,
-                                  uint32_t count);
+bsp_plane_ref bsp_choose_splitter(const bsp_job *job, bsp_arena *scratch, const bsp_policy *policy,
+                                  bsp_plane_group *groups, uint32_t count);
 
 /* BSP_SIDE_ACROSS means only that the bounds do not tell. */
 static inline bsp_side bsp_plane_group_side_by_bounds(const bsp_plane *planes,

@@ -4,9 +4,6 @@
 
 #include "common/base/sort.h"
 
-/* A set this large may be cut by a plane that holds none of its faces. */
-enum { LEAST_FOR_FREE_CUT = 256, FREE_CUT_TRIES = 8 };
-
 /* The groups' bounds by column, so that the compiler tests several against a plane at once. */
 typedef struct columns {
     float *min[3], *max[3];
@@ -155,22 +152,39 @@ static double price_of(const bsp_plane_group_set *set, double relative_area)
            smallness_weight * (1 - balance) * (1 - relative_area) * sqrt(set->count);
 }
 
-/* A convex shape has no face that divides the others, and would give a tree as deep as it is
- * large. The plane through some piece's edge may cut it nearer the middle. */
-static bsp_plane_ref choose_free_cut(const bsp_plane_group_set *set, const columns *table)
+static double mean_along(const columns *table, uint32_t count, uint32_t axis)
 {
+    double sum = 0;
+    for (uint32_t i = 0; i < count; i++)
+        sum += (double)(table->min[axis][i] + table->max[axis][i]);
+    return sum / 2 / count;
+}
+
+/* A convex shape has no face that divides the others, and would give a tree as deep as it is
+ * large. The plane through some piece's edge may cut it nearer the middle, or else a free cut. */
+static bsp_plane_ref choose_faceless(const bsp_plane_group_set *set, const columns *table)
+{
+    enum { EDGES = 8 };
+    bsp_plane_ref tried[EDGES + 3];
+    for (uint32_t i = 0; i < EDGES; i++) {
+        const bsp_polygon *const polygon =
+            set->groups[(uint64_t)set->count * i / EDGES].pieces.first->polygon;
+        tried[i] = polygon->corners[i % polygon->count].edge;
+    }
+    for (uint32_t axis = 0; axis < 3; axis++)
+        tried[EDGES + axis] =
+            bsp_free_cut_from(set->free_cuts, axis, mean_along(table, set->count, axis));
+
     bsp_plane_ref chosen = BSP_NONE;
     uint32_t least_half = set->count - set->count / 4;
-    for (uint32_t i = 0; i < FREE_CUT_TRIES; i++) {
-        const bsp_plane_group *const group =
-            &set->groups[(uint64_t)set->count * i / FREE_CUT_TRIES];
-        const bsp_polygon *const polygon = group->pieces.first->polygon;
-        const bsp_plane_ref edge = polygon->corners[i % polygon->count].edge;
-        const estimate split = estimate_split(set, table, edge, NO_LIMIT);
+    for (size_t i = 0; i < BSP_COUNT_OF(tried); i++) {
+        if (tried[i] == BSP_NONE)
+            continue;
+        const estimate split = estimate_split(set, table, tried[i], NO_LIMIT);
         const uint32_t half = BSP_MAX(split.front, split.back) + split.across;
         if (half < least_half && split.front > 0 && split.back > 0) {
             least_half = half;
-            chosen = edge;
+            chosen = tried[i];
         }
     }
     return chosen;
@@ -213,7 +227,7 @@ bsp_plane_ref bsp_choose_by_cost(const bsp_plane_group_set *set, bsp_arena *scra
     for (uint32_t i = 0; i < count; i++) {
         bsp_plane_group *const group = &set->groups[candidates[i].item];
         const double price = price_of(set, (double)(group->area / largest));
-        const bool needs_counts = set->policy->log || (set->count >= LEAST_FOR_FREE_CUT &&
+        const bool needs_counts = set->policy->log || (set->count >= BSP_LEAST_FOR_FREE_CUT &&
                                                        most_separated < set->count / 32);
         const cost_limit limit = needs_counts ? NO_LIMIT : (cost_limit){price, least};
         if (!may_beat(limit, 0, (set->count - 1) / 2))
@@ -236,9 +250,9 @@ bsp_plane_ref bsp_choose_by_cost(const bsp_plane_group_set *set, bsp_arena *scra
             chosen = group->plane;
         }
     }
-    if (set->count >= LEAST_FOR_FREE_CUT && most_separated < set->count / 32 &&
+    if (set->count >= BSP_LEAST_FOR_FREE_CUT && most_separated < set->count / 32 &&
         chosen != BSP_NONE && !set->has_hints) {
-        const bsp_plane_ref cut = choose_free_cut(set, &table);
+        const bsp_plane_ref cut = choose_faceless(set, &table);
         chosen = cut != BSP_NONE ? cut : chosen;
     }
     bsp_arena_rewind(scratch, mark);

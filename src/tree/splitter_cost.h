@@ -8,6 +8,7 @@
 
 typedef struct bsp_plane_group_set {
     const bsp_plane *planes;
+    const bsp_free_cuts *free_cuts;
     const bsp_policy *policy;
     bsp_plane_group *groups;
     uint32_t count;

@@ -53,7 +53,7 @@ static void add_hull(bsp_quake_tables *tables, bsp_hash_index *index,
     bsp_arena *const scratch = bsp_arena_child(tables->arena);
     const bsp_box box =
         bsp_quake_box_in_scene(&tables->level->scene, &bsp_game_of(BSP_GAME_QUAKE)->hulls[hull]);
-    const bsp_scene expanded = bsp_hull_brushes_expanded(scratch, brushes, hull, &box);
+    bsp_scene expanded = bsp_hull_brushes_expanded(scratch, brushes, hull, &box);
     bsp_hulls hulls = bsp_build_hulls(
         scratch, &expanded, tables->level,
         bsp_models_that_omit_solid(scratch, &tables->level->scene, hull), tables->options->workers);
