@@ -4,7 +4,7 @@
 #include "formats/bsp/faces.h"
 #include "formats/bsp/textures.h"
 #include "formats/textures/palette.h"
-#include "light/texinfo_flags.h"
+#include "light/side_files.h"
 #include "light/winding.h"
 
 #define USUAL_PHONG_ANGLE 89

@@ -4,6 +4,7 @@
 #define BSP_LIGHT_JOB_H
 
 #include "common/base/string_map.h"
+#include "common/geometry/box_tree.h"
 #include "formats/textures/image.h"
 #include "light/keys.h"
 #include "light/light.h"
@@ -59,8 +60,7 @@ typedef struct light_occluders {
     const light_occluder *shapes;
     const light_occluder_info *infos;
     bsp_bvh sky, others;
-    bsp_indices solid_models; /* The submodels that no sample may lie in. */
-    float diameter;           /* No ray within the level is longer. */
+    float diameter; /* No ray within the level is longer. */
 } light_occluders;
 
 /* The values of "delay". */
@@ -156,6 +156,11 @@ typedef struct light_job {
 
     light_occluders occluders;
 
+    /* solids.h */
+    const struct light_solid_node *nodes; /* The file's, with their planes at hand. */
+    const bool *is_solid_leaf;
+    bsp_box_tree solid_models; /* The submodels that no sample may lie in. */
+
     /* clusters.h */
     uint32_t cluster_count, row_words;
     bool has_pvs;
@@ -182,6 +187,13 @@ static inline float light_face_height(const light_face *face, quad point)
 static inline bsp_vec3 light_model_origin(const light_job *job, uint32_t model)
 {
     return light_vector_or(job->model_keys[model].origin, bsp_vec3_of(0, 0, 0));
+}
+
+static inline bsp_box light_model_box(const light_job *job, uint32_t model)
+{
+    const bsp_box box = bsp_box_of_bounds(&job->file->models.items[model].bounds);
+    const bsp_vec3 origin = light_model_origin(job, model);
+    return (bsp_box){bsp_vec3_add(box.min, origin), bsp_vec3_add(box.max, origin)};
 }
 
 static inline bool light_wants_directions(const light_job *job)

@@ -180,12 +180,9 @@ static bool add_lamps(light_job *job, const fixture *self, bsp_vec3 at, bsp_vec3
     return is_clear;
 }
 
-/* Zero unless it is a spotlight. A projector that only "angles" aims is one, pointing down. */
 static bsp_vec3 own_aim(const light_lamp_keys *keys)
 {
-    if (!isnan(keys->mangle.x))
-        return light_mangle_direction(keys->mangle);
-    return bsp_vec3_of(0, 0, keys->project_texture && isnan(keys->project_mangle.x) ? -1 : 0);
+    return isnan(keys->mangle.x) ? bsp_vec3_of(0, 0, 0) : light_mangle_direction(keys->mangle);
 }
 
 /* Only the side of a liquid that faces the air gets lamps. */

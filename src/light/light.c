@@ -146,10 +146,9 @@ static void probe_models(run *self)
     self->probes = BSP_NEW_ZEROED(job->arena, light_probe, count);
     self->probe_points = BSP_NEW(job->arena, quad, count);
     for (uint32_t model = 0; model < count; model++) {
-        const bsp_box box = bsp_box_of_bounds(&job->file->models.items[model].bounds);
+        const bsp_box box = light_model_box(job, model);
         const char *const target = job->model_keys[model].autominlight_target;
-        bsp_vec3 at =
-            bsp_vec3_add(light_model_origin(job, model), bsp_vec3_lerp(box.min, box.max, 0.5));
+        bsp_vec3 at = bsp_vec3_lerp(box.min, box.max, 0.5);
         if (target && !light_find_target(job, target, &at))
             bsp_warn(
                 job->warnings, BSP_NOWHERE,
@@ -214,6 +213,21 @@ static bsp_status check_request(const bsp_quake_file *file, const bsp_light_opti
     return BSP_OK;
 }
 
+static bsp_status prepare(light_job *job, bsp_bytes texinfo_flags, bsp_error *err)
+{
+    bsp_status status = light_prepare_faces(job, texinfo_flags, err);
+    if (status == BSP_OK)
+        status = light_prepare_solids(job, err);
+    if (status != BSP_OK)
+        return status;
+    light_smooth_faces(job);
+    light_make_occluders(job);
+    light_prepare_clusters(job);
+    status = light_make_sources(job, err);
+    light_prepare_dirt(job);
+    return status;
+}
+
 bsp_status bsp_light(bsp_arena *arena, bsp_quake_file *file, bsp_bytes texinfo_flags,
                      const bsp_light_options *options, const bsp_warnings *warnings,
                      bsp_light_result *result, bsp_error *err)
@@ -227,16 +241,9 @@ bsp_status bsp_light(bsp_arena *arena, bsp_quake_file *file, bsp_bytes texinfo_f
     if (status == BSP_OK)
         status = light_read_entities(job, err);
     if (status == BSP_OK && !options->only_entities)
-        status = light_prepare_faces(job, texinfo_flags, err);
-    if (status == BSP_OK && !options->only_entities) {
-        light_smooth_faces(job);
-        light_make_occluders(job);
-        light_prepare_clusters(job);
-        status = light_make_sources(job, err);
-        light_prepare_dirt(job);
-        if (status == BSP_OK)
-            status = make_lightmaps(&self, result, err);
-    }
+        status = prepare(job, texinfo_flags, err);
+    if (status == BSP_OK && !options->only_entities)
+        status = make_lightmaps(&self, result, err);
     if (status != BSP_OK)
         return status;
     file->entity_text = bsp_quake_entity_text(arena, &job->entities);

@@ -33,6 +33,7 @@ enum bsp_light_outputs {
 
 typedef struct bsp_light_options {
     bsp_quake_entity overrides; /* Keys that take the place of worldspawn's. */
+    bsp_bytes leaf_contents;    /* The text of the file's .content.json, or empty. */
     uint32_t supersampling;     /* Samples along each side of a luxel: 1, 2 or 4. */
     uint32_t blur;              /* Its radius in samples, or BSP_LIGHT_AUTOMATIC_BLUR. */
     uint32_t sun_samples;       /* For a penumbra or a dome. */
@@ -52,8 +53,8 @@ typedef struct bsp_light_options {
     /* These do not change the result. */
     uint32_t workers; /* 0 for all cores. */
     bool portable;    /* Do without AVX2. */
-    void (*progress)(void *context,
-                     double share); /* On the calling thread, last with 1; or NULL. */
+    /* Unless NULL, it is called on the caller's thread, and last with 1. */
+    void (*progress)(void *context, double share);
     void *progress_context;
 } bsp_light_options;
 

@@ -156,11 +156,8 @@ void light_make_occluders(light_job *job)
     add_faces(&self);
     for (uint32_t model = 1; model < job->file->models.count; model++) {
         const light_brush_keys *const keys = &job->model_keys[model];
-        if (keys->shadow <= 0 || keys->switchableshadow > 0)
-            continue;
-        if (keys->alpha >= 1)
-            BSP_PUSH(job->arena, made->solid_models, model);
-        if (job->file->models.items[model].faces.count == 0)
+        if (keys->shadow > 0 && keys->switchableshadow <= 0 &&
+            job->file->models.items[model].faces.count == 0)
             add_invisible_model(&self, model);
     }
     light_occluder *const shapes = bsp_alloc_lines(job->arena, self.shapes.count, sizeof *shapes);

@@ -36,6 +36,17 @@ static bool lies_beside(bsp_arena *arena, const char *path, const char *ending)
     return bsp_file_stamp_of(bsp_path_with_extension(arena, path, ending)).type == BSP_FILE_REGULAR;
 }
 
+/* Leaves the text empty if there is no such file. */
+static bsp_status read_beside(bsp_transaction *transaction, const char *bsp, const char *ending,
+                              bsp_bytes *text, bsp_error *err)
+{
+    if (!lies_beside(transaction->arena, bsp, ending))
+        return BSP_OK;
+    const char *const path = bsp_path_with_extension(transaction->arena, bsp, ending);
+    bsp_transaction_reads(transaction, path);
+    return bsp_file_read(transaction->arena, path, text, err);
+}
+
 bsp_status bsp_relight_file(bsp_transaction *transaction, const bsp_output *output,
                             const bsp_light_options *options, const bsp_warnings *warnings,
                             bsp_light_result *result, bsp_error *err)
@@ -44,18 +55,18 @@ bsp_status bsp_relight_file(bsp_transaction *transaction, const bsp_output *outp
     bsp_transaction_rewrites(transaction, output->path);
     bsp_bytes bsp;
     bsp_bytes flags = {0};
+    bsp_light_options own = *options;
     bsp_status status = bsp_file_read(arena, output->path, &bsp, err);
-    if (status == BSP_OK && lies_beside(arena, output->path, ".texinfo.json")) {
-        const char *const path = bsp_path_with_extension(arena, output->path, ".texinfo.json");
-        bsp_transaction_reads(transaction, path);
-        status = bsp_file_read(arena, path, &flags, err);
-    } else if (lies_beside(arena, output->path, ".texinfo")) {
+    if (status == BSP_OK)
+        status = read_beside(transaction, output->path, ".texinfo.json", &flags, err);
+    if (status == BSP_OK)
+        status = read_beside(transaction, output->path, ".content.json", &own.leaf_contents, err);
+    if (status != BSP_OK)
+        return status;
+    if (!flags.data && lies_beside(arena, output->path, ".texinfo"))
         bsp_warn(warnings, BSP_NOWHERE,
                  "ignoring the .texinfo of an older qbsp, with the keys of groups and detail");
-    }
     if (lies_beside(arena, output->path, ".rad"))
         bsp_warn(warnings, BSP_NOWHERE, "ignoring the .rad; give a light \"_surface\" instead");
-    return status == BSP_OK
-               ? bsp_add_lit_file(transaction, output, bsp, flags, options, warnings, result, err)
-               : status;
+    return bsp_add_lit_file(transaction, output, bsp, flags, &own, warnings, result, err);
 }

@@ -11,7 +11,8 @@ bsp_status bsp_add_lit_file(bsp_transaction *transaction, const bsp_output *outp
                             bsp_bytes texinfo_flags, const bsp_light_options *options,
                             const bsp_warnings *warnings, bsp_light_result *result, bsp_error *err);
 
-/* The same for the file that is at the output, with the .texinfo.json beside it. */
+/* The same for the file that is at the output, with the .texinfo.json and .content.json beside it.
+ */
 bsp_status bsp_relight_file(bsp_transaction *transaction, const bsp_output *output,
                             const bsp_light_options *options, const bsp_warnings *warnings,
                             bsp_light_result *result, bsp_error *err);

@@ -14,7 +14,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from lightmaps import LitLevel
+from lightmaps import SOLID, LitLevel
 
 UP = (0, 0, 1)
 GREY, WHITE, RED, CLEAR = 8, 254, 251, 255  # 123 123 123, 255 255 255 and 255 0 0 in the palette.
@@ -178,13 +178,11 @@ class Lamps(Case):
         self.gives((200, 0, 0), lamp(_project_texture="red", _project_mangle="0 -90 0"),
                    brushes=room("red"))
         self.expect(0, (112, 0, 0))
-        for aim in {"_project_mangle": "0 -90 0"}, {"angles": "90 0 0", "angle": 90}:
+        for aim in {"_project_mangle": "0 -90 0"}, {"angles": "90 0 0"}:
             self.build(lamp(_project_texture="red", _project_fov=60, **aim), brushes=room("red"))
             slant = math.hypot(100, 48)  # The picture ends at 100 tan 30, or 57.7.
             self.expect(((300 - slant) * (0.5 + 50 / slant), 0, 0), (48, 0, 0))
             self.expect(0, (64, 0, 0))
-        self.gives((200, 0, 0), lamp(_project_texture="red", angles="90 0 0"), brushes=room("red"))
-        self.expect(0, (48, 0, 0))  # Outside the usual cone.
 
     def test_a_lamp_in_solid_is_nudged(self):
         for keys, value in ({}, (400 - 254) / 2), ({"_nonudge": 1}, 0):
@@ -450,6 +448,20 @@ class Shadows(Case):
         self.gives(tinted, lamp(), slab(texture="red", _shadow=1, alpha=0.5))
         self.gives(tinted, lamp(), slab("func_detail", "red", _light_alpha=0.5))
 
+    def test_the_content_file_tells_fences_from_walls(self):
+        """A lamp lies in a solid leaf, and is in the open only if that is a fence."""
+        self.build(lamp("0 0 52"), slab("func_detail", _shadow=-1))
+        self.assertIn("is inside solid", self.output)
+        for name, is_solid in ("WINDOW", False), ("DETAIL_WALL", True):
+            leaves = [[name] if contents == SOLID else [] for (contents,) in self.level.leaves]
+            Path("t.content.json").write_text(json.dumps(leaves))
+            self.run_light()
+            self.assertEqual("is inside solid" in self.output, is_solid)
+        for text, cause in (json.dumps(leaves[1:]), "of another build"), ("[[", "damaged"):
+            Path("t.content.json").write_text(text)
+            self.run_light(status=1)
+            self.assertIn(f".content.json is {cause}", self.output)
+
     def test_channels(self):
         self.gives(0, lamp(_light_channel_mask=2), slab(_object_channel_mask=2))
         self.expect(128, (0, 0, 56))
@@ -538,7 +550,9 @@ class Complaints(Case):
         with subprocess.Popen(command, stdout=terminal, stderr=terminal) as running:
             os.close(terminal)
             with open(screen, "rb", buffering=0) as shown:
-                text = shown.read(200)
+                text = b""
+                while b"left" not in text:
+                    text += shown.read(200)  # Fails if the run ends first.
                 running.kill()
         self.assertRegex(text, rb"light \[#* *\] +\d+% +\d+:\d\d left")
 

@@ -1,4 +1,6 @@
-#include "light/texinfo_flags.h"
+#include "light/side_files.h"
+
+#include <string.h>
 
 #include "common/base/json.h"
 
@@ -74,5 +76,44 @@ bsp_status light_read_texinfo_flags(const light_job *job, bsp_bytes text,
                             name, exists ? "differs" : "is not in the .bsp");
         all[(uint32_t)number] = keys_of(job->arena, flags, defaults);
     }
+    return BSP_OK;
+}
+
+static bool has_name(const json_t *names, const char *name)
+{
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *const each = json_string_value(json_array_get(names, i));
+        if (each && strcmp(each, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+bsp_status light_read_solid_leaves(const light_job *job, bsp_bytes text, bool *is_solid,
+                                   bsp_error *err)
+{
+    const bsp_quake_file *const file = job->file;
+    const bsp_arena_mark mark = bsp_arena_here(job->arena);
+    bsp_error cause;
+    const json_t *const list = text.size > 0 ? bsp_json_parse(job->arena, text, 0, &cause) : NULL;
+    if (text.size > 0 && !json_is_array(list))
+        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
+                        "its .content.json is damaged (%s); compile the map again",
+                        list ? "it is not a list" : cause.message);
+    if (list && json_array_size(list) != file->leaves.count)
+        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
+                        "its .content.json is of another build: it has %zu leaves, not %u; compile "
+                        "the map again",
+                        json_array_size(list), file->leaves.count);
+    for (uint32_t i = 0; i < file->leaves.count; i++) {
+        const bsp_quake_leaf *const leaf = &file->leaves.items[i];
+        const json_t *const names = json_array_get(list, i);
+        /* Engines take a fence for solid too, but few other solids list faces to draw. */
+        const bool is_wall = list ? has_name(names, "SOLID") || has_name(names, "DETAIL_WALL")
+                                  : leaf->marksurfaces.count == 0;
+        is_solid[i] =
+            leaf->contents == BSP_QUAKE_SKY || (leaf->contents == BSP_QUAKE_SOLID && is_wall);
+    }
+    bsp_arena_rewind(job->arena, mark);
     return BSP_OK;
 }
