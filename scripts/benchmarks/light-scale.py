@@ -57,33 +57,55 @@ def panel(x: int, y: int) -> str:
     return entity("func_detail", box((x - 16, y - 16, 248), (x + 16, y + 16, HEIGHT), "glow"))
 
 
+def dim_lamp(x: int, y: int) -> str:
+    return lamp(x, y, delay=2, light=60)
+
+
+def rooms(bays: int) -> Path:
+    return generate("level.map", "make-level", 5 * bays)
+
+
+def hall_of_models(bays: int) -> Path:
+    return hall(bays, lambda x, y: crate(x, y, "func_wall") + lamp(x, y))
+
+
 GLOW = lamp(32, 32, _surface="glow", _surface_radiosity=1, light=500)
-# Each makes a level of about that many bays, and has its options for bsp-build.
-SHAPES: dict[str, tuple[Callable[[int], Path], list[str]]] = {
-    "rooms": (lambda n: generate("level.map", "make-level", 5 * n), ["--vis"]),
-    "rooms, no PVS": (lambda n: generate("level.map", "make-level", 5 * n), []),
-    "hall, lamps": (lambda n: hall(n, lambda x, y: crate(x, y) + lamp(x, y)), []),
-    "hall, delay 2": (lambda n: hall(n, lambda x, y: crate(x, y) + lamp(x, y, delay=2, light=60)), []),
-    "hall, glowing faces": (lambda n: hall(n, lambda x, y: crate(x, y) + panel(x, y), GLOW), []),
-    "hall, models": (lambda n: hall(n, lambda x, y: crate(x, y, "func_wall") + lamp(x, y)), []),
+# Each makes a level of about that many bays. The flags are for bsp-qbsp.
+SHAPES: dict[str, tuple[Callable[[int], Path], str]] = {
+    "rooms": (rooms, ""),
+    "rooms, no PVS": (rooms, ""),
+    "hall, lamps": (lambda n: hall(n, lambda x, y: crate(x, y) + lamp(x, y)), ""),
+    "hall, delay 2": (lambda n: hall(n, lambda x, y: crate(x, y) + dim_lamp(x, y)), ""),
+    "hall, glowing faces": (lambda n: hall(n, lambda x, y: crate(x, y) + panel(x, y), GLOW), ""),
+    "hall, models": (hall_of_models, ""),
+    "hall, one floor": (hall_of_models, "-subdivide 0"),
 }
+
+
+def cpu_seconds(*flags: str) -> float:
+    """A short run is repeated, as it is the less certain."""
+    command = "bsp-light", "-threads", "1", *flags, "level.bsp"
+    first = measure(*command, runs=1).cpu
+    return first if first > 1 else min(first, measure(*command).cpu)
 
 
 def main() -> None:
     rows = []
-    for name, (make, options) in SHAPES.items():
+    for name, (make, flags) in SHAPES.items():
         plain, full = [], []
         for bays in 196, 1960:
-            run("bsp-build", *options, make(bays), "-o", "level.bsp")
-            plain.append(measure("bsp-light", "-threads", 1, "level.bsp").cpu)
-            full.append(measure("bsp-light", "-threads", 1, *FLAGS, "level.bsp", runs=1).cpu)
+            run("bsp-qbsp", "-noclip", "-bsp2", *flags.split(), make(bays))
+            if name == "rooms":
+                run("bsp-qvis", "level.bsp")
+            plain.append(cpu_seconds())
+            full.append(cpu_seconds(*FLAGS))
         rows.append([name])
         for small, large in plain, full:
             rows[-1] += [f"{small:.3f}", f"{large:.3f}", f"{large / small:.1f}"]
     heading = ["level", "small", "large", "ratio", "small, flags", "large, flags", "ratio"]
     print_table(f"light-scale: CPU seconds, with {' '.join(FLAGS)} as the flags", heading, rows)
 
-    run("bsp-build", "--vis", generate("level.map", "make-level", 2000), "-o", "level.bsp")
+    run("bsp-build", "--vis", rooms(400), "-o", "level.bsp")
     one, two = (measure("bsp-light", "-threads", n, *FLAGS, "level.bsp").wall for n in (1, 2))
     print(f"two threads are {one / two:.2f} times as fast as one\n")
 

@@ -2,24 +2,28 @@
 
 #include "light/source_tree.h"
 
-/* An emitter that may add more than this to a sample casts a shadow worth supersampling. */
-#define SHARP 32.0f
+/* A source that may add more than this to a sample casts a shadow worth supersampling. The shadows
+ * of emitters are softer, because so many overlap. */
+#define SHARP_LAMP 8.0f
+#define SHARP_EMITTER 32.0f
 
 light_gather light_start_gather(const light_job *job, const bsp_worker *worker,
                                 const light_receiver *receiver, light_map **maps)
 {
-    const size_t slots = (size_t)receiver->packets * receiver->layers;
+    const uint32_t packets = BSP_MIN(receiver->packets, LIGHT_TILE_PACKETS);
+    const size_t slots = (size_t)packets * receiver->layers;
     return (light_gather){job,
                           worker->keep,
                           worker->scratch,
                           maps,
+                          receiver->packets,
                           {.capacity = slots,
                            .lit = BSP_NEW(worker->scratch, uint8_t, slots + LIGHT_MOST_LAYERS),
-                           .open = BSP_NEW(worker->scratch, uint32_t, receiver->packets + 1),
+                           .open = BSP_NEW(worker->scratch, uint32_t, packets + 1),
                            .depths = BSP_NEW(worker->scratch, lanes, job->suns.count ? slots : 0)}};
 }
 
-light_map *light_map_of(const light_gather *gather, const light_receiver *receiver, uint32_t style)
+light_map *light_map_of(const light_gather *gather, uint32_t style)
 {
     light_map **link = gather->maps;
     for (; *link; link = &(*link)->next)
@@ -27,9 +31,9 @@ light_map *light_map_of(const light_gather *gather, const light_receiver *receiv
             return *link;
     light_map *const map = *link = BSP_NEW(gather->keep, light_map, 1);
     *map = (light_map){.style = style,
-                       .coarse = BSP_NEW_ZEROED(gather->keep, light_vectors, receiver->packets)};
+                       .coarse = BSP_NEW_ZEROED(gather->keep, light_vectors, gather->packets)};
     if (light_wants_directions(gather->job))
-        map->directions = BSP_NEW_ZEROED(gather->keep, light_vectors, receiver->packets);
+        map->directions = BSP_NEW_ZEROED(gather->keep, light_vectors, gather->packets);
     return map;
 }
 
@@ -57,14 +61,15 @@ static bool may_light(const light_lamp *lamp, const light_receiver *receiver)
 }
 
 /* Either the lamps that are local minima, or the others. */
-static void gather_lamps(light_gather *gather, const light_receiver *samples, light_picks picks,
-                         bool minima)
+static void gather_lamps(light_gather *gather, const light_receiver *samples,
+                         const light_receiver *centres, light_picks picks, bool minima)
 {
     const light_job *const job = gather->job;
     for (const light_pick *pick = picks.items; pick < picks.items + picks.count; pick++) {
         const light_lamp *const lamp = &job->lamps.items[pick->source];
         if ((lamp->formula == LIGHT_LOCAL_MINIMUM) == minima && may_light(lamp, samples))
-            job->kernel->add_lamp(gather, samples, lamp, pick->scale);
+            job->kernel->add_lamp(gather, pick->most > SHARP_LAMP ? samples : centres, lamp,
+                                  pick->scale);
     }
 }
 
@@ -101,7 +106,7 @@ void light_gather_emitters(light_gather *gather, const light_receiver *samples,
     const light_picks picks =
         light_pick_sources(gather->scratch, job, emitters->tree, centres, row);
     for (const light_pick *pick = picks.items; pick < picks.items + picks.count; pick++)
-        job->kernel->add_emitter(gather, pick->most > SHARP ? samples : centres,
+        job->kernel->add_emitter(gather, pick->most > SHARP_EMITTER ? samples : centres,
                                  &emitters->items[pick->source], emitters->gate, pick->scale);
 }
 
@@ -111,10 +116,10 @@ void light_gather_direct(light_gather *gather, const light_receiver *samples,
     const light_job *const job = gather->job;
     const light_picks lamps =
         light_pick_sources(gather->scratch, job, job->lamp_tree, samples, row);
-    gather_lamps(gather, samples, lamps, false);
+    gather_lamps(gather, samples, centres, lamps, false);
     if ((samples->channels & LIGHT_USUAL_CHANNEL) && job->suns.count > 0 &&
         light_row_sees_sky(job, row))
         gather_suns(gather, samples);
     light_gather_emitters(gather, samples, centres, row, &job->surface_lights);
-    gather_lamps(gather, samples, lamps, true);
+    gather_lamps(gather, samples, centres, lamps, true);
 }

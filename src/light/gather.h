@@ -5,6 +5,10 @@
 #include "common/base/parallel.h"
 #include "light/kernel.h"
 
+/* Light is gathered for no more packets at once. In a larger face, each source and each occluder
+ * would matter to too few of them. */
+enum { LIGHT_TILE_PACKETS = 64 };
+
 /* `maps` is the head of the receiver's list. New maps are made in the worker's lasting arena, all
  * but their fine and negative parts. */
 light_gather light_start_gather(const light_job *job, const bsp_worker *worker,

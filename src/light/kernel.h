@@ -12,17 +12,18 @@
 
 enum { LIGHT_MOST_LAYERS = 16 };
 
-/* The samples of a face, or some points in the open. */
+/* The samples of a face or of one tile of it, or some points in the open. */
 typedef struct light_receiver {
     uint32_t packets, layers;
+    uint32_t first;  /* Where its packets start in the maps. */
     uint32_t stride; /* A sample is at packet * stride + layer. */
     light_vectors *points;
     light_vectors *normals; /* NULL if all are the face's. */
     uint8_t *live;          /* By packet: a bit for each luxel that could be placed. */
     light_box *boxes;       /* By packet. */
     lanes *weights;         /* By packet: each luxel's share in the face's mean. */
-    lanes *occlusion,
-        *dimming; /* By packet: dirt, and what the world's keys make of it; or NULL. */
+    lanes *occlusion;       /* By packet, or NULL if it takes no dirt. */
+    lanes *dimming; /* Likewise: the share of light that the world's keys leave after dirt. */
     light_box box;
     const light_face *face; /* NULL for points in the open, which face every way. */
     uint32_t model, channels;
@@ -64,11 +65,12 @@ typedef struct light_gather {
     const light_job *job;
     bsp_arena *keep, *scratch;
     light_map **maps;
+    uint32_t packets; /* Of each map. */
     light_shadows shadows;
 } light_gather;
 
 /* Adds an empty map if there is none of the style. */
-light_map *light_map_of(const light_gather *gather, const light_receiver *receiver, uint32_t style);
+light_map *light_map_of(const light_gather *gather, uint32_t style);
 
 enum { LIGHT_GROUP_SIZE = 32 };
 

@@ -14,7 +14,7 @@
 #define USUAL_SURFACE_OFFSET 2.0
 #define LAMP_NUDGE 2.0f /* Enough to put a lamp that lies on a face in front of its samples. */
 #define ENDLESS 1e9f
-#define FAINT 0.25f
+#define FAINT 0.5f
 
 enum { MOST_LAMPS = 1 << 20 };
 
@@ -248,31 +248,31 @@ static void add_sun(light_job *job, const fixture *self)
     light_add_entity_sun(job, &self->keys, aim);
 }
 
-/* Only the inverse square formulas leave a long tail of faint light. */
-static float power_of(const light_lamp *lamp)
+/* Only the inverse square formulas leave a long tail of faint light that is worth a bound. */
+static light_source source_of(const light_lamp *lamp)
 {
-    if (lamp->projector ||
+    /* On another channel the world casts no shadow. */
+    light_source source = {.at = lamp->at,
+                           .power = LIGHT_UNBOUNDED,
+                           .reach = lamp->reach,
+                           .sideways = 1,
+                           .passes_walls = lamp->shadow_channels != LIGHT_USUAL_CHANNEL ||
+                                           (lamp->channels & ~(uint32_t)LIGHT_USUAL_CHANNEL)};
+    if (lamp->projector || lamp->bleeds || lamp->brightness < 0 ||
         (lamp->formula != LIGHT_INVERSE_SQUARE && lamp->formula != LIGHT_SHIFTED_INVERSE_SQUARE))
-        return LIGHT_UNBOUNDED;
+        return source;
     const float unit = LIGHT_UNIT_DISTANCE / lamp->fade;
     const float colour = light_greatest(light_abs(lamp->colour));
-    return fminf(fabsf(lamp->brightness) * colour * unit * unit, LIGHT_UNBOUNDED);
+    source.power = fminf(lamp->brightness * colour * unit * unit, LIGHT_UNBOUNDED);
+    source.sideways = 1 - lamp->anglescale;
+    return source;
 }
 
 static void index_lamps(light_job *job)
 {
     light_source *const sources = BSP_NEW(job->arena, light_source, job->lamps.count);
-    for (uint32_t i = 0; i < job->lamps.count; i++) {
-        const light_lamp *const lamp = &job->lamps.items[i];
-        /* On another channel the world casts no shadow. */
-        sources[i] =
-            (light_source){.at = lamp->at,
-                           .power = power_of(lamp),
-                           .reach = lamp->reach,
-                           .sideways = 1,
-                           .passes_walls = lamp->shadow_channels != LIGHT_USUAL_CHANNEL ||
-                                           (lamp->channels & ~(uint32_t)LIGHT_USUAL_CHANNEL)};
-    }
+    for (uint32_t i = 0; i < job->lamps.count; i++)
+        sources[i] = source_of(&job->lamps.items[i]);
     job->lamp_tree = light_make_source_tree(job, sources, job->lamps.count, 0, FAINT);
 }
 

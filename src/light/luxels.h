@@ -44,12 +44,18 @@ static inline float light_stored_place(const light_luxel_grid *grid, uint32_t pl
 }
 
 /* The position of a luxel in the lanes, with x and y counted from the edge of the margin. The order
- * goes to and fro along pairs of rows, so that any eight in a row lie close together. */
+ * goes up and down strips of columns, and within a strip to and fro along pairs of rows, so that
+ * any run of luxels lies close together. */
 static inline uint32_t light_luxel_slot(const light_luxel_grid *grid, uint32_t x, uint32_t y)
 {
-    const uint32_t width = light_full_width(grid);
-    const uint32_t rows = (y | 1) < light_full_height(grid) ? 2 : 1;
-    return (y & ~1U) * width + (y & 2 ? width - 1 - x : x) * rows + (y & 1);
+    enum { STRIP = 32 };
+    const uint32_t height = light_full_height(grid);
+    const uint32_t left = x / STRIP * STRIP;
+    const uint32_t width = BSP_MIN(light_full_width(grid) - left, STRIP);
+    x -= left;
+    y = left / STRIP % 2 ? height - 1 - y : y;
+    const uint32_t rows = (y | 1) < height ? 2 : 1;
+    return left * height + (y & ~1U) * width + (y & 2 ? width - 1 - x : x) * rows + (y & 1);
 }
 
 #endif

@@ -11,7 +11,8 @@ typedef struct light_probe {
     uint8_t colours[BSP_QUAKE_FACE_STYLES][3];
 } light_probe;
 
-/* The points should lie close together. One that is just inside solid is moved out. */
+/* The points should lie close together, and fit one tile. One that is just inside solid is moved
+ * out. */
 void light_measure_probes(const light_job *job, const bsp_worker *worker, const quad *points,
                           uint32_t count, light_probe *probes);
 

@@ -111,6 +111,32 @@ static light_receiver place_samples(const light_job *job, const bsp_worker *work
     return samples;
 }
 
+static light_receiver tile_of(const light_receiver *whole, uint32_t first)
+{
+    light_receiver tile = *whole;
+    if (whole->packets <= LIGHT_TILE_PACKETS)
+        return tile;
+    tile.first = first;
+    tile.packets = BSP_MIN(whole->packets - first, LIGHT_TILE_PACKETS);
+    tile.points += (size_t)first * tile.stride;
+    tile.normals = tile.normals ? tile.normals + (size_t)first * tile.stride : NULL;
+    tile.live += first;
+    tile.boxes += first;
+    tile.weights += first;
+    tile.occlusion = tile.occlusion ? tile.occlusion + first : NULL;
+    tile.dimming = tile.dimming ? tile.dimming + first : NULL;
+    quad min = light_grey(HUGE_VALF);
+    quad max = -min;
+    for (uint32_t packet = 0; packet < tile.packets; packet++) {
+        if (tile.live[packet]) {
+            min = quad_min(min, tile.boxes[packet].centre - tile.boxes[packet].half);
+            max = quad_max(max, tile.boxes[packet].centre + tile.boxes[packet].half);
+        }
+    }
+    tile.box = min[0] <= max[0] ? light_box_between(min, max) : (light_box){0};
+    return tile;
+}
+
 static bool is_lit(const light_job *job, const light_receiver *receiver)
 {
     uint32_t live = 0;
@@ -123,7 +149,7 @@ static bool is_lit(const light_job *job, const light_receiver *receiver)
 /* Stores the dirt or the normals as if they were light. */
 static void show_view(light_gather *gather, const light_receiver *centres)
 {
-    light_vectors *const shown = light_map_of(gather, centres, 0)->coarse;
+    light_vectors *const shown = light_map_of(gather, 0)->coarse;
     for (uint32_t luxel = 0; luxel < centres->packets * LANES; luxel++) {
         const uint32_t packet = luxel / LANES;
         const uint32_t lane = luxel % LANES;
@@ -164,14 +190,20 @@ light_surface light_surface_directly(const light_job *job, const bsp_worker *wor
 {
     light_surface surface = {.grid = grid};
     const light_receiver samples = place_samples(job, worker, face, &surface);
-    if (samples.dimming)
-        job->kernel->measure_dirt(worker->scratch, job, &surface.centres);
     const light_row row = light_row_from(worker->scratch, job, surface.leaves);
     light_gather gather = light_start_gather(job, worker, &samples, &surface.maps);
-    if (job->options->view == BSP_VIEW_DIRT || job->options->view == BSP_VIEW_NORMALS)
+    const bool shows_view =
+        job->options->view == BSP_VIEW_DIRT || job->options->view == BSP_VIEW_NORMALS;
+    for (uint32_t first = 0; first < samples.packets; first += LIGHT_TILE_PACKETS) {
+        const light_receiver tile = tile_of(&samples, first);
+        const light_receiver centres = tile_of(&surface.centres, first);
+        if (centres.dimming)
+            job->kernel->measure_dirt(worker->scratch, job, &centres);
+        if (!shows_view && is_lit(job, &tile))
+            light_gather_direct(&gather, &tile, &centres, &row);
+    }
+    if (shows_view)
         show_view(&gather, &surface.centres);
-    else if (is_lit(job, &samples))
-        light_gather_direct(&gather, &samples, &surface.centres, &row);
     keep_maps(job, worker, &samples, &surface);
     surface.centres.occlusion = NULL;
     return surface;
@@ -181,9 +213,11 @@ void light_surface_by_bounce(const light_job *job, const bsp_worker *worker, lig
                              const light_emitters *emitters)
 {
     const light_receiver *const centres = &surface->centres;
-    if (!is_lit(job, centres))
-        return;
     light_gather gather = light_start_gather(job, worker, centres, &surface->maps);
     const light_row row = light_row_from(worker->scratch, job, surface->leaves);
-    light_gather_emitters(&gather, centres, centres, &row, emitters);
+    for (uint32_t first = 0; first < centres->packets; first += LIGHT_TILE_PACKETS) {
+        const light_receiver tile = tile_of(centres, first);
+        if (is_lit(job, &tile))
+            light_gather_emitters(&gather, &tile, &tile, &row, emitters);
+    }
 }

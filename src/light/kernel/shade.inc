@@ -19,18 +19,18 @@ static light_vectors *samples_of(const deposit *self, light_map *map)
 {
     const light_receiver *const receiver = self->receiver;
     if (!self->is_negative && receiver->layers == 1)
-        return map->coarse;
+        return map->coarse + receiver->first;
     light_vectors **const samples = self->is_negative ? &map->negative : &map->fine;
     if (!*samples)
         *samples = BSP_NEW_ZEROED(self->gather->scratch, light_vectors,
-                                  (size_t)receiver->packets * receiver->layers);
-    return *samples;
+                                  (size_t)self->gather->packets * receiver->layers);
+    return *samples + (size_t)receiver->first * receiver->layers;
 }
 
 KERNEL_INLINE deposit start_deposit(light_gather *gather, const light_receiver *receiver,
                                     uint32_t style, quad colour, bool is_negative)
 {
-    deposit self = {gather, receiver, light_map_of(gather, receiver, style), .colour = colour,
+    deposit self = {gather, receiver, light_map_of(gather, style), .colour = colour,
                     .is_negative = is_negative};
     self.samples = samples_of(&self, self.map);
     return self;
@@ -78,7 +78,7 @@ static void deposit_singly(const deposit *self, uint32_t packet, uint32_t layer,
         if (shadows->is_filtered) {
             colour *= shadows->tints[slot * LANES + lane];
             if (map->style == 0)
-                map = light_map_of(self->gather, receiver, shadows->styles[slot * LANES + lane]);
+                map = light_map_of(self->gather, shadows->styles[slot * LANES + lane]);
         }
         light_vectors *const samples = samples_of(self, map) + slot;
         light_set_lane(samples, lane, light_lane(samples, lane) + colour);
@@ -94,9 +94,10 @@ KERNEL_INLINE void deposit_values(deposit *self, uint32_t packet, uint32_t layer
     const light_receiver *const receiver = self->receiver;
     const size_t slot = (size_t)packet * receiver->layers + layer;
     values = masked(values, mask_of(self->gather->shadows.lit[slot]));
-    if (self->map->directions)
-        self->map->directions[packet] = plus(
-            self->map->directions[packet], times(toward, values * scale / (float)receiver->layers));
+    if (self->map->directions) {
+        light_vectors *const sum = &self->map->directions[receiver->first + packet];
+        *sum = plus(*sum, times(toward, values * scale / (float)receiver->layers));
+    }
     if (self->projecting || self->gather->shadows.is_filtered) {
         const lanes copy = values;
         deposit_singly(self, packet, layer, &copy);
@@ -164,8 +165,9 @@ static void add_local_minimum(const deposit *self, const light_lamp *lamp)
         const uint32_t packet = shadows->open[i];
         const light_vectors level = times(
             spread(lamp->colour), lamp->brightness * lamp_dimming(job, receiver, lamp, packet));
-        const light_vectors wanted =
-            receiver->layers > 1 ? minus(level, self->map->coarse[packet]) : level;
+        const light_vectors wanted = receiver->layers > 1
+                                         ? minus(level, self->map->coarse[receiver->first + packet])
+                                         : level;
         for (uint32_t layer = 0; layer < receiver->layers; layer++) {
             const size_t slot = (size_t)packet * receiver->layers + layer;
             const light_vectors was = self->samples[slot];

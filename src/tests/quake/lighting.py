@@ -602,6 +602,14 @@ class Files(Case):
             self.assertEqual(math.hypot(*rows[:3]), 1 / units)
             self.assertAlmostEqual(self.level.grey[offset + y * width + x], value, delta=1)
 
+    def test_faces_of_many_tiles(self):
+        """With luxels of 2 units, a face is lit in some thirty parts."""
+        flags = "-world_units_per_luxel 2 -extra -lux"
+        self.build(lamp(), lamp(light=-120), flags=flags)
+        for x, y in (0, 0), (96, 0), (-64, -32), (32, -160), (-200, 16):
+            slant = math.hypot(x, y, 100)
+            self.expect(min(300 - slant, 180) * (0.5 + 50 / slant) / 2, (x, y, 0))
+
     def test_light_grid(self):
         self.build(lamp("0 0 164", style=2), flags="-lightgrid -lightgrid_dist 32 32 16")
         lump = self.level.bspx["LIGHTGRID_OCTREE"]
