@@ -1,9 +1,9 @@
 #include "light/emitters.h"
 
 #include "light/entities.h"
-#include "light/faces.h"
 #include "light/solids.h"
 #include "light/source_tree.h"
+#include "light/textures.h"
 #include "light/winding.h"
 
 #define GLOW_NEAR 16.0f
@@ -11,7 +11,7 @@
 #define BOUNCE_SHARE 0.5f
 
 #define GATE 0.01f
-#define FAINT 1.0f
+#define FAINT 1.0f /* See light_make_source_tree. */
 
 static light_winding points_on(const light_job *job, const light_face *face, double spacing)
 {

@@ -80,8 +80,7 @@ static void gather_suns(light_gather *gather, const light_receiver *samples)
     const light_job *const job = gather->job;
     for (uint32_t i = 0; i < job->suns.count; i++) {
         const light_sun *const sun = &job->suns.items[i];
-        /* A sun that is just behind a Phong shaded face still lights it, if nothing is in the way.
-         */
+        /* A sun that is just behind a smoothed face may still light it. */
         if (light_faces_one_way(samples) && samples->face->phong_angle == 0 &&
             light_dot(samples->face->normal, sun->toward) < -0.01f)
             continue;

@@ -151,15 +151,18 @@ typedef struct light_job {
     /* faces.h */
     light_face *faces;
     light_corner *corners;
-    bsp_image *images; /* By texture. Only those that are needed have pixels. */
-    quad *texture_colours;
 
-    light_occluders occluders;
+    /* textures.h */
+    bsp_image *images;     /* By texture. Only those that are needed have pixels. */
+    quad *texture_colours; /* By texture; negative until it is needed. */
 
     /* solids.h */
     const struct light_solid_node *nodes; /* The file's, with their planes at hand. */
     const bool *is_solid_leaf;
     bsp_box_tree solid_models; /* The submodels that no sample may lie in. */
+
+    /* occluders.h */
+    light_occluders occluders;
 
     /* clusters.h */
     uint32_t cluster_count, row_words;
@@ -175,6 +178,7 @@ typedef struct light_job {
     light_emitters surface_lights;
     BSP_ARRAY(light_emitters) bounces;
 
+    /* dirt.h */
     bool has_dirt;
     light_vectors dirt_rays[LIGHT_DIRT_PACKETS]; /* With z along the normal. */
 } light_job;

@@ -12,6 +12,9 @@
 
 enum { LIGHT_MOST_LAYERS = 16 };
 
+/* A sample in solid may move this far along each axis to get out. */
+#define LIGHT_SETTLING 0.5f
+
 /* The samples of a face or of one tile of it, or some points in the open. */
 typedef struct light_receiver {
     uint32_t packets, layers;

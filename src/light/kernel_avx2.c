@@ -4,6 +4,7 @@
 #include "light/faces.h"
 #include "light/kernel.h"
 #include "light/noise.h"
+#include "light/textures.h"
 
 KERNEL_BEGIN
 #include "light/kernel/all.inc"

@@ -3,6 +3,7 @@
 #include "light/faces.h"
 #include "light/kernel.h"
 #include "light/noise.h"
+#include "light/textures.h"
 
 #include "light/kernel/all.inc"
 

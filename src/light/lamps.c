@@ -2,19 +2,20 @@
 
 #include "common/base/text.h"
 #include "common/geometry/angle.h"
+#include "light/dirt.h"
 #include "light/emitters.h"
 #include "light/entities.h"
-#include "light/faces.h"
 #include "light/solids.h"
 #include "light/source_tree.h"
 #include "light/suns.h"
+#include "light/textures.h"
 #include "light/winding.h"
 
 #define USUAL_CONE 40
 #define USUAL_SURFACE_OFFSET 2.0
 #define LAMP_NUDGE 2.0f /* Enough to put a lamp that lies on a face in front of its samples. */
 #define ENDLESS 1e9f
-#define FAINT 0.5f
+#define FAINT 0.5f /* See light_make_source_tree. */
 
 enum { MOST_LAMPS = 1 << 20 };
 

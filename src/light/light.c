@@ -2,6 +2,7 @@
  * runs over the faces side by side, and reads only what earlier stages made. */
 #include "light/light.h"
 
+#include "light/dirt.h"
 #include "light/emitters.h"
 #include "light/entities.h"
 #include "light/faces.h"
@@ -98,7 +99,7 @@ static bsp_status lay_grids(run *self, bsp_error *err)
     const light_job *const job = &self->job;
     const uint32_t count = job->file->faces.count;
     self->grids = BSP_NEW_ZEROED(job->arena, light_luxel_grid, count);
-    double samples = 0;
+    double luxels = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (!job->faces[i].has_lightmap)
             continue;
@@ -113,11 +114,11 @@ static bsp_status lay_grids(run *self, bsp_error *err)
             return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
                             "the face at (%g %g %g) is %u by %u luxels; the limit is %d on a side",
                             at.x, at.y, at.z, grid->width, grid->height, LIGHT_LONGEST_SIDE);
-        samples += (double)grid->width * grid->height;
+        luxels += (double)grid->width * grid->height;
     }
-    if (samples > LIGHT_MOST_LUXELS)
+    if (luxels > LIGHT_MOST_LUXELS)
         return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE, "it has %.0f luxels; the limit is %d",
-                        samples, LIGHT_MOST_LUXELS);
+                        luxels, LIGHT_MOST_LUXELS);
     return BSP_OK;
 }
 

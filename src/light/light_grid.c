@@ -75,8 +75,7 @@ static bool is_buried(const grid *self, const cell *box)
     return open == 0;
 }
 
-/* The cells are their own queue. A child's number has bit 2 for the upper x, down to bit 0 for z.
- */
+/* The cells are their own queue. Bits 2, 1 and 0 of a child's number are for x, y and z. */
 static void divide(grid *self)
 {
     for (uint32_t i = 0; i < self->cells.count; i++) {

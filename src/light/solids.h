@@ -24,8 +24,8 @@ typedef struct light_solids {
 
 bsp_status light_prepare_solids(light_job *job, bsp_error *err);
 
-/* The solids that matter to a face of some model: its own, the world, and those that cast shadows.
- * They are on its channels. */
+/* The solids that matter to a face of some model: its own, the world, and those that cast shadows
+ * on its channels. */
 light_solids light_solids_near(bsp_arena *arena, const light_job *job, const light_box *box,
                                uint32_t model, uint32_t channels);
 

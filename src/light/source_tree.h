@@ -22,7 +22,8 @@ typedef struct light_source {
     bool passes_walls; /* So the PVS cannot rule it out. */
 } light_source;
 
-/* Sources whose bounds are no more than the gate are never picked. */
+/* Sources whose bounds are no more than the gate are never picked, and those that are
+ * at least `faint` always are. */
 const light_source_tree *light_make_source_tree(const light_job *job, const light_source *sources,
                                                 uint32_t count, float gate, float faint);
 

@@ -1,6 +1,7 @@
 #include "light/suns.h"
 
 #include "common/geometry/angle.h"
+#include "light/dirt.h"
 
 static bsp_vec3 direction_of(bsp_turn yaw, bsp_turn pitch)
 {

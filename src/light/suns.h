@@ -12,12 +12,6 @@ void light_add_entity_sun(light_job *job, const light_lamp_keys *keys, bsp_vec3 
 /* The direction of a "yaw pitch roll". */
 bsp_vec3 light_mangle_direction(bsp_vec3 mangle);
 
-/* Whether a light with this "_dirt" is dimmed by dirt. */
-static inline bool light_takes_dirt(const light_job *job, double key)
-{
-    return key > 0 || (key == 0 && job->world.dirt > 0);
-}
-
 /* Point `index` of an evenly spread sequence in the cube from -1 to 1, starting at its centre.
  * These are the additive recurrences of Roberts (2018). */
 static inline bsp_vec3 light_spread_point(uint32_t index, int dimensions)

@@ -2,32 +2,7 @@
 
 #include <string.h>
 
-#include "common/geometry/angle.h"
-#include "light/faces.h"
 #include "light/finish.h"
-
-void light_prepare_dirt(light_job *job)
-{
-    enum { RINGS = 3, SPOKES = LIGHT_DIRT_RAYS / RINGS };
-    const light_world_keys *const keys = &job->world;
-    job->has_dirt = keys->dirt > 0 || keys->minlight_dirt > 0 || keys->sunlight_dirt > 0 ||
-                    keys->sunlight2_dirt > 0 || job->options->view == BSP_VIEW_DIRT;
-    for (uint32_t i = 0; i < job->lamps.count; i++)
-        job->has_dirt |= job->lamps.items[i].takes_dirt;
-    for (uint32_t i = 0; i < job->suns.count; i++)
-        job->has_dirt |= job->suns.items[i].takes_dirt;
-    if (keys->dirt <= 0 && bsp_quake_value(&job->options->overrides, "dirt"))
-        job->has_dirt = false;
-
-    for (uint32_t i = 0; i < LIGHT_DIRT_RAYS; i++) {
-        const uint32_t spoke = i / RINGS;
-        const bsp_turn around = bsp_turn_of(360.0 * spoke / SPOKES);
-        const bsp_turn tilt = bsp_turn_of(keys->dirtangle * (i % RINGS + 0.5) / RINGS);
-        light_set_lane(&job->dirt_rays[i / LANES], i % LANES,
-                       light_quad(bsp_vec3_of(tilt.sine * around.cosine, tilt.sine * around.sine,
-                                              tilt.cosine)));
-    }
-}
 
 static light_receiver receiver_for(const light_job *job, const bsp_worker *worker, uint32_t number,
                                    const light_luxel_grid *grid)
@@ -80,37 +55,6 @@ static bool takes_dirt(const light_job *job, const light_face *face)
     return job->has_dirt && !face->is_liquid && (isnan(own) ? face->keys->no_dirt <= 0 : own >= 0);
 }
 
-/* Returns the samples, and sets the surface's centres and leaves. */
-static light_receiver place_samples(const light_job *job, const bsp_worker *worker, uint32_t face,
-                                    light_surface *surface)
-{
-    light_receiver samples = receiver_for(job, worker, face, surface->grid);
-    uint8_t *const valid =
-        BSP_NEW(worker->scratch, uint8_t, (size_t)samples.packets * samples.layers);
-    job->kernel->place(job, surface->grid, &samples, valid);
-    const light_box around = {samples.box.centre, samples.box.half + light_grey(0.5f)};
-    const light_solids solids =
-        light_solids_near(worker->scratch, job, &around, samples.model, samples.channels);
-
-    light_receiver centres = {
-        .points = BSP_NEW(worker->keep, light_vectors, samples.packets),
-        .normals = samples.normals ? BSP_NEW(worker->keep, light_vectors, samples.packets) : NULL};
-    job->kernel->settle(worker->scratch, &solids, &samples, valid, &centres);
-    samples.plane =
-        samples.model == 0 && !samples.normals ? job->file->faces.items[face].plane : BSP_NONE;
-    if (takes_dirt(job, samples.face)) {
-        samples.occlusion = BSP_NEW(worker->scratch, lanes, samples.packets);
-        samples.dimming = BSP_NEW(worker->keep, lanes, samples.packets);
-    }
-    surface->centres = samples;
-    surface->centres.layers = surface->centres.stride = 1;
-    surface->centres.points = centres.points;
-    surface->centres.normals = centres.normals;
-    surface->leaves = solids.leaves;
-    BSP_DETACH(worker->keep, surface->leaves);
-    return samples;
-}
-
 static light_receiver tile_of(const light_receiver *whole, uint32_t first)
 {
     light_receiver tile = *whole;
@@ -135,6 +79,50 @@ static light_receiver tile_of(const light_receiver *whole, uint32_t first)
     }
     tile.box = min[0] <= max[0] ? light_box_between(min, max) : (light_box){0};
     return tile;
+}
+
+static light_solids solids_around(bsp_arena *arena, const light_job *job,
+                                  const light_receiver *samples)
+{
+    const light_box around = {samples->box.centre, samples->box.half + light_grey(LIGHT_SETTLING)};
+    return light_solids_near(arena, job, &around, samples->model, samples->channels);
+}
+
+/* Returns the samples, and sets the surface's centres and leaves. */
+static light_receiver place_samples(const light_job *job, const bsp_worker *worker, uint32_t face,
+                                    light_surface *surface)
+{
+    light_receiver samples = receiver_for(job, worker, face, surface->grid);
+    uint8_t *const valid =
+        BSP_NEW(worker->scratch, uint8_t, (size_t)samples.packets * samples.layers);
+    job->kernel->place(job, surface->grid, &samples, valid);
+    const light_solids solids = solids_around(worker->scratch, job, &samples);
+    light_receiver centres = {
+        .points = BSP_NEW(worker->keep, light_vectors, samples.packets),
+        .normals = samples.normals ? BSP_NEW(worker->keep, light_vectors, samples.packets) : NULL};
+    if (samples.packets <= LIGHT_TILE_PACKETS) {
+        job->kernel->settle(worker->scratch, &solids, &samples, valid, &centres);
+    } else {
+        for (uint32_t first = 0; first < samples.packets; first += LIGHT_TILE_PACKETS) {
+            light_receiver tile = tile_of(&samples, first);
+            const light_solids near = solids_around(worker->scratch, job, &tile);
+            job->kernel->settle(worker->scratch, &near, &tile,
+                                valid + (size_t)first * samples.layers, &centres);
+        }
+    }
+    samples.plane =
+        samples.model == 0 && !samples.normals ? job->file->faces.items[face].plane : BSP_NONE;
+    if (takes_dirt(job, samples.face)) {
+        samples.occlusion = BSP_NEW(worker->scratch, lanes, samples.packets);
+        samples.dimming = BSP_NEW(worker->keep, lanes, samples.packets);
+    }
+    surface->centres = samples;
+    surface->centres.layers = surface->centres.stride = 1;
+    surface->centres.points = centres.points;
+    surface->centres.normals = centres.normals;
+    surface->leaves = solids.leaves;
+    BSP_DETACH(worker->keep, surface->leaves);
+    return samples;
 }
 
 static bool is_lit(const light_job *job, const light_receiver *receiver)

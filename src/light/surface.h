@@ -19,6 +19,4 @@ light_surface light_surface_directly(const light_job *job, const bsp_worker *wor
 void light_surface_by_bounce(const light_job *job, const bsp_worker *worker, light_surface *surface,
                              const light_emitters *emitters);
 
-void light_prepare_dirt(light_job *job);
-
 #endif

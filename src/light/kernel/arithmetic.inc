@@ -1,4 +1,4 @@
-/* Part of the kernel: arithmetic on eight vectors at once, and sets of lanes as bits. */
+/* Part of the lighting kernel: arithmetic on eight vectors at once, and sets of lanes as bits. */
 
 KERNEL_INLINE lane_ints mask_of(uint32_t bits)
 {

@@ -1,4 +1,5 @@
-/* Part of the kernel: dirt, or ambient occlusion. It goes by the mean length of 48 short rays.
+/* Part of the lighting kernel: dirt, or ambient occlusion. It goes by the mean length of 48 short
+ * rays.
  *
  * The lanes hold the rays of one luxel. On a flat face all luxels have the same directions, so how
  * those meet an occluder's planes is worked out once, and a luxel then costs a few products. */

@@ -1,4 +1,4 @@
-/* Part of the kernel: the formulas that give each kind of source's light at a sample. */
+/* Part of the lighting kernel: the formulas that give each kind of source's light at a sample. */
 
 /* As a cosine, how far behind a plane still counts as in it. */
 #define GRAZING 0.01f

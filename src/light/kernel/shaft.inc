@@ -1,5 +1,6 @@
-/* Part of the kernel: finding the occluders in a shaft, which is the volume that a box sweeps out
- * as it moves, and perhaps shrinks to a point. One search serves all the rays within the shaft. */
+/* Part of the lighting kernel: finding the occluders in a shaft, which is the volume that a box
+ * sweeps out as it moves, and perhaps shrinks to a point. One search serves all the rays within the
+ * shaft. */
 
 /* In units, more than floats can misplace a shaft by in a level of any usual size. */
 #define SHAFT_SLACK 0.05f

@@ -1,4 +1,4 @@
-/* Part of the kernel: the most that each of some sources can add to a receiver. */
+/* Part of the lighting kernel: the most that each of some sources can add to a receiver. */
 
 /* `heights` bound how far one end lies in front of the other, and `inverse` is of their least
  * distance. */
