@@ -153,6 +153,8 @@ static void read_file(const bsp_reading *reading, const char *name, bsp_mtl_libr
         bsp_cursor_skip_line(cursor);
         cursor->at += *cursor->at == '\n';
     }
+    if (!self.material && !cursor->failed)
+        bsp_warn(reading->warnings, (bsp_place){path, 0}, "it defines no material");
 }
 
 /* A name may hold spaces too, so only a word that ends in ".mtl" ends one. */
