@@ -189,6 +189,16 @@ materials_of() {
     printf '%s\n' 'newmtl a' 'Kd 0.5' 'Kd 0 0,5 1' 'Kd 0 1' 'd -halo 0.5' >a.mtl
     [ "$(materials_of a.mtl)" = '[[0.5,0.5,0.5,1],[0.8,0.8,0.8,1]]' ]
     [[ $(<warnings) == *"a.mtl:3: "*"ignoring Kd"*"a.mtl:5: "*"ignoring d"*"'b' is in no library"* ]]
+    : >a.mtl
+    materials_of a.mtl
+    grep -q 'a.mtl: warning: it defines no material' warnings
+}
+
+@test "an OBJ in a stream names no material library, since none is written" {
+    bsp-build -q "$TESTDATA/sample.map" -o a.bspz
+    bsp-export -q a.bspz -o a.obj
+    grep -qx 'mtllib a.mtl' a.obj
+    bsp-export -q a.bspz --format=obj -o /dev/stdout | diff - <(grep -v ^mtllib a.obj)
 }
 
 @test "a map has its textures, and its entities and mobile objects as nodes" {
