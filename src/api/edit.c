@@ -18,10 +18,9 @@ _Static_assert((int)BSPZ_MOVE == (int)BSP_CHANGE_MOVE &&
 struct bsp_editing {
     bsp_arena *arena; /* Owns this too. */
     bsp_arena *lists_arena;
-    bsp_arena *clips_arena; /* For those of mobile objects. */
+    bsp_arena *clips_arena; /* For the clip brushes of mobile objects. */
     bsp_editor *editor;
-    BSP_ARRAY(bool)
-    is_present; /* By number: whether a face of the world had points at the last edit. */
+    BSP_ARRAY(bool) is_present; /* By number: whether a face of the world has points. */
     bsp_indices faces_gone, faces_added;
     bspz_level opened; /* To fall back on if memory runs out. */
 };
@@ -44,8 +43,8 @@ static bool has_clip_brush(const bsp_source_geometry *geometry)
     return false;
 }
 
-/* Each is made from its source geometry, since the editor's level also holds where it used to be.
- */
+/* The clip brushes come from each object's source geometry, since the editor's level still holds
+ * those of its earlier places. */
 static void refresh_mobile_clips(bspz_level *level)
 {
     struct bsp_editing *const editing = level->editing;

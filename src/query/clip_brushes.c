@@ -5,7 +5,8 @@
 
 enum { PLAYER_HULLS = 1 << 1, MONSTER_HULLS = 1 << 1 | 1 << 2 };
 
-bsp_mask bsp_clip_kinds(const bsp_brush *brush)
+/* Whom a brush stops; 0 unless it is clip. */
+static bsp_mask kinds_of(const bsp_brush *brush)
 {
     const bool stops_players =
         brush->clips & BSP_CLIP_PLAYERS && ~brush->omitted_hulls & PLAYER_HULLS;
@@ -37,7 +38,7 @@ void bsp_clip_brushes_add(bsp_arena *arena, bsp_clip_brushes *self, const bsp_sc
     bsp_clip_brush made = {{self->sides.count, 0},
                            object,
                            scene->objects.items[source->object].model,
-                           bsp_clip_kinds(source),
+                           kinds_of(source),
                            bsp_box_empty()};
     if (!made.kinds)
         return;

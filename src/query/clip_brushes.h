@@ -26,9 +26,6 @@ typedef struct bsp_clip_brushes {
     const bsp_bvh *bvhs; /* Over the brushes, by model. NULL if there are no brushes. */
 } bsp_clip_brushes;
 
-/* Whom a brush stops; 0 unless it is clip. */
-bsp_mask bsp_clip_kinds(const bsp_brush *brush);
-
 /* Passes over a brush that stops nobody. The scene is not needed afterwards. */
 void bsp_clip_brushes_add(bsp_arena *arena, bsp_clip_brushes *self, const bsp_scene *scene,
                           uint32_t brush, uint32_t object);

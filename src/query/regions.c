@@ -22,7 +22,7 @@ static void label_faced_leaves(bsp_arena *scratch, const bsp_level *level, uint3
     }
 }
 
-/* Returns whether a leaf learnt its region. */
+/* Returns whether that gave a leaf its region. */
 static bool spread_through(const bsp_level *level, const bsp_portal *portal, uint32_t *regions)
 {
     const bsp_child front = level->clusters.items[portal->clusters[BSP_FRONT]].root;
@@ -41,9 +41,7 @@ const uint32_t *bsp_plan_regions(bsp_arena *arena, const bsp_level *level)
 {
     if (!bsp_scene_is_plan(&level->scene))
         return NULL;
-    uint32_t *const regions = BSP_NEW(arena, uint32_t, level->leaves.count);
-    for (uint32_t i = 0; i < level->leaves.count; i++)
-        regions[i] = BSP_NONE;
+    uint32_t *const regions = bsp_alloc_nones(arena, level->leaves.count);
     bsp_arena *const scratch = bsp_arena_child(arena);
     label_faced_leaves(scratch, level, regions);
     bsp_arena_free(scratch);

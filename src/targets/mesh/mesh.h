@@ -7,4 +7,10 @@
 bsp_export_writer bsp_export_obj; /* And a .mtl file beside it. */
 bsp_export_writer bsp_export_glb;
 
+/* The width and height, in texels, taken for a texture whose own are unknown. */
+static inline uint32_t mesh_texture_size(const bsp_mesh_options *options)
+{
+    return options->texture_size ? options->texture_size : 64;
+}
+
 #endif

@@ -45,7 +45,7 @@ typedef struct soup_polygon {
 typedef struct soup_group {
     const char *name;
     bsp_range polygons;   /* In the order of their materials. At least one. */
-    bsp_indices clusters; /* It shows only if one of them is in sight; with none, it always may. */
+    bsp_indices clusters; /* A sector's own, or the two that a portal joins. */
 } soup_group;
 
 typedef struct mesh_soup {

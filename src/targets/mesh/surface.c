@@ -2,9 +2,8 @@
 #include "common/base/sort.h"
 #include "common/base/string_map.h"
 #include "query/index.h"
+#include "targets/mesh/mesh.h"
 #include "targets/mesh/soup.h"
-
-enum { DEFAULT_TEXTURE_SIZE = 64 };
 
 typedef struct face_grouper {
     mesh_soup *soup;
@@ -12,7 +11,6 @@ typedef struct face_grouper {
     bsp_index index;
     double texture_size;
     bsp_string_map *materials; /* The soup's. */
-    uint32_t *last_groups;     /* By cluster: the last group to list it. */
 } face_grouper;
 
 /* A name has one definition, which is see-through only if all its faces are. */
@@ -64,31 +62,18 @@ static void add_group(const face_grouper *self, const bsp_keyed *faces, uint32_t
 {
     bsp_arena *const arena = self->soup->arena;
     const uint32_t group = faces->key;
-    bsp_indices clusters = {0};
-    for (const bsp_keyed *face = faces; face < faces + count; face++) {
-        add_face(self, &self->level->faces.items[face->item]);
-        const bsp_range faced = self->index.trace_face_clusters[face->item];
-        for (uint32_t i = faced.first; group != BSP_NONE && i < bsp_range_end(faced); i++) {
-            const uint32_t cluster = self->index.clusters_faced[i];
-            if (self->last_groups[cluster] != group)
-                BSP_PUSH(arena, clusters, cluster);
-            self->last_groups[cluster] = group;
-        }
-    }
+    for (uint32_t i = 0; i < count; i++)
+        add_face(self, &self->level->faces.items[faces[i].item]);
     soup_end_group(self->soup,
                    group == BSP_NONE ? "no_cluster" : bsp_alloc_printf(arena, "cluster_%u", group),
-                   clusters);
+                   (bsp_indices){0});
 }
 
 void soup_add_surface(mesh_soup *soup, const bsp_level *level, const bsp_mesh_options *options)
 {
     bsp_arena *const arena = soup->arena;
-    const face_grouper self = {soup,
-                               level,
-                               bsp_index_of(arena, level),
-                               options->texture_size ? options->texture_size : DEFAULT_TEXTURE_SIZE,
-                               BSP_NEW_ZEROED(arena, bsp_string_map, 1),
-                               bsp_alloc_nones(arena, level->clusters.count)};
+    const face_grouper self = {soup, level, bsp_index_of(arena, level), mesh_texture_size(options),
+                               BSP_NEW_ZEROED(arena, bsp_string_map, 1)};
     const bsp_range drawn = self.index.models[options->model].drawn;
     bsp_keyed *const order = BSP_NEW(arena, bsp_keyed, drawn.count);
     for (uint32_t i = 0; i < drawn.count; i++) {

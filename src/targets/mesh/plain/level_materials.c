@@ -3,8 +3,9 @@
 #include "common/base/text.h"
 #include "common/level/meta.h"
 #include "formats/textures/png_encode.h"
+#include "targets/mesh/mesh.h"
 
-enum { DEFAULT_TEXTURE_SIZE = 64, QUAKE2_TRANSLUCENT = 0x10 | 0x20 };
+enum { QUAKE2_TRANSLUCENT = 0x10 | 0x20 };
 
 /* One texture may be drawn in several ways, and each needs a material. */
 typedef enum style { OPAQUE, TRANSLUCENT, INVISIBLE, STYLE_COUNT } style;
@@ -21,8 +22,7 @@ bsp_status plain_level_materials_open(plain_level_materials *self, plain_builder
         .scene = scene,
         .search = {arena, options->mesh.source ? options->mesh.source : options->input,
                    options->textures, &options->warnings, .source = options->source},
-        .default_size =
-            options->mesh.texture_size ? options->mesh.texture_size : DEFAULT_TEXTURE_SIZE,
+        .default_size = mesh_texture_size(&options->mesh),
         .opaque_liquids = json_is_true(json_object_get(vis, "opaque_liquids")),
         .textures = BSP_NEW_ZEROED(arena, plain_texture, scene->materials.count),
         .materials = bsp_alloc_nones(arena, (size_t)STYLE_COUNT * scene->materials.count)};
