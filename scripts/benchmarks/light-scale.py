@@ -2,17 +2,16 @@
 """How bsp-light's time grows when a generated level has ten times the faces and lights."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from harness import generate, measure, print_table, run
 
 FLAGS = ["-extra4", "-bounce", "-dirt"]
 BAY, HEIGHT = 256, 256
-Corner = tuple[int, int, int]
 
 
-def box(low: Corner, high: Corner, texture: str = "wall") -> str:
+def box(low: Sequence[int], high: Sequence[int], texture: str = "wall") -> str:
     sides = []
     for corner, step in (low, 1), (high, -1):
         for axis in range(3):
@@ -22,8 +21,8 @@ def box(low: Corner, high: Corner, texture: str = "wall") -> str:
     return "{\n" + "".join(sides) + "}\n"
 
 
-def entity(classname: str, brushes: str = "", **keys: object) -> str:
-    pairs = "".join(f'"{k}" "{v}"\n' for k, v in {"classname": classname, **keys}.items())
+def entity(classname: str, brushes: str = "", /, **keys: object) -> str:
+    pairs = "".join(f'"{k}" "{v}"\n' for k, v in dict(keys, classname=classname).items())
     return "{\n" + pairs + brushes + "}\n"
 
 
@@ -35,7 +34,7 @@ def hall(bays: int, furnish: Callable[[int, int], str], *others: str) -> Path:
     for axis in range(3):
         for start in -16, size[axis]:
             spans = [(start, start + 16) if i == axis else (-16, size[i] + 16) for i in range(3)]
-            walls += box(*zip(*spans))
+            walls += box([low for low, _ in spans], [high for _, high in spans])
     middles = range(BAY // 2, side * BAY, BAY)
     Path("level.map").write_text(
         entity("worldspawn", walls)

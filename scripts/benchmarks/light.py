@@ -8,6 +8,7 @@ runs can be kept: see peer_runs.py.
 import math
 import random
 import shutil
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean, mean
 
@@ -66,6 +67,11 @@ def measure_light(program: str | Path, flags: str, unlit: Path) -> Cost:
     return measure(program, "-threads", 1, *flags.split(), "lit/level.bsp", runs=1)
 
 
+def run_peer(light: Path, source: Path, flags: str) -> list[Cost]:
+    compile_unlit(source)
+    return [measure_light(light, flags, Path("unlit"))]
+
+
 def row_of(source: Path, flags: str) -> list[float]:
     light = peer("light")
     if not light:
@@ -73,12 +79,8 @@ def row_of(source: Path, flags: str) -> list[float]:
         own = measure_light("bsp-light", flags, Path("unlit"))
         return [own.cpu, own.peak]
 
-    def run_peer() -> list[Cost]:
-        compile_unlit(source)
-        return [measure_light(light, flags, Path("unlit"))]
-
     # The unlit level is kept too, so both light the same one even after our compiler has changed.
-    folder, (theirs,) = kept(source, [light], flags, run_peer)
+    folder, (theirs,) = kept(source, [light], flags, partial(run_peer, light, source, flags))
     own = measure_light("bsp-light", flags, folder / "unlit")
     levels = LitLevel(folder / "lit/level.bsp"), LitLevel(Path("lit/level.bsp"))
     return [own.cpu, own.peak, theirs.cpu, theirs.peak, theirs.cpu / own.cpu, *difference(*levels)]
