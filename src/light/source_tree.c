@@ -88,13 +88,13 @@ static float magnification(const light_world_keys *world)
 const light_source_tree *light_make_source_tree(const light_job *job, const light_source *sources,
                                                 uint32_t count, float gate, float faint)
 {
-    light_source_tree tree = {.tiers[0] = new_tier(job->arena, count),
-                              .order = BSP_NEW(job->arena, bsp_keyed, count),
+    light_source_tree tree = {.order = BSP_NEW(job->arena, bsp_keyed, count),
                               .gate = gate,
                               .faint = faint / magnification(&job->world)};
     for (uint32_t i = 0; i < count; i++)
         tree.order[i] = (bsp_keyed){bsp_quake_leaf_at(job->file, 0, light_vec3(sources[i].at)), i};
     bsp_sort(job->arena, tree.order, count);
+    tree.tiers[0] = new_tier(job->arena, count);
     for (uint32_t i = 0; i < count; i++) {
         const light_source *const source = &sources[tree.order[i].item];
         set_member(&tree.tiers[0], i, source, (quad){0});
