@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "common/base/text.h"
-#include "common/geometry/box_clip.h"
 
 #define FARTHEST 0x1p30 /* In units; floats there are over a hundred units apart. */
 
@@ -77,96 +76,6 @@ bsp_plane_ref bsp_builder_plane(bsp_level *level, bsp_vec3 normal, double distan
     const double scaled = distance / largest / level->scene.precision.step * scale;
     equation.distance = llround(fmax(-limit, fmin(scaled, limit)));
     return bsp_plane_add(level->scene.arena, &level->scene.planes, equation);
-}
-
-static bsp_frame frame_around(bsp_scene *scene, const bsp_box *box)
-{
-    const double limit = BSP_GRID_LIMIT - 2;
-    bsp_box steps;
-    for (int axis = 0; axis < 3; axis++) {
-        steps.min.v[axis] = fmax(box->min.v[axis] / scene->precision.step, -limit);
-        steps.max.v[axis] = fmin(box->max.v[axis] / scene->precision.step, limit);
-    }
-    return bsp_frame_around(scene->arena, &scene->planes, &steps);
-}
-
-/* A stored child, and where its copy belongs: twice the parent's number plus the side. */
-typedef struct pending_child {
-    int32_t stored;
-    uint32_t link;
-    bsp_box cell; /* Around it, in steps. */
-} pending_child;
-
-static bool reaches(const bsp_plane *planes, const bsp_box *box, bsp_plane_ref plane)
-{
-    return bsp_plane_height(planes, plane, bsp_box_foremost(box, bsp_plane_normal(planes, plane))) >
-           0;
-}
-
-/* A shared subtree serves a smaller cell under each parent. Copied whole every time, the subtrees
- * that a hull's bevels share would multiply. */
-static int32_t skip_missed_planes(const bsp_level *level, const bsp_stored_node *nodes,
-                                  const pending_child *child)
-{
-    int32_t at = child->stored;
-    while (at >= 0 && nodes[at].copied_for == level->models.count + 1) {
-        const bool front = reaches(bsp_level_planes(level), &child->cell, nodes[at].plane);
-        if (front &&
-            reaches(bsp_level_planes(level), &child->cell, bsp_plane_flip(nodes[at].plane)))
-            break;
-        at = nodes[at].children[!front];
-    }
-    return at;
-}
-
-bsp_status bsp_builder_model(bsp_inspected *file, bsp_stored_node *nodes, uint32_t count,
-                             int32_t root, const bsp_box *frame, bsp_error *err)
-{
-    const uint64_t most_nodes = 16 * (uint64_t)count + (1 << 18);
-    bsp_level *const level = &file->level;
-    bsp_arena *const arena = level->scene.arena;
-    bsp_model model = {.nodes.first = level->nodes.count,
-                       .leaves.first = level->leaves.count,
-                       .faces.first = level->faces.count,
-                       .frame = frame_around(&level->scene, frame)};
-    BSP_ARRAY(pending_child) pending = {0};
-    const bsp_box grid = bsp_box_grown((bsp_box){0}, BSP_GRID_LIMIT);
-    for (pending_child next = {root, BSP_NONE, grid};; next = BSP_POP(pending)) {
-        next.stored = skip_missed_planes(level, nodes, &next);
-        const bsp_child copy =
-            next.stored < 0 ? level->leaves.count | BSP_LEAF_BIT : level->nodes.count;
-        *(next.link == BSP_NONE ? &model.root
-                                : &level->nodes.items[next.link / 2].children[next.link % 2]) =
-            copy;
-        if (next.stored < 0) {
-            BSP_PUSH(arena, level->leaves, (bsp_leaf){.cluster = BSP_NONE});
-            BSP_PUSH(arena, file->numbers.leaves, (uint32_t)(-1 - next.stored));
-        } else if (copy >= most_nodes) {
-            return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
-                            "its %u nodes are shared so often that the trees have over %u", count,
-                            copy);
-        } else {
-            bsp_stored_node *const node = &nodes[next.stored];
-            node->copied_for = level->models.count + 1;
-            BSP_PUSH(arena, level->nodes, (bsp_node){.plane = node->plane});
-            BSP_PUSH(arena, file->numbers.nodes, (uint32_t)next.stored);
-            for (uint32_t side = 2; side-- > 0;) {
-                const bsp_plane *const planes = bsp_level_planes(level);
-                const bsp_box cell =
-                    bsp_box_in_front(&next.cell, bsp_plane_normal(planes, node->plane ^ side),
-                                     bsp_plane_offset(planes, node->plane ^ side));
-                BSP_PUSH(arena, pending,
-                         (pending_child){node->children[side], 2 * copy + side, cell});
-            }
-        }
-        if (pending.count == 0)
-            break;
-    }
-    model.nodes.count = level->nodes.count - model.nodes.first;
-    model.leaves.count = level->leaves.count - model.leaves.first;
-    BSP_PUSH(arena, level->models, model);
-    level->scene.model_count++;
-    return BSP_OK;
 }
 
 void bsp_builder_face(bsp_inspected *file, uint32_t number, bsp_plane_ref plane, uint32_t surface,

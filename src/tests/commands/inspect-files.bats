@@ -74,6 +74,14 @@ ask() {
     [ "$(wc -c <a.ent)" -eq 355 ]
 }
 
+@test "a hull opens however often its clipnodes are shared" {
+    "$SOURCE_DIR/scripts/make-shape" terrain 300 >hills.map
+    bsp-build -q hills.map -o hills.bsp
+    bsp-stat --json --hull=2 hills.bsp |
+        holds '.nodes < 8 * (.lumps[] | select(.name == "clipnodes").records)'
+    ask 'locate 300 300 20' --hull=2 hills.bsp | holds '.contents == "solid"'
+}
+
 @test "a small plan has the graph's labels and colours" {
     bsp-dump -o a.svg "$BSPS/bsp29.bsp"
     bsp-dump --world -o a.dot "$BSPS/bsp29.bsp"
