@@ -1,29 +1,45 @@
 #include "verify/bsp/polygon.h"
 
-bsp_side verify_polygon_side(verify_polygon polygon, verify_plane plane)
+/* How many corners are on each side of a plane. The rest are on it. */
+typedef struct corner_counts {
+    uint32_t front, back;
+} corner_counts;
+
+static inline corner_counts count_corners(verify_polygon polygon, verify_plane plane)
 {
-    unsigned sides = BSP_SIDE_ON;
+    corner_counts counts = {0, 0};
     for (uint32_t i = 0; i < polygon.count; i++) {
         const double height = verify_height(plane, polygon.points[i]);
-        sides |= (height > VERIFY_ON_EPSILON ? BSP_SIDE_FRONT : 0u) |
-                 (height < -VERIFY_ON_EPSILON ? BSP_SIDE_BACK : 0u);
+        counts.front += height > VERIFY_ON_EPSILON;
+        counts.back += height < -VERIFY_ON_EPSILON;
     }
-    return (bsp_side)sides;
+    return counts;
+}
+
+static bsp_side side_of(corner_counts counts)
+{
+    return (bsp_side)((counts.front ? BSP_SIDE_FRONT : 0u) | (counts.back ? BSP_SIDE_BACK : 0u));
+}
+
+bsp_side verify_polygon_side(verify_polygon polygon, verify_plane plane)
+{
+    return side_of(count_corners(polygon, plane));
 }
 
 bsp_side verify_polygon_split(bsp_arena *arena, verify_polygon polygon, verify_plane plane,
                               verify_polygon parts[2])
 {
-    const bsp_side side = verify_polygon_side(polygon, plane);
+    const corner_counts counts = count_corners(polygon, plane);
+    const bsp_side side = side_of(counts);
     parts[BSP_FRONT] = side == BSP_SIDE_FRONT ? polygon : (verify_polygon){0};
     parts[BSP_BACK] = side == BSP_SIDE_BACK ? polygon : (verify_polygon){0};
     if (side != BSP_SIDE_ACROSS)
         return side;
 
-    /* A damaged face may cross the plane at every edge. */
-    const size_t room = (size_t)polygon.count + polygon.count / 2 + 1;
-    bsp_vec3 *const front = BSP_NEW(arena, bsp_vec3, 2 * room);
-    bsp_vec3 *const back = front + room;
+    /* A damaged face may cross the plane more than twice. */
+    const size_t most_crossings = 2 * (size_t)BSP_MIN(counts.front, counts.back);
+    bsp_vec3 *const front = BSP_NEW(arena, bsp_vec3, polygon.count - counts.back + most_crossings);
+    bsp_vec3 *const back = BSP_NEW(arena, bsp_vec3, polygon.count - counts.front + most_crossings);
     uint32_t front_count = 0;
     uint32_t back_count = 0;
     bsp_vec3 from = polygon.points[polygon.count - 1];
