@@ -3,17 +3,13 @@
 #include "common/base/text.h"
 #include "common/level/meta.h"
 #include "inspect/describe.h"
-#include "inspect/dumper.h"
-#include "inspect/plan.h"
+#include "inspect/svg/page.h"
 
 /* In pixels. */
 enum { MAP_SIZE = 1400, LEAST_WIDTH = 900, HEADER = 48, FOOTER = 40, INSET = 16, KEY_PITCH = 112 };
 
-enum { MOST_LABELLED_SPLITTERS = 40 }; /* A plan with no more is labelled as the graph is. */
-
 #define PAPER "#161a22"
 #define SOLID "#232835"
-#define SHADOW "#363e50"
 
 static const char style[] =
     "text { font: 13px sans-serif; fill: #d5dae3 }\n"
@@ -34,126 +30,8 @@ static const char style[] =
     ".eye { fill: #ffe600; stroke: #000; stroke-width: 2 }\n"
     ".start { fill: #18c964; stroke: #000 }\n";
 
-typedef struct painter {
-    bsp_dumper *dumper;
-    const bsp_level *level;
-    const bsp_plan *plan;
-    double scale; /* Pixels in a unit. */
-    double left;  /* Of the map on the page. */
-    double map_width, map_height, page_width;
-} painter;
-
-static bool is_small(const painter *page)
-{
-    return page->plan->splitters.count <= MOST_LABELLED_SPLITTERS;
-}
-
-static const char *name_of(const painter *page, bsp_child child)
-{
-    return bsp_dumper_name(page->dumper, page->dumper->scratch, child);
-}
-
-/* Seen from above with X to the right, Y runs up the page and Z down it. */
-static void write_point(const painter *page, const char *before, bsp_vec3 point)
-{
-    const bsp_box *const box = &page->plan->box;
-    const double down =
-        page->level->scene.up == BSP_UP_Z ? box->max.y - point.y : point.z - box->min.z;
-    BSP_DUMP_PRINT(page->dumper, "%s%.2f %.2f", before, (point.x - box->min.x) * page->scale,
-                   down * page->scale);
-}
-
-static void write_points(const painter *page, const bsp_vec3 *points, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++)
-        write_point(page, i == 0 ? "M" : " ", points[i]);
-}
-
-static void write_cell_outline(const painter *page, const bsp_plan_cell *cell)
-{
-    write_points(page, page->plan->points.items + cell->points.first, cell->points.count);
-    BSP_DUMP_PRINT(page->dumper, "z");
-}
-
-static void write_name(const painter *page, const char *name)
-{
-    for (const char *text = bsp_text_printable(page->dumper->arena, name); *text; text++) {
-        if (*text == '&' || *text == '<' || *text == '>')
-            BSP_DUMP_PRINT(page->dumper, "&#%d;", *text);
-        else
-            BSP_DUMP_PRINT(page->dumper, "%c", *text);
-    }
-}
-
-/* Empty unless the face is a liquid's. */
-static bsp_contents liquid_of(const bsp_scene *scene, const bsp_face *face)
-{
-    const uint32_t brush = scene->surfaces.items[face->surface].brush;
-    return brush != BSP_NONE && bsp_brush_type_is_liquid(scene->brushes.items[brush].type)
-               ? bsp_brush_type_contents(scene->brushes.items[brush].type)
-               : BSP_CONTENTS_EMPTY;
-}
-
-static void draw_face(const painter *page, const bsp_face *face, const char *paint)
-{
-    BSP_DUMP_PRINT(page->dumper, "<path%s d=\"", paint);
-    for (uint32_t i = 0; i < face->corners.count; i++)
-        write_point(page, i == 0 ? "M" : " ", bsp_face_point(page->level, face, i));
-    BSP_DUMP_PRINT(page->dumper, "z\"/>\n");
-}
-
-static void draw_shadow(const painter *page)
-{
-    const bsp_level *const level = page->level;
-    BSP_DUMP_PRINT(page->dumper, "<g id=\"shadow\" fill=\"" SHADOW "\" stroke=\"" SHADOW "\">\n");
-    for (uint32_t i = 0; i < level->models.items[0].faces.count; i++)
-        if (bsp_face_normal_up(level, &level->faces.items[i]) > 0)
-            draw_face(page, &level->faces.items[i], "");
-    BSP_DUMP_PRINT(page->dumper, "</g>\n");
-}
-
-/* Darker the further down it lies. An upright face makes the rim of a step or a table. */
-static const char *paint_of(const painter *page, const bsp_face *face)
-{
-    enum { BRIGHTEST = 255, DARKEST = 70, HALF_DARK_PIXELS = 110 };
-    const bsp_level *const level = page->level;
-    bsp_arena *const scratch = page->dumper->scratch;
-    if (bsp_face_normal_up(level, face) == 0)
-        return " class=\"rim\"";
-    const double drop = page->plan->height - bsp_face_centre(level, face).v[level->scene.up];
-    const double light = HALF_DARK_PIXELS / (HALF_DARK_PIXELS + fabs(drop) * page->scale);
-    const unsigned grey = DARKEST + (unsigned)((BRIGHTEST - DARKEST) * light);
-    const bsp_contents liquid = liquid_of(&level->scene, face);
-    const char *const colour = liquid != BSP_CONTENTS_EMPTY
-                                   ? bsp_contents_colour(liquid)
-                                   : bsp_alloc_printf(scratch, "#%02x%02x%02x", grey, grey, grey);
-    /* The stroke hides the seams between neighbours. */
-    return bsp_alloc_printf(scratch, " fill=\"%s\" stroke=\"%s\"", colour, colour);
-}
-
-static void draw_floors(const painter *page)
-{
-    const bsp_plan *const plan = page->plan;
-    BSP_DUMP_PRINT(page->dumper, "<clipPath id=\"open\"><path d=\"");
-    for (uint32_t i = 0; i < plan->cells.count; i++) {
-        if (plan->cells.items[i].contents != BSP_CONTENTS_SOLID) {
-            write_cell_outline(page, &plan->cells.items[i]);
-            BSP_DUMP_PRINT(page->dumper, "\n");
-        }
-    }
-    BSP_DUMP_PRINT(page->dumper, "\"/></clipPath>\n<g id=\"floors\" clip-path=\"url(#open)\" "
-                                 "stroke-linejoin=\"round\">\n");
-    const bsp_arena_mark mark = bsp_arena_here(page->dumper->scratch);
-    for (uint32_t i = 0; i < plan->below.count; i++) {
-        const bsp_face *const face = &page->level->faces.items[plan->below.items[i]];
-        draw_face(page, face, paint_of(page, face));
-        bsp_arena_rewind(page->dumper->scratch, mark);
-    }
-    BSP_DUMP_PRINT(page->dumper, "</g>\n");
-}
-
 /* The sectors of one cluster share a colour and differ in its strength. */
-static void draw_open_cell(const painter *page, const bsp_plan_cell *cell)
+static void draw_open_cell(const svg_page *page, const bsp_plan_cell *cell)
 {
     const uint32_t index = bsp_leaf_index(cell->child);
     const bool is_leaf = bsp_is_leaf(cell->child);
@@ -161,8 +39,8 @@ static void draw_open_cell(const painter *page, const bsp_plan_cell *cell)
     const char *const colour = bsp_cell_colour(page->level, cell->child, cell->contents);
     const unsigned percent = (cell->contents == BSP_CONTENTS_EMPTY ? 36 : 76) + 4 * (index % 3);
     BSP_DUMP_PRINT(page->dumper, "<path fill=\"%s\" fill-opacity=\".%u\" d=\"", colour, percent);
-    write_cell_outline(page, cell);
-    BSP_DUMP_PRINT(page->dumper, "\"><title>%s", name_of(page, cell->child));
+    svg_write_cell_outline(page, cell);
+    BSP_DUMP_PRINT(page->dumper, "\"><title>%s", svg_name_of(page, cell->child));
     if (is_leaf)
         BSP_DUMP_PRINT(page->dumper, ", %s", bsp_contents_name(cell->contents));
     if (cluster != BSP_NONE)
@@ -170,7 +48,7 @@ static void draw_open_cell(const painter *page, const bsp_plan_cell *cell)
     BSP_DUMP_PRINT(page->dumper, "</title></path>\n");
 }
 
-static void draw_cells(const painter *page)
+static void draw_cells(const svg_page *page)
 {
     const bsp_plan *const plan = page->plan;
     BSP_DUMP_PRINT(page->dumper, "<g id=\"sectors\">\n");
@@ -181,38 +59,38 @@ static void draw_cells(const painter *page)
 }
 
 /* The nearer the root, the heavier the line. */
-static void draw_splitters(const painter *page)
+static void draw_splitters(const svg_page *page)
 {
     BSP_DUMP_PRINT(page->dumper, "<g id=\"splitters\" class=\"splitter\">\n");
     for (uint32_t i = 0; i < page->plan->splitters.count; i++) {
         const bsp_plan_splitter *const splitter = &page->plan->splitters.items[i];
         const double width = 0.4 + 2.0 / (1 + splitter->depth);
-        if (is_small(page))
+        if (svg_is_small(page))
             BSP_DUMP_PRINT(page->dumper,
                            "<path stroke=\"%s\" stroke-opacity=\"1\" stroke-width=\"%.2f\" d=\"",
                            bsp_splitter_colour(splitter->node), 4 + width);
         else
             BSP_DUMP_PRINT(page->dumper, "<path stroke-width=\"%.2f\" d=\"", width);
-        write_points(page, splitter->line.ends, 2);
+        svg_write_points(page, splitter->line.ends, 2);
         BSP_DUMP_PRINT(page->dumper, "\"><title>%s</title></path>\n",
-                       name_of(page, splitter->node));
+                       svg_name_of(page, splitter->node));
     }
     BSP_DUMP_PRINT(page->dumper, "</g>\n");
 }
 
-static void draw_lines(const painter *page, const char *kind, const bsp_plan_lines *lines)
+static void draw_lines(const svg_page *page, const char *kind, const bsp_plan_lines *lines)
 {
     BSP_DUMP_PRINT(page->dumper, "<g id=\"%ss\" class=\"%s\">\n", kind, kind);
     for (uint32_t i = 0; i < lines->count; i++) {
         BSP_DUMP_PRINT(page->dumper, "<path d=\"");
-        write_points(page, lines->items[i].ends, 2);
+        svg_write_points(page, lines->items[i].ends, 2);
         BSP_DUMP_PRINT(page->dumper, "\"/>\n");
     }
     BSP_DUMP_PRINT(page->dumper, "</g>\n");
 }
 
 /* A tick from the middle of each wall, toward its front. */
-static void draw_facings(const painter *page)
+static void draw_facings(const svg_page *page)
 {
     enum { LONGEST_PIXELS = 14, SHARE_OF_WALL = 6 };
     bsp_vec3 up = bsp_vec3_of(0, 0, 0);
@@ -230,72 +108,14 @@ static void draw_facings(const painter *page)
     draw_lines(page, "facing", &ticks);
 }
 
-/* The number grows with the room for it, and is left out where it could not be read. */
-static void draw_number(const painter *page, const bsp_plan_cell *cell)
+static void draw_dot(const svg_page *page, const char *kind, bsp_vec3 point)
 {
-    enum { SMALLEST_PIXELS = 5, LEAST_LABEL_PIXELS = 10, LARGEST_PIXELS = 48 };
-    const bsp_vec3 *const points = page->plan->points.items + cell->points.first;
-    bsp_vec3 moment = bsp_vec3_of(0, 0, 0);
-    double area = 0;
-    double perimeter = 0;
-    for (uint32_t i = 0; i < cell->points.count; i++) {
-        const bsp_vec3 from = bsp_vec3_sub(points[i], points[0]);
-        const bsp_vec3 to = bsp_vec3_sub(points[bsp_ring_next(i, cell->points.count)], points[0]);
-        const double triangle = bsp_vec3_length(bsp_vec3_cross(from, to)) / 2;
-        moment = bsp_vec3_add(moment, bsp_vec3_scale(bsp_vec3_add(from, to), triangle / 3));
-        area += triangle;
-        perimeter += bsp_vec3_length(bsp_vec3_sub(to, from));
-    }
-    const double pixels = 1.5 * area / perimeter * page->scale;
-    if (!(pixels >= SMALLEST_PIXELS))
-        return;
-    write_point(page, "<text transform=\"translate(",
-                bsp_vec3_add(points[0], bsp_vec3_scale(moment, 1 / area)));
-    if (is_small(page))
-        BSP_DUMP_PRINT(page->dumper, ")\" style=\"font-size: %.0fpx\">%s</text>\n",
-                       fmax(LEAST_LABEL_PIXELS, fmin(pixels, LARGEST_PIXELS) / 2),
-                       name_of(page, cell->child));
-    else
-        BSP_DUMP_PRINT(page->dumper, ")\" style=\"font-size: %.0fpx\">%u</text>\n",
-                       fmin(pixels, LARGEST_PIXELS),
-                       bsp_shown_number(page->dumper->file, cell->child));
-}
-
-static void draw_numbers(const painter *page)
-{
-    BSP_DUMP_PRINT(page->dumper, "<g id=\"numbers\" class=\"%s\">\n",
-                   is_small(page) ? "label" : "number");
-    for (uint32_t i = 0; i < page->plan->cells.count; i++) {
-        const bsp_plan_cell *const cell = &page->plan->cells.items[i];
-        if ((bsp_is_leaf(cell->child) || is_small(page)) && bsp_contents_is_open(cell->contents))
-            draw_number(page, cell);
-    }
-    BSP_DUMP_PRINT(page->dumper, "</g>\n");
-}
-
-/* Splitters that are close in the tree often lie side by side, so their labels are staggered. */
-static void draw_splitter_labels(const painter *page)
-{
-    BSP_DUMP_PRINT(page->dumper, "<g id=\"labels\" class=\"label\">\n");
-    for (uint32_t i = 0; i < page->plan->splitters.count; i++) {
-        const bsp_plan_splitter *const splitter = &page->plan->splitters.items[i];
-        write_point(
-            page, "<text transform=\"translate(",
-            bsp_vec3_lerp(splitter->line.ends[0], splitter->line.ends[1], 0.2 + 0.15 * (i % 5)));
-        BSP_DUMP_PRINT(page->dumper, ")\" style=\"font-size: 18px; fill: %s\">%s</text>\n",
-                       bsp_splitter_colour(splitter->node), name_of(page, splitter->node));
-    }
-    BSP_DUMP_PRINT(page->dumper, "</g>\n");
-}
-
-static void draw_dot(const painter *page, const char *kind, bsp_vec3 point)
-{
-    write_point(page, "<circle r=\"5\" transform=\"translate(", point);
+    svg_write_point(page, "<circle r=\"5\" transform=\"translate(", point);
     BSP_DUMP_PRINT(page->dumper, ")\" class=\"%s\"/>\n", kind);
 }
 
 /* These show whatever their height. */
-static void draw_starts_and_leak(const painter *page)
+static void draw_starts_and_leak(const svg_page *page)
 {
     const bsp_level *const level = page->level;
     for (uint32_t i = 0; i < level->scene.entities.count; i++)
@@ -303,13 +123,13 @@ static void draw_starts_and_leak(const painter *page)
             draw_dot(page, "start", level->scene.entities.items[i].origin);
     if (level->leak.count > 0) {
         BSP_DUMP_PRINT(page->dumper, "<path id=\"leak\" class=\"leak\" d=\"");
-        write_points(page, level->leak.items, level->leak.count);
+        svg_write_points(page, level->leak.items, level->leak.count);
         BSP_DUMP_PRINT(page->dumper, "\"/>\n");
         draw_dot(page, "leak", level->leak.items[0]);
     }
 }
 
-static bool is_hidden_from_eye(const painter *page, const bsp_plan_cell *cell)
+static bool is_hidden_from_eye(const svg_page *page, const bsp_plan_cell *cell)
 {
     const uint8_t *const row = page->dumper->options->eye_row;
     if (!bsp_is_leaf(cell->child) || cell->contents == BSP_CONTENTS_SOLID)
@@ -319,24 +139,24 @@ static bool is_hidden_from_eye(const painter *page, const bsp_plan_cell *cell)
 }
 
 /* What the eye may see stays lit. One path, so that no seams show between the cells. */
-static void draw_sight(const painter *page)
+static void draw_sight(const svg_page *page)
 {
     BSP_DUMP_PRINT(page->dumper, "<path id=\"hidden\" class=\"hidden\" d=\"");
     for (uint32_t i = 0; i < page->plan->cells.count; i++)
         if (is_hidden_from_eye(page, &page->plan->cells.items[i]))
-            write_cell_outline(page, &page->plan->cells.items[i]);
+            svg_write_cell_outline(page, &page->plan->cells.items[i]);
     BSP_DUMP_PRINT(page->dumper, "\"/>\n");
     draw_dot(page, "eye", *page->dumper->options->eye);
 }
 
-static void draw_map(const painter *page)
+static void draw_map(const svg_page *page)
 {
     BSP_DUMP_PRINT(page->dumper,
                    "<svg x=\"%.0f\" y=\"%d\" width=\"%.0f\" height=\"%.0f\">\n"
                    "<rect width=\"100%%\" height=\"100%%\" fill=\"" SOLID "\"/>\n",
                    page->left, HEADER, page->map_width, page->map_height);
-    draw_shadow(page);
-    draw_floors(page);
+    svg_draw_shadow(page);
+    svg_draw_floors(page);
     draw_cells(page);
     draw_splitters(page);
     draw_lines(page, "portal", &page->plan->portals);
@@ -345,17 +165,17 @@ static void draw_map(const painter *page)
     draw_lines(page, "model", &page->plan->model_walls);
     if (bsp_scene_is_plan(&page->level->scene))
         draw_facings(page);
-    if (is_small(page) || bsp_scene_is_plan(&page->level->scene))
-        draw_numbers(page);
-    if (is_small(page))
-        draw_splitter_labels(page);
+    if (svg_is_small(page) || bsp_scene_is_plan(&page->level->scene))
+        svg_draw_numbers(page);
+    if (svg_is_small(page))
+        svg_draw_splitter_labels(page);
     draw_starts_and_leak(page);
     if (page->dumper->options->eye)
         draw_sight(page);
     BSP_DUMP_PRINT(page->dumper, "</svg>\n");
 }
 
-static void draw_key(const painter *page)
+static void draw_key(const svg_page *page)
 {
     static const struct {
         const char *name;
@@ -388,7 +208,17 @@ static void draw_key(const painter *page)
         page->page_width - INSET - length, y, length, units);
 }
 
-static void draw_title(const painter *page)
+static void write_name(const svg_page *page, const char *name)
+{
+    for (const char *text = bsp_text_printable(page->dumper->arena, name); *text; text++) {
+        if (*text == '&' || *text == '<' || *text == '>')
+            BSP_DUMP_PRINT(page->dumper, "&#%d;", *text);
+        else
+            BSP_DUMP_PRINT(page->dumper, "%c", *text);
+    }
+}
+
+static void draw_title(const svg_page *page)
 {
     bsp_dumper *const dumper = page->dumper;
     BSP_DUMP_PRINT(dumper, "<text class=\"title\" x=\"%d\" y=\"30\">", INSET);
@@ -396,7 +226,7 @@ static void draw_title(const painter *page)
     if (dumper->file->hull > 0)
         BSP_DUMP_PRINT(dumper, ", hull %u", dumper->file->hull);
     if (dumper->options->node != BSP_NONE)
-        BSP_DUMP_PRINT(dumper, ", %s,", name_of(page, dumper->options->node));
+        BSP_DUMP_PRINT(dumper, ", %s,", svg_name_of(page, dumper->options->node));
     BSP_DUMP_PRINT(dumper, " at %c = %.6g</text>\n", bsp_axis_letter(page->level->scene.up),
                    page->plan->height);
 }
@@ -412,8 +242,8 @@ bsp_status bsp_dump_svg(bsp_dumper *dumper, bsp_error *err)
     const bsp_scene *const scene = &dumper->level->scene;
     const bsp_vec3 size = bsp_vec3_sub(plan.box.max, plan.box.min);
     const double length = scene->up == BSP_UP_Z ? size.y : size.z;
-    painter page = {dumper, dumper->level, &plan,
-                    .scale = MAP_SIZE / fmax(fmax(size.x, length), scene->precision.step)};
+    svg_page page = {dumper, dumper->level, &plan,
+                     .scale = MAP_SIZE / fmax(fmax(size.x, length), scene->precision.step)};
     page.map_width = ceil(size.x * page.scale);
     page.map_height = ceil(length * page.scale);
     page.page_width = fmax(page.map_width, LEAST_WIDTH);
