@@ -5,7 +5,7 @@
 /* A patch, and the covers that may yet cut it. */
 typedef struct verify_pending_patch {
     verify_patch patch;
-    uint32_t *candidates; /* Shared with the patches beside it, until it is narrowed. */
+    const verify_cover **candidates; /* Shared with the patches beside it, until it is narrowed. */
     uint32_t count;
 } pending_patch;
 
@@ -30,10 +30,10 @@ verify_overlay verify_overlay_start(bsp_arena *arena, const bsp_plane *planes,
                                     const bsp_polygon *polygon, const verify_covers *covers,
                                     verify_marks marks)
 {
-    uint32_t *const all = BSP_NEW(arena, uint32_t, covers->count);
+    const verify_cover **const all = BSP_NEW(arena, const verify_cover *, covers->count);
     for (uint32_t i = 0; i < covers->count; i++)
-        all[i] = i;
-    verify_overlay overlay = {.arena = arena, .planes = planes, .covers = covers->items};
+        all[i] = &covers->items[i];
+    verify_overlay overlay = {.arena = arena, .planes = planes};
     BSP_PUSH(arena, overlay.pending, (pending_patch){{polygon, marks, 0}, all, covers->count});
     return overlay;
 }
@@ -63,14 +63,29 @@ static bsp_side side_of_cover(const bsp_plane *planes, const bsp_polygon *polygo
     return (bsp_side)sides;
 }
 
+/* The cover without the limits that the polygon is behind, so that its parts need not test them. */
+static const verify_cover *trimmed(const verify_overlay *overlay, const verify_cover *cover,
+                                   const bsp_polygon *polygon)
+{
+    if (cover->count <= BSP_MANY_PLANES)
+        return cover;
+    bsp_indices limits = {0};
+    for (uint32_t i = 0; i < cover->count; i++)
+        if (bsp_polygon_side(overlay->planes, polygon, cover->limits[i]) & BSP_SIDE_FRONT)
+            BSP_PUSH(overlay->arena, limits, cover->limits[i]);
+    verify_cover *const copy = BSP_NEW(overlay->arena, verify_cover, 1);
+    *copy = (verify_cover){limits.items, limits.count, cover->bounds, cover->marks};
+    return copy;
+}
+
 /* Settles the candidates that need no cut, and gives the piece its own list of the rest. */
 static void narrow(const verify_overlay *overlay, pending_patch *piece)
 {
     const bsp_box box = bsp_polygon_box(piece->patch.polygon);
     const bsp_box reach = bsp_box_grown(box, BSP_ROUNDING);
-    bsp_indices crossing = {0};
+    BSP_ARRAY(const verify_cover *) crossing = {0};
     for (uint32_t i = 0; i < piece->count; i++) {
-        const verify_cover *const cover = &overlay->covers[piece->candidates[i]];
+        const verify_cover *const cover = piece->candidates[i];
         const bsp_box bounds = bsp_box_of_bounds(&cover->bounds);
         if (!matters(cover, &piece->patch) || !bsp_box_overlaps(&reach, &bounds))
             continue;
@@ -78,15 +93,35 @@ static void narrow(const verify_overlay *overlay, pending_patch *piece)
         if (side == BSP_SIDE_BACK)
             mark(&piece->patch, cover);
         else if (side == BSP_SIDE_ACROSS)
-            BSP_PUSH(overlay->arena, crossing, piece->candidates[i]);
+            BSP_PUSH(overlay->arena, crossing, trimmed(overlay, cover, piece->patch.polygon));
     }
     piece->candidates = crossing.items;
     piece->count = crossing.count;
 }
 
+/* As `cut`, but it leaves no polygon of many corners in the arena after each limit. */
+static bool cut_by_many(verify_overlay *overlay, pending_patch piece, const verify_cover *cover)
+{
+    bsp_polygons around = {0};
+    const bsp_polygon *const under = bsp_polygon_clip_by_many(
+        overlay->arena, overlay->planes, piece.patch.polygon, cover->limits, cover->count, &around);
+    if (!under)
+        return false;
+    for (uint32_t i = 0; i < around.count; i++) {
+        piece.patch.polygon = around.items[i];
+        BSP_PUSH(overlay->arena, overlay->pending, piece);
+    }
+    piece.patch.polygon = under;
+    mark(&piece.patch, cover);
+    BSP_PUSH(overlay->arena, overlay->pending, piece);
+    return true;
+}
+
 /* Queues the parts of the piece under and around the cover. Returns false if none is under it. */
 static bool cut(verify_overlay *overlay, pending_patch piece, const verify_cover *cover)
 {
+    if (cover->count > BSP_MANY_PLANES)
+        return cut_by_many(overlay, piece, cover);
     const uint32_t earlier = overlay->pending.count;
     for (uint32_t i = 0; i < cover->count; i++) {
         const bsp_polygon *parts[2];
@@ -111,8 +146,9 @@ static bool cut(verify_overlay *overlay, pending_patch piece, const verify_cover
 static bool cut_by_any(verify_overlay *overlay, pending_patch piece)
 {
     while (piece.count > 0) {
-        uint32_t *const chosen = &piece.candidates[bsp_random_below(&overlay->random, piece.count)];
-        const verify_cover *const cover = &overlay->covers[*chosen];
+        const verify_cover **const chosen =
+            &piece.candidates[bsp_random_below(&overlay->random, piece.count)];
+        const verify_cover *const cover = *chosen;
         *chosen = piece.candidates[--piece.count];
         if (matters(cover, &piece.patch) && cut(overlay, piece, cover))
             return true;

@@ -15,8 +15,7 @@ typedef uint64_t verify_marks;
 
 #define VERIFY_COUNTED(n) (UINT64_C(1) << (60 + (n))) /* There are four. */
 
-/* All that lies behind or on each of some planes: a brush, or what a polygon covers of its plane.
- */
+/* All that is behind or on some planes: a brush, or what a polygon covers of its plane. */
 typedef struct verify_cover {
     const bsp_plane_ref *limits;
     uint32_t count;
@@ -35,7 +34,6 @@ typedef struct verify_patch {
 typedef struct verify_overlay {
     bsp_arena *arena;
     const bsp_plane *planes;
-    const verify_cover *covers;
     bsp_random random;
     BSP_ARRAY(struct verify_pending_patch) pending;
 } verify_overlay;
