@@ -33,12 +33,6 @@ bsp_vec3 bsp_face_centre(const bsp_level *level, const bsp_face *face);
 bsp_box bsp_face_box(const bsp_level *level, const bsp_face *face);
 bsp_box bsp_world_box(const bsp_level *level);
 
-/* The plane's distance from the origin, in the source's units. */
-static inline double bsp_level_plane_distance(const bsp_level *level, bsp_plane_ref plane)
-{
-    return bsp_scene_plane_offset(&level->scene, plane);
-}
-
 /* The entity that owns each model, or BSP_NONE. */
 const uint32_t *bsp_model_entities(bsp_arena *arena, const bsp_level *level);
 

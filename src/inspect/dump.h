@@ -33,8 +33,8 @@ static inline bsp_dump_options bsp_dump_defaults(void)
                               .height = (double)NAN};
 }
 
-/* Fails with BSP_BAD_CALL if the level has no such model, node or height. The text is in the arena.
- */
+/* Fails with BSP_BAD_CALL if the level has no such model, node or height. The text is in the
+ * arena. */
 bsp_status bsp_dump(bsp_arena *arena, const bsp_inspected *file, const bsp_dump_options *options,
                     bsp_bytes *text, bsp_error *err);
 

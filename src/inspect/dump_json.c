@@ -49,7 +49,7 @@ static json_t *plane_of(const bsp_level *level, bsp_plane_ref plane)
 {
     return json_pack("{so sf}", "normal",
                      bsp_json_point(bsp_plane_normal(bsp_level_planes(level), plane)), "distance",
-                     bsp_level_plane_distance(level, plane));
+                     bsp_scene_plane_offset(&level->scene, plane));
 }
 
 static void list_face(const writer *json, json_t *list, uint32_t face)

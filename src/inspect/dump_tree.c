@@ -64,7 +64,7 @@ static void write_equation(bsp_dumper *dumper, bsp_plane_ref ref)
         BSP_DUMP_PRINT(dumper, "%c", bsp_axis_letter(axis));
         first = false;
     }
-    BSP_DUMP_PRINT(dumper, " = %.7g", bsp_level_plane_distance(dumper->level, ref));
+    BSP_DUMP_PRINT(dumper, " = %.7g", bsp_scene_plane_offset(&dumper->level->scene, ref));
 }
 
 static void label_node(const labeller *labels, bsp_visit visit)

@@ -28,7 +28,7 @@ static void declare(tool_options *options, void *context)
     options->scope = (tool_scope){"a .bsp or a .bspz", .inputs = BSP_KIND_BIT(BSP_FILE_BSP) |
                                                                  BSP_KIND_BIT(BSP_FILE_BSPZ)};
     tool_add(options, "source=FILE", tool_text(&self->source),
-             "hold a .bsp to this map; for a .bspz, tell\nwhether this source has changed");
+             "check a .bsp against this map; for a .bspz,\ntell whether this source has changed");
     options->scope = (tool_scope){"a .wad", .inputs = BSP_KIND_BIT(BSP_FILE_WAD)};
     tool_add(options, "level=NAME", tool_text(&self->import.level), "check only this level");
 }
@@ -97,7 +97,7 @@ static bsp_status verify_quake3(const settings *self, bsp_arena *arena, bsp_byte
     if (self->source)
         return bsp_fail(
             err, BSP_BAD_CALL, BSP_NOWHERE,
-            "a Quake 3 .bsp cannot be held to its source, which depends on shader scripts");
+            "a Quake 3 .bsp cannot be checked against its source, which depends on shader scripts");
     bsp_quake3_file file;
     const bsp_status status = bsp_quake3_read(arena, contents, &file, err);
     if (status == BSP_OK)

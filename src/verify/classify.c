@@ -2,8 +2,7 @@
 
 #include "verify/winding.h"
 
-/* Each side of a patch has a bit for the contents rank of each brush that is there, and then these.
- */
+/* The marks on one side of a patch: a bit for each brush's contents rank, and then these. */
 enum {
     MAY_HIDE = 1 << BSP_BRUSH_TYPE_COUNT,
     HIDES = MAY_HIDE << 1,
@@ -154,8 +153,8 @@ static void gather_brushes(const verify_task *task, verify_subject subject, uint
     }
 }
 
-/* False only if `other`, in another plane, meets the inside of `polygon` in no more than a point.
- */
+/* True if `other`, in another plane, passes through the inside of `polygon`, and at times if it
+ * only comes near. */
 static bool may_cross(const bsp_plane *planes, const bsp_polygon *polygon, const bsp_polygon *other)
 {
     if (bsp_polygon_side(planes, polygon, other->plane) != BSP_SIDE_ACROSS)

@@ -104,8 +104,8 @@ static int vertex_side(const verify_proof *proof, uint32_t vertex, bsp_plane_ref
                            proof->level->vertices.items[vertex].exact, plane);
 }
 
-/* For two vertices on the line of an edge: 1 if the edge runs from a to b, and 0 if they coincide.
- */
+/* For two vertices on the line of an edge: 1 if the edge runs from a to b, -1 if it runs from b to
+ * a, and 0 if they coincide. */
 static int order_along(const face_check *self, bsp_plane_ref edge, uint32_t a, uint32_t b)
 {
     /* Of the three planes that fix a, at least one crosses the line. */

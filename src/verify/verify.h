@@ -1,5 +1,5 @@
 /* Proves a level right against its own scene, with no tolerance but those the file records.
- * The promises are in the MEANING section of bspz(5); the method is in bsp-verify(1). */
+ * The promises are in "Meaning" in bspz(5); the method is in bsp-verify(1). */
 #ifndef BSP_VERIFY_VERIFY_H
 #define BSP_VERIFY_VERIFY_H
 

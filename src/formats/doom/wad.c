@@ -87,8 +87,7 @@ static bool is_gl_lump(const bsp_doom_wad *wad, uint32_t lump)
 }
 
 /* GL lumps belong to the level before them if their marker names it, as GL_LEVEL always does.
- * Otherwise they belong to the last level of that name, since some engines look for them anywhere.
- */
+ * Otherwise they belong to the last level of that name, as some engines search the whole WAD. */
 static void find_gl_lumps(bsp_arena *arena, bsp_doom_wad *wad)
 {
     BSP_ARRAY(uint64_t) keys = {0};

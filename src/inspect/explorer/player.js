@@ -1,4 +1,4 @@
-// A slider with buttons that step and play through a sequence.
+// Playback controls: a slider with buttons that step and play through a sequence.
 
 import { button, element } from '#dom';
 

@@ -88,8 +88,7 @@ static void add_surfaces(opener *self)
             const bsp_quake3_shader *const shader = &self->file->quake3->shaders.items[i];
             const bsp_contents contents = bsp_contents_of_bits(shader->contents);
             bsp_builder_surface(self->level, shader->name, contents, NULL);
-            /* Its solid is mostly detail, which is not in the tree, so the faces block as sheets.
-             */
+            /* The tree lacks the detail brushes, so traces must stop at the faces. */
             if (contents == BSP_CONTENTS_SOLID)
                 BSP_LAST(self->level->scene.surfaces).brush = BSP_NONE;
             continue;
@@ -167,8 +166,8 @@ static void fill_leaf(const opener *self, bsp_leaf *leaf, uint32_t *number)
     self->has_faces[*number] = true;
 }
 
-/* Around its faces and, since clip brushes have none, its stored bounds, as far as they are sane.
- */
+/* Around its faces, and around its stored bounds if they are sane, since those take in its clip
+ * brushes. */
 static bsp_box frame_of(const opener *self, const bsp_quake_model *model, const bsp_box *all)
 {
     bsp_box box = bsp_box_empty();

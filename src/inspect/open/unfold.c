@@ -1,8 +1,8 @@
 /* Copies a stored tree into the level, and unfolds the subtrees that several nodes share.
  *
  * A shared subtree serves a smaller cell under each parent. Copied whole every time, the subtrees
- * that a hull's bevels share would multiply, so a later copy has only the planes that cut its cell.
- */
+ * that a hull's bevels share would multiply, so a later copy has only the planes that cut its
+ * cell. */
 #include "common/geometry/box_clip.h"
 #include "common/level/walk.h"
 #include "inspect/open/builder.h"

@@ -95,8 +95,8 @@ static void split_seg(const partitioner *self, bsp_pending_seg item, bsp_plane_r
     }
 }
 
-/* Leaves the segs behind the plane at `first`, and then those in front. Returns where these start.
- */
+/* Sorts the segs from `first` on into those behind the plane and then those in front of it.
+ * Returns where those in front start. */
 static uint32_t divide(partitioner *self, uint32_t first, bsp_plane_ref plane)
 {
     uint32_t behind = first;

@@ -1,5 +1,4 @@
-/* A WAD with new nodes and blockmaps for its levels, and every lump that is not computed as it was.
- */
+/* Rebuilds the nodes and blockmaps of a WAD's levels, and copies its other lumps. */
 #ifndef BSP_TARGETS_DOOM_REBUILD_H
 #define BSP_TARGETS_DOOM_REBUILD_H
 

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# bsp-dump on a .bspz, in each of its formats.
 # shellcheck disable=SC2016 # The dollars are for jq.
 load inspect
 

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# bsp-stat on a .bspz, as text and as JSON.
 # shellcheck disable=SC2016 # The dollars are for jq.
 load inspect
 

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# bsp-verify on each kind of file: its report, its JSON and its exit status.
 load common
 
 # Changes the first byte of each record of a chunk, and mends the checksums. This follows bspz(5).

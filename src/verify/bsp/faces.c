@@ -20,8 +20,7 @@ static void check_edges_join(const verify_job *job, uint32_t index, verify_polyg
     }
 }
 
-/* The least height of a triangle if it runs counter-clockwise from the front, and else 0 or less.
- */
+/* The least height of a triangle if it runs counter-clockwise from the front, and else 0. */
 static double reversal(bsp_vec3 a, bsp_vec3 b, bsp_vec3 c, bsp_vec3 normal)
 {
     const bsp_vec3 sides[3] = {bsp_vec3_sub(b, a), bsp_vec3_sub(c, b), bsp_vec3_sub(a, c)};

@@ -1,13 +1,11 @@
 /* Checks that each face has a lightmap of a size that engines take, within the lighting and apart
- * from others.
- */
+ * from others. */
 #include "common/base/sort.h"
 #include "formats/bsp/faces.h"
 #include "formats/bsp/layout.h"
 #include "verify/bsp/checks.h"
 
-/* The most texels across a face in the original software renderers, in GLQuake and in QuakeSpasm.
- */
+/* The most texels across a face in software renderers, in GLQuake and in QuakeSpasm. */
 enum { SOFTWARE_EXTENT = 256, GL_EXTENT = 512, MODERN_EXTENT = 2000 };
 
 typedef struct lightmap_check {

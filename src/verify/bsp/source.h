@@ -1,4 +1,4 @@
-/* A map's brushes as the checks of a .bsp need them, and the stages that compare the two. */
+/* Checks a .bsp against its map: the map's brushes in doubles, and the stages that use them. */
 #ifndef BSP_VERIFY_BSP_SOURCE_H
 #define BSP_VERIFY_BSP_SOURCE_H
 

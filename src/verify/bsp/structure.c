@@ -1,4 +1,4 @@
-/* What needs no geometry: indices, the shapes of the trees, planes and entities. */
+/* Checks what needs no geometry: indices, the shapes of the trees, planes and entities. */
 #include <string.h>
 
 #include "formats/bsp/layout.h"
