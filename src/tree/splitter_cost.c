@@ -52,18 +52,12 @@ static estimate estimate_axial(const columns *table, uint32_t count, const bsp_p
 
 static unsigned sides_by_corners(const bsp_plane_group *group, const bsp_plane *plane)
 {
-    double low = HUGE_VAL;
-    double high = -HUGE_VAL;
     unsigned sides = 0;
     for (const bsp_piece *piece = group->pieces.first; piece && sides != BSP_SIDE_ACROSS;
          piece = piece->next) {
-        for (uint32_t i = 0; i < piece->polygon->count; i++) {
-            const double along = bsp_vec3_dot(plane->unit, piece->polygon->corners[i].at);
-            low = BSP_MIN(low, along);
-            high = BSP_MAX(high, along);
-        }
-        sides = (high - plane->offset > 4 * BSP_ROUNDING ? BSP_SIDE_FRONT : 0U) |
-                (low - plane->offset < -4 * BSP_ROUNDING ? BSP_SIDE_BACK : 0U);
+        const bsp_extent extent = bsp_polygon_extent(piece->polygon, plane->unit);
+        sides |= (unsigned)(extent.high - plane->offset > 4 * BSP_ROUNDING) * BSP_SIDE_FRONT |
+                 (unsigned)(extent.low - plane->offset < -4 * BSP_ROUNDING) * BSP_SIDE_BACK;
     }
     return sides;
 }

@@ -35,7 +35,7 @@ static inline uint32_t bsp_range_end(bsp_range range)
 /* The index that follows i in a ring of count, and the one that precedes it. */
 static inline uint32_t bsp_ring_next(uint32_t i, uint32_t count)
 {
-    return i + 1 == count ? 0 : i + 1;
+    return (i + 1) * (i + 1 != count);
 }
 
 static inline uint32_t bsp_ring_previous(uint32_t i, uint32_t count)

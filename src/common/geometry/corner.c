@@ -117,15 +117,19 @@ int bsp_triple_handedness(const bsp_plane *planes, bsp_triple triple)
 /* Most corners of a level are grid points, and knowing it makes their side tests cheap. */
 static void recognise_grid_point(const bsp_plane *planes, bsp_triple triple, bsp_corner *corner)
 {
-    bsp_grid_point nearest;
+    /* Adding this rounds a double to a whole number, if it is not huge. */
+    const double rounder = 0x1.8p52;
+    bsp_vec3 whole;
+    double error = 0;
+    double farthest = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const double at = corner->at.v[axis];
-        if (!(fabs(at) < INT32_MAX - 1))
-            return;
-        nearest.v[axis] = (int32_t)(at + copysign(0.5, at));
-        if (fabs(at - nearest.v[axis]) > BSP_ROUNDING)
-            return;
+        whole.v[axis] = corner->at.v[axis] + rounder - rounder;
+        error = BSP_MAX(error, fabs(corner->at.v[axis] - whole.v[axis]));
+        farthest = BSP_MAX(farthest, fabs(whole.v[axis]));
     }
+    if ((error > BSP_ROUNDING) | (farthest >= INT32_MAX - 1))
+        return;
+    const bsp_grid_point nearest = {{(int32_t)whole.x, (int32_t)whole.y, (int32_t)whole.z}};
     /* Any other point with this denominator is at least its reciprocal away from the grid. */
     const bool certain = corner->denominator < (float)(0.25 / BSP_ROUNDING);
     for (int i = 0; i < 3 && !certain; i++)

@@ -50,10 +50,9 @@ static inline int bsp_corner_side(const bsp_plane *planes, const bsp_corner *cor
                                   bsp_triple triple, bsp_plane_ref ref)
 {
     const double height = bsp_plane_height(planes, ref, corner->at);
-    if (fabs(height) > BSP_ROUNDING)
-        return height > 0 ? 1 : -1;
-    if (bsp_corner_surely_on(corner, &planes[bsp_plane_index(ref)]))
-        return 0;
+    const int side = (height > BSP_ROUNDING) - (height < -BSP_ROUNDING);
+    if (bsp_corner_surely_on(corner, &planes[bsp_plane_index(ref)]) || side != 0)
+        return side;
     return bsp_corner_side_exactly(planes, corner, triple, ref);
 }
 

@@ -80,7 +80,8 @@ static inline double bsp_plane_height(const bsp_plane *planes, bsp_plane_ref ref
 {
     const bsp_plane *const plane = &planes[bsp_plane_index(ref)];
     const double height = bsp_vec3_dot(plane->unit, point) - plane->offset;
-    return bsp_plane_is_flipped(ref) ? -height : height;
+    static const double signs[2] = {1, -1}; /* A branch here would often be mispredicted. */
+    return height * signs[bsp_plane_is_flipped(ref)];
 }
 
 /* 1 in front, 0 on the plane, -1 behind. */

@@ -92,24 +92,14 @@ bsp_side bsp_polygon_side(const bsp_plane *planes, const bsp_polygon *polygon, b
     if (bsp_plane_same(polygon->plane, ref))
         return BSP_SIDE_ON;
 
-    /* The hottest loops of a build, so they gather extremes without branching. */
     const bsp_plane *const plane = &planes[bsp_plane_index(ref)];
-    const bsp_corner *const end = polygon->corners + polygon->count;
-    double low = HUGE_VAL;
-    double high = -HUGE_VAL;
-    bsp_corner roughest = {.denominator = 0};
-    for (const bsp_corner *corner = polygon->corners; corner < end; corner++) {
-        const double along =
-            plane->axial ? corner->at.v[plane->axis] : bsp_vec3_dot(plane->unit, corner->at);
-        low = BSP_MIN(low, along);
-        high = BSP_MAX(high, along);
-        roughest.denominator = BSP_MAX(roughest.denominator, corner->denominator);
-    }
-    low -= plane->offset;
-    high -= plane->offset;
+    const bsp_extent extent = bsp_polygon_extent(polygon, plane->unit);
+    const double low = extent.low - plane->offset;
+    const double high = extent.high - plane->offset;
 
-    const bool grazes = BSP_MIN(fabs(low), fabs(high)) <= BSP_ROUNDING;
-    if (grazes & !bsp_corner_surely_on(&roughest, plane))
+    const bsp_corner roughest = {.denominator = extent.roughest};
+    if (!bsp_corner_surely_on(&roughest, plane) &&
+        (fabs(low) <= BSP_ROUNDING || fabs(high) <= BSP_ROUNDING))
         return side_of_near_corners(planes, polygon, ref);
     const unsigned flipped = bsp_plane_is_flipped(ref);
     return (bsp_side)((unsigned)(high > BSP_ROUNDING) << flipped | (unsigned)(low < -BSP_ROUNDING)
@@ -134,27 +124,29 @@ static bsp_corner crossing(const bsp_plane *planes, const bsp_polygon *polygon, 
 static void find_halves(const bsp_plane *planes, const bsp_polygon *polygon, bsp_plane_ref ref,
                         half halves[2])
 {
-    halves[BSP_FRONT].count = halves[BSP_BACK].count = 0;
-    uint32_t before = polygon->count - 1;
-    const int last_side = bsp_polygon_corner_side(planes, polygon, before, ref);
-    int was = last_side;
-    for (uint32_t i = 0; i < polygon->count; before = i++) {
-        const int side =
-            i + 1 == polygon->count ? last_side : bsp_polygon_corner_side(planes, polygon, i, ref);
-        half *const entered = &halves[side > 0 ? BSP_FRONT : BSP_BACK];
-        entered->count += side != 0;
-        if (side == was)
-            continue;
-        const bsp_corner border = side == 0  ? polygon->corners[i]
-                                  : was == 0 ? polygon->corners[before]
-                                             : crossing(planes, polygon, before, ref);
-        if (side != 0) {
-            entered->first = i;
-            entered->entry = border;
-        }
-        if (was != 0)
-            halves[was > 0 ? BSP_FRONT : BSP_BACK].exit = border;
+    /* By side plus one. A corner that starts no run goes to a spare slot, which saves a branch. */
+    uint32_t firsts[4] = {0};
+    uint32_t counts[3] = {0};
+    const uint32_t count = polygon->count;
+    int was = bsp_polygon_corner_side(planes, polygon, count - 1, ref);
+    for (uint32_t i = 0; i < count; i++) {
+        const int side = bsp_polygon_corner_side(planes, polygon, i, ref);
+        firsts[(side + 1) | 3 * (side == was)] = i;
+        counts[side + 1]++;
         was = side;
+    }
+    halves[BSP_FRONT].first = firsts[2];
+    halves[BSP_FRONT].count = counts[2];
+    halves[BSP_BACK].first = firsts[0];
+    halves[BSP_BACK].count = counts[0];
+    for (int side = 0; side < 2; side++) {
+        half *const left = &halves[side];
+        half *const entered = &halves[side ^ 1];
+        const uint32_t end = left->first + left->count;
+        const uint32_t after = end < count ? end : end - count;
+        left->exit = entered->entry =
+            after == entered->first ? crossing(planes, polygon, bsp_ring_previous(after, count), ref)
+                                    : polygon->corners[after];
     }
 }
 
@@ -162,10 +154,8 @@ static const bsp_polygon *close_half(bsp_arena *arena, const bsp_polygon *polygo
                                      bsp_plane_ref new_edge)
 {
     bsp_polygon *const closed = bsp_polygon_new(arena, polygon->plane, part->count + 2);
-    /* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): both halves are always found. */
     closed->corners[0] = part->entry;
     uint32_t from = part->first;
-    /* NOLINTEND(clang-analyzer-core.uninitialized.Assign) */
     for (uint32_t i = 1; i <= part->count; i++, from = bsp_ring_next(from, polygon->count))
         closed->corners[i] = polygon->corners[from];
     closed->corners[part->count + 1] = part->exit;
@@ -269,23 +259,32 @@ const bsp_polygon *bsp_polygon_subtract(bsp_arena *arena, const bsp_plane *plane
     return inner;
 }
 
+static inline bsp_box box_and_roughest(const bsp_polygon *polygon, float *roughest)
+{
+    const bsp_corner *const last = &polygon->corners[polygon->count - 1];
+    bsp_box box = {last->at, last->at};
+    *roughest = last->denominator;
+    for (int i = 0; i < 3; i++) {
+        bsp_box_add(&box, polygon->corners[i].at);
+        *roughest = BSP_MAX(*roughest, polygon->corners[i].denominator);
+    }
+    for (const bsp_corner *corner = &polygon->corners[3]; corner < last; corner++) {
+        bsp_box_add(&box, corner->at);
+        *roughest = BSP_MAX(*roughest, corner->denominator);
+    }
+    return box;
+}
+
 bsp_box bsp_polygon_box(const bsp_polygon *polygon)
 {
-    bsp_box box = {polygon->corners[0].at, polygon->corners[0].at};
-    for (uint32_t i = 1; i < polygon->count; i++)
-        bsp_box_add(&box, polygon->corners[i].at);
-    return box;
+    return box_and_roughest(polygon, &(float){0});
 }
 
 bsp_box bsp_polygon_outer_box(const bsp_polygon *polygon)
 {
-    bsp_box box = {polygon->corners[0].at, polygon->corners[0].at};
-    float roughest = polygon->corners[0].denominator;
-    for (uint32_t i = 1; i < polygon->count; i++) {
-        bsp_box_add(&box, polygon->corners[i].at);
-        roughest = BSP_MAX(roughest, polygon->corners[i].denominator);
-    }
-    return roughest == 1 ? box : bsp_box_grown(box, BSP_ROUNDING);
+    float roughest;
+    const bsp_box box = box_and_roughest(polygon, &roughest);
+    return bsp_box_grown(box, (roughest != 1) * BSP_ROUNDING);
 }
 
 bsp_vec3 bsp_polygon_centre(const bsp_polygon *polygon)

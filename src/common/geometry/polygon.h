@@ -62,6 +62,33 @@ const bsp_polygon *bsp_polygon_from_edges(bsp_arena *arena, const bsp_plane *pla
 const bsp_polygon *bsp_polygon_spanning(bsp_arena *arena, const bsp_plane *planes,
                                         bsp_plane_ref plane, const bsp_frame *frame);
 
+/* How far a polygon's corners reach along a direction, and the greatest of their denominators. */
+typedef struct bsp_extent {
+    double low, high;
+    float roughest;
+} bsp_extent;
+
+static inline void bsp_extent_add(bsp_extent *extent, const bsp_corner *corner, bsp_vec3 direction)
+{
+    const double along = bsp_vec3_dot(direction, corner->at);
+    *extent = (bsp_extent){BSP_MIN(extent->low, along), BSP_MAX(extent->high, along),
+                           BSP_MAX(extent->roughest, corner->denominator)};
+}
+
+/* The hottest loop of a build. Taking four corners outside it, one twice in a triangle, spares
+ * most polygons a branch that the processor cannot predict. */
+static inline bsp_extent bsp_polygon_extent(const bsp_polygon *polygon, bsp_vec3 direction)
+{
+    const bsp_corner *const last = &polygon->corners[polygon->count - 1];
+    const double along = bsp_vec3_dot(direction, last->at);
+    bsp_extent extent = {along, along, last->denominator};
+    for (int i = 0; i < 3; i++)
+        bsp_extent_add(&extent, &polygon->corners[i], direction);
+    for (const bsp_corner *corner = &polygon->corners[3]; corner < last; corner++)
+        bsp_extent_add(&extent, corner, direction);
+    return extent;
+}
+
 bsp_side bsp_polygon_side(const bsp_plane *planes, const bsp_polygon *polygon, bsp_plane_ref ref);
 
 /* Sets parts[BSP_FRONT] and parts[BSP_BACK]; both are NULL for a polygon on the plane. */

@@ -153,18 +153,22 @@ static bsp_bytes deflate_bytes(bsp_arena *scratch, const void *bytes, uint32_t c
     return (bsp_bytes){stored, stream.total_out};
 }
 
+/* Fetching four columns at once, and parting them afterwards, is several times as fast. */
 static bsp_bytes deflate_columns(bsp_arena *scratch, bsp_layout layout, const void *records,
                                  uint32_t count)
 {
     const uint32_t stride = bsp_layout_size(layout);
-    uint8_t *const column = BSP_NEW(scratch, uint8_t, count);
+    uint32_t *restrict const words = BSP_NEW(scratch, uint32_t, count);
+    uint8_t *restrict const column = BSP_NEW(scratch, uint8_t, count);
     bsp_run_deflater deflater;
     bsp_run_deflater_start(&deflater, scratch);
     for (size_t i = 0; count > 0 && i < stride; i++) {
-        const uint8_t *const bytes = (const uint8_t *)records + byte_of_column(layout, i);
-#pragma GCC unroll 8
+        const size_t byte = byte_of_column(layout, i);
+        const size_t word = BSP_MIN(byte / 4 * 4, stride - 4);
+        for (size_t record = 0; i % 4 == 0 && record < count; record++)
+            words[record] = bsp_load32((const uint8_t *)records + record * stride + word);
         for (size_t record = 0; record < count; record++)
-            column[record] = bytes[record * stride];
+            column[record] = (uint8_t)(words[record] >> 8 * (byte - word));
         bsp_run_deflater_add(&deflater, column, count);
     }
     return bsp_run_deflater_finish(&deflater);
