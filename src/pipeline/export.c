@@ -34,16 +34,24 @@ static bsp_output side_file_at(const char *path)
     return (bsp_output){path, kind == BSP_FILE_JSON ? BSP_FILE_LIGHT_FLAGS : kind, BSP_OUTPUT_SIDE};
 }
 
+static bsp_bytes side_file_ending(const bsp_export_files *files, const char *ending)
+{
+    for (uint32_t i = 1; i < files->count; i++) {
+        const char *const path = files->items[i].path;
+        if (strlen(path) >= strlen(ending) && !strcmp(path + strlen(path) - strlen(ending), ending))
+            return files->items[i].contents;
+    }
+    return (bsp_bytes){0};
+}
+
 static bsp_status add_lit(bsp_transaction *transaction, const bsp_output *output,
                           const bsp_export_files *files, const bsp_export_options *options,
                           bsp_error *err)
 {
-    bsp_bytes flags = {0};
-    for (uint32_t i = 1; i < files->count; i++)
-        if (strstr(files->items[i].path, ".texinfo.json"))
-            flags = files->items[i].contents;
     bsp_light_options light = *options->light;
     light.workers = options->workers;
+    light.leaf_contents = side_file_ending(files, ".content.json");
+    const bsp_bytes flags = side_file_ending(files, ".texinfo.json");
     return bsp_add_lit_file(transaction, output, files->items[0].contents, flags, &light,
                             &options->warnings, &(bsp_light_result){0}, err);
 }
