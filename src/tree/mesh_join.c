@@ -100,6 +100,7 @@ static const bsp_vec3 *given_points(const bsp_scene *scene, const bsp_worker *wo
     BSP_ARRAY(bsp_vec3) corners = {0};
     bsp_hash_index index = {0};
     bsp_indices sources = {0};
+    BSP_RESERVE(worker->scratch, sources, joined->polygon->count);
     for (const bsp_piece *part = joined->fragments.first; part; part = part->next) {
         const bsp_range points = scene->surfaces.items[part->surface].points;
         for (uint32_t i = 0; i < points.count; i++)

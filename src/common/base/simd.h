@@ -7,8 +7,11 @@
 #ifndef BSP_BASE_SIMD_H
 #define BSP_BASE_SIMD_H
 
-#ifdef __SSE2__
+/* The header of all instruction sets is slow to compile, so only the AVX2 builds read it. */
+#if defined __x86_64__ && defined KERNEL_AVX2
 #include <immintrin.h>
+#elif defined __SSE2__
+#include <emmintrin.h>
 #endif
 #include <math.h>
 

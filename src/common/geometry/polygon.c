@@ -145,8 +145,9 @@ static void find_halves(const bsp_plane *planes, const bsp_polygon *polygon, bsp
         const uint32_t end = left->first + left->count;
         const uint32_t after = end < count ? end : end - count;
         left->exit = entered->entry =
-            after == entered->first ? crossing(planes, polygon, bsp_ring_previous(after, count), ref)
-                                    : polygon->corners[after];
+            after == entered->first
+                ? crossing(planes, polygon, bsp_ring_previous(after, count), ref)
+                : polygon->corners[after];
     }
 }
 

@@ -51,6 +51,8 @@ static inline uint32_t bsp_layout_size(bsp_layout layout)
                 0 * sizeof(struct {                                                                \
                     _Static_assert(sizeof(record) == 8 * (fields64) + 4 * (fields32) + (fields8),  \
                                    "the stored layout does not match " #record);                   \
+                    _Static_assert(sizeof(record) == 1 || sizeof(record) >= 4,                     \
+                                   "too short for columns");                                       \
                     char unused;                                                                   \
                 })                                                                                 \
     }
