@@ -5,6 +5,7 @@
 #include "common/base/string_map.h"
 #include "common/base/text.h"
 #include "formats/cursor.h"
+#include "formats/limits.h"
 #include "formats/plan/walls.h"
 
 enum { MOST_CORNERS = 1 << 15 };
@@ -41,7 +42,8 @@ typedef struct obj_reader {
     BSP_ARRAY(bsp_obj_corner) colours; /* By vertex. */
     BSP_ARRAY(bsp_vec3) normals;
     const char *material_name;
-    uint32_t material; /* BSP_NONE until a face uses the name. */
+    uint32_t material;   /* BSP_NONE until a face uses the name. */
+    uint32_t part_count; /* The triangles that the faces make, or the walls that the lines do. */
     bool names_objects;
     bool is_plan; /* Then the outlines are the lines. */
     bool warned_of_lines, warned_of_curves;
@@ -205,7 +207,7 @@ static reference read_reference(obj_reader *self)
     return corner;
 }
 
-static void read_outline(obj_reader *self, uint32_t fewest_corners)
+static void read_outline(obj_reader *self, uint32_t fewest_corners, uint32_t most_parts)
 {
     bsp_cursor *const cursor = &self->cursor;
     if (self->material == BSP_NONE)
@@ -224,11 +226,15 @@ static void read_outline(obj_reader *self, uint32_t fewest_corners)
     if (outline.corners.count < fewest_corners && cursor->at == cursor->end)
         bsp_cursor_expected(cursor, "another corner");
     BSP_PUSH(self->scene->arena, self->scene->outlines, outline);
+    self->part_count += 1 + BSP_MAX(outline.corners.count, fewest_corners) - fewest_corners;
+    if (self->part_count > most_parts)
+        bsp_cursor_fail(cursor, "the file has more than the limit of %u %s", most_parts,
+                        self->is_plan ? "walls" : "triangles");
 }
 
 static void read_face(obj_reader *self)
 {
-    read_outline(self, 3);
+    read_outline(self, 3, BSP_MOST_TRIANGLES);
 }
 
 static section *start_section(obj_reader *self)
@@ -267,7 +273,7 @@ static void warn_of_line(obj_reader *self)
 static void read_line(obj_reader *self)
 {
     if (self->is_plan)
-        read_outline(self, 2);
+        read_outline(self, 2, BSP_MOST_WALLS);
     else
         warn_of_line(self);
 }

@@ -127,7 +127,13 @@ static bsp_status report_failure(const bsp_reading *reading, const bsp_map_docum
 static bsp_status join_chunks(const bsp_reading *reading, bsp_map_document *document,
                               const bsp_map_chunk *chunk)
 {
-    for (;; chunk++) {
+    for (uint32_t item_count = 0;; chunk++) {
+        item_count += chunk->counted_items;
+        if (item_count > BSP_MAP_MOST_ITEMS)
+            return bsp_fail(
+                reading->err, BSP_BAD_INPUT, (bsp_place){document->file, 0},
+                "the map has more than the limit of %d entities, keys, brushes and patches",
+                BSP_MAP_MOST_ITEMS);
         for (uint32_t i = 0; i < chunk->items.count; i++)
             add_item(reading->scratch, document, &chunk->items.items[i]);
         for (uint32_t i = 0; i < chunk->texdefs.count; i++)

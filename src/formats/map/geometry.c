@@ -3,12 +3,10 @@
 #include <string.h>
 
 #include "common/scene/shape.h"
+#include "formats/limits.h"
 #include "formats/map/meaning.h"
 #include "formats/map/patch.h"
 #include "formats/map/texdef.h"
-
-/* A few bytes of patches, or of prefabs within prefabs, can stand for any number of surfaces. */
-enum { MOST_SURFACES = 1 << 22 };
 
 typedef struct placer {
     const bsp_reading *reading;
@@ -198,15 +196,20 @@ static bool patch_stays_in_range(const placer *self, const bsp_map_patch *patch)
     return true;
 }
 
-static bsp_status check_limits(const placer *self, bool in_range, uint32_t line)
+/* Whether the scene can take a brush or a patch that counts as so many sides. */
+static bsp_status check_limits(const placer *self, bool in_range, uint32_t sides, uint32_t line)
 {
+    const bsp_scene *const scene = self->scene;
     if (!in_range)
         return bsp_fail(self->reading->err, BSP_BAD_INPUT, place_of(self, line),
                         "once it is in place, a coordinate is out of range: the limit is %.0f",
                         BSP_LARGEST_MAP_COORDINATE);
-    if (self->scene->surfaces.count + self->scene->outlines.count > MOST_SURFACES)
+    if (scene->surfaces.count + scene->outlines.count * BSP_SIDES_A_PATCH_PIECE + sides >
+        BSP_MOST_MAP_SIDES)
         return bsp_fail(self->reading->err, BSP_BAD_INPUT, place_of(self, line),
-                        "the map has more than the limit of %d surfaces", MOST_SURFACES);
+                        "the map has more than the limit of %d brush sides, counting each piece of "
+                        "a patch as %d",
+                        BSP_MOST_MAP_SIDES, BSP_SIDES_A_PATCH_PIECE);
     return BSP_OK;
 }
 
@@ -230,13 +233,17 @@ bsp_status bsp_map_add_geometry(const bsp_reading *reading, const bsp_map_docume
     bsp_status status = BSP_OK;
     for (uint32_t i = 0; status == BSP_OK && i < entity->brushes.count; i++) {
         const bsp_map_brush *const brush = &document->brushes.items[entity->brushes.first + i];
-        status = check_limits(&self, brush_stays_in_range(&self, brush), brush->line);
+        status =
+            check_limits(&self, brush_stays_in_range(&self, brush), brush->face_count, brush->line);
         if (status == BSP_OK)
             add_brush(&self, brush);
     }
     for (uint32_t i = 0; status == BSP_OK && i < entity->patches.count; i++) {
         const bsp_map_patch *const patch = &document->patches.items[entity->patches.first + i];
-        status = check_limits(&self, patch_stays_in_range(&self, patch), patch->line);
+        const uint32_t pieces =
+            bsp_map_patch_is_valid(patch) ? bsp_map_patch_piece_count(patch) : 0;
+        status = check_limits(&self, patch_stays_in_range(&self, patch),
+                              pieces * BSP_SIDES_A_PATCH_PIECE, patch->line);
         if (status == BSP_OK)
             add_patch(&self, patch);
     }

@@ -340,11 +340,13 @@ void bsp_map_parse(bsp_arena *arena, bsp_arena *scratch, bsp_map_chunk *chunk)
     bsp_cursor *const cursor = &chunk->cursor;
     parser self = {.chunk = chunk, .cursor = cursor, .arena = arena, .scratch = scratch};
     while (bsp_map_peek(cursor) != '\0' || chunk->in_entity) {
-        if (chunk->in_entity && cursor->at == chunk->stop)
+        if ((chunk->in_entity && cursor->at == chunk->stop) ||
+            chunk->counted_items > BSP_MAP_MOST_ITEMS)
             return;
         const bsp_map_item item = parse_item(&self);
         if (cursor->failed)
             return;
         BSP_PUSH(arena, chunk->items, item);
+        chunk->counted_items += item.kind != BSP_MAP_ENTITY_END;
     }
 }

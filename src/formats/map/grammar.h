@@ -6,6 +6,8 @@
 #include "formats/cursor.h"
 #include "formats/map/document.h"
 
+enum { BSP_MAP_MOST_ITEMS = 1 << 22 }; /* In a file. The ends of entities do not count. */
+
 typedef enum bsp_map_item_kind {
     BSP_MAP_ENTITY_START,
     BSP_MAP_ENTITY_END,
@@ -31,9 +33,11 @@ typedef struct bsp_map_chunk {
     bool in_brush;
     BSP_ARRAY(const bsp_map_texdef *) texdefs; /* Each once. */
     BSP_ARRAY(bsp_map_item) items;
+    uint32_t counted_items; /* Against BSP_MAP_MOST_ITEMS. */
 } bsp_map_chunk;
 
-/* Reads until it fails, the text ends, or an item of an entity starts just at the stop. */
+/* Reads until it fails, the text ends, an item of an entity starts just at the stop, or it has more
+ * items than a file may. */
 void bsp_map_parse(bsp_arena *arena, bsp_arena *scratch, bsp_map_chunk *chunk);
 
 #endif

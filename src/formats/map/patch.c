@@ -45,6 +45,15 @@ static uint32_t count_segments(const bsp_map_patch *patch, int way, uint32_t sta
     return segments;
 }
 
+uint32_t bsp_map_patch_piece_count(const bsp_map_patch *patch)
+{
+    uint32_t segments[2] = {0, 0};
+    for (int way = 0; way < 2; way++)
+        for (uint32_t start = 0; start + 2 < patch->size[way]; start += 2)
+            segments[way] += count_segments(patch, way, start);
+    return segments[0] * segments[1];
+}
+
 static sample_list list_samples(bsp_arena *arena, const bsp_map_patch *patch, int way)
 {
     sample_list samples = {0};

@@ -105,6 +105,10 @@ static void read_path(plan_reader *self, node points, bool is_closed, bsp_segmen
         return;
     }
     const uint32_t first = self->segments.count;
+    if (self->status == BSP_OK)
+        self->status = bsp_check_wall_count(first + count - !is_closed, self->reading->err);
+    if (self->status != BSP_OK)
+        return;
     segment.ends[1] = read_point(self, element(self, points, 0));
     for (size_t i = 1; i < count + is_closed; i++) {
         segment.ends[0] = segment.ends[1];

@@ -1,5 +1,6 @@
 #include "formats/plan/walls.h"
 
+#include "formats/limits.h"
 #include "formats/plan/crossings.h"
 
 static bsp_vec3 at_height(const bsp_scene *scene, bsp_vec3 point, double height)
@@ -44,8 +45,18 @@ static void extrude_wall(bsp_scene *scene, const bsp_segment *wall, double top)
         BSP_PUSH(scene->arena, scene->outline_corners, corners[i]);
 }
 
+bsp_status bsp_check_wall_count(size_t count, bsp_error *err)
+{
+    if (count > BSP_MOST_WALLS)
+        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
+                        "the plan has more than the limit of %d walls", BSP_MOST_WALLS);
+    return BSP_OK;
+}
+
 bsp_status bsp_raise_walls(const bsp_reading *reading, const bsp_segments *segments)
 {
+    if (bsp_check_wall_count(segments->count, reading->err) != BSP_OK)
+        return BSP_BAD_INPUT;
     bsp_scene *const scene = reading->scene;
     scene->kind = BSP_SOURCE_PLAN;
     const double top = default_top(scene, segments);

@@ -19,6 +19,9 @@ typedef struct bsp_segment {
 
 typedef BSP_ARRAY(bsp_segment) bsp_segments;
 
+/* Fails if a plan may not have that many walls. */
+bsp_status bsp_check_wall_count(size_t count, bsp_error *err);
+
 /* Makes the scene a plan, with an outline for each segment that has some length. */
 bsp_status bsp_raise_walls(const bsp_reading *reading, const bsp_segments *segments);
 
