@@ -5,6 +5,7 @@
 
 #include "common/base/file.h"
 #include "formats/file_kind.h"
+#include "formats/limits.h"
 #include "formats/reader.h"
 
 #define MIB ((size_t)1 << 20)
@@ -139,6 +140,9 @@ bsp_status bsp_import_bytes(bsp_arena *arena, const char *path, bsp_bytes conten
                                  .err = err};
     bsp_status status = found->read(&reading, contents);
     bsp_arena_free(reading.scratch);
+    if (status == BSP_OK && scene->outlines.count > BSP_MOST_TRIANGLES)
+        status = bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
+                          "the scene has more than the limit of %d triangles", BSP_MOST_TRIANGLES);
     if (status == BSP_OK)
         status = bsp_override(scene, &options->overrides, reading.warnings, err);
     if (status == BSP_OK)

@@ -105,10 +105,6 @@ static void read_path(plan_reader *self, node points, bool is_closed, bsp_segmen
         return;
     }
     const uint32_t first = self->segments.count;
-    if (self->status == BSP_OK)
-        self->status = bsp_check_wall_count(first + count - !is_closed, self->reading->err);
-    if (self->status != BSP_OK)
-        return;
     segment.ends[1] = read_point(self, element(self, points, 0));
     for (size_t i = 1; i < count + is_closed; i++) {
         segment.ends[0] = segment.ends[1];
@@ -145,6 +141,18 @@ static void read_wall(plan_reader *self, node wall, style usual)
     read_path(self, outline.json ? outline : line, outline.json != NULL, segment);
 }
 
+static size_t count_walls(const json_t *entries)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *const entry = json_array_get(entries, i);
+        const size_t line_points = json_array_size(json_object_get(entry, "line"));
+        count +=
+            line_points > 0 ? line_points - 1 : json_array_size(json_object_get(entry, "outline"));
+    }
+    return count;
+}
+
 static json_t *parse(const bsp_reading *reading, bsp_bytes contents)
 {
     const bsp_cursor text = bsp_cursor_open(reading->scratch, NULL, contents, reading->err);
@@ -168,6 +176,8 @@ bsp_status bsp_read_json_plan(const bsp_reading *reading, bsp_bytes contents)
     const node walls = member(&self, plan, "walls");
     if (!json_is_array(walls.json))
         expected(&self, walls, "an array");
+    if (self.status == BSP_OK)
+        self.status = bsp_check_wall_count(count_walls(walls.json), reading->err);
     for (size_t i = 0; self.status == BSP_OK && i < json_array_size(walls.json); i++)
         read_wall(&self, element(&self, walls, i), usual);
     return self.status == BSP_OK ? bsp_raise_walls(reading, &self.segments) : self.status;

@@ -68,3 +68,12 @@ patch() {
     { echo '{"walls": [{"outline": ['; repeat 1048576 '[],'; echo '[]]}]}'; } >a.json
     refused "a.json: error: the plan has more than the limit of 1048576 walls" a.json
 }
+
+@test "a glTF scene's triangles are counted, though its file is tiny" {
+    cat >a.gltf <<EOF
+{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+ "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+ "accessors": [{"componentType": 5126, "type": "VEC3", "count": $((3 * 2097153))}]}
+EOF
+    refused "2097152 triangles" a.gltf
+}
