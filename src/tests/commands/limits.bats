@@ -69,11 +69,14 @@ patch() {
     refused "a.json: error: the plan has more than the limit of 1048576 walls" a.json
 }
 
-@test "a glTF scene's triangles are counted, though its file is tiny" {
-    cat >a.gltf <<EOF
-{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
- "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
- "accessors": [{"componentType": 5126, "type": "VEC3", "count": $((3 * 2097153))}]}
-EOF
+@test "a glTF mesh counts each time that it is placed" {
+    # A strip that goes round the three corners of one triangle, and makes 4,096 triangles.
+    printf '\0\0\0\0\0\0\0\0\0\0\200?\0\0\0\0\0\0\200?\0\0\0\0\0\0\200?\0\0\0\0\0\0\0\0' >a.bin
+    printf '\0\1\2%.0s' {1..1366} >>a.bin
+    jq -n '{asset: {version: "2.0"}, scenes: [{nodes: [range(513)]}], nodes: [range(513) | {mesh: 0}],
+        meshes: [{primitives: [{attributes: {POSITION: 0}, indices: 1, mode: 5}]}],
+        accessors: [{bufferView: 0, componentType: 5126, type: "VEC3", count: 3},
+                    {bufferView: 0, byteOffset: 36, componentType: 5121, type: "SCALAR", count: 4098}],
+        bufferViews: [{buffer: 0, byteLength: 4134}], buffers: [{uri: "a.bin", byteLength: 4134}]}' >a.gltf
     refused "2097152 triangles" a.gltf
 }
