@@ -2,26 +2,11 @@
 
 #include "common/base/parallel.h"
 #include "common/base/sort.h"
+#include "common/scene/anchors.h"
 #include "common/scene/shape.h"
-
-/* Planes weld only if they are within about 0.8 degrees of each other. */
-#define LEAST_COSINE 0.9999
-#define NORMAL_SPREAD 0.015 /* How far a component of two such unit normals can differ. */
 
 /* An editor's arithmetic leaves points this many steps off the grid, where they belong on it. */
 #define GRID_NOISE 0x1p-12
-
-/* Anchors, the planes that a side may be welded to, are binned by direction, earliest first. */
-enum { BINS_PER_AXIS = 32 };
-
-typedef struct anchor {
-    bsp_vec3 normal;
-    double offset;
-    bsp_plane_ref plane;
-    uint32_t order;
-} anchor;
-
-typedef BSP_ARRAY(anchor) anchor_bin;
 
 typedef struct welder {
     bsp_scene *scene;
@@ -30,10 +15,6 @@ typedef struct welder {
     bool *rounded;                /* By side. */
     bsp_plane_ref *own_planes;    /* By side: before welding. */
     const bsp_polygon **polygons; /* By side: before welding, if its brush has a rounded side. */
-    bool *anchored;               /* By plane. */
-    bsp_hash_index bin_index;
-    BSP_ARRAY(anchor_bin) bins;
-    uint32_t anchor_count;
 } welder;
 
 static bool snap(bsp_vec3 point, bsp_grid_point *snapped)
@@ -113,94 +94,19 @@ static void make_brush_polygons(void *context, uint32_t brush, const bsp_worker 
     }
 }
 
-static uint32_t bin_along(double component)
-{
-    /* The odd scale keeps the common components 0 and 1 in the middle of a bin. */
-    return (uint32_t)(component * (BINS_PER_AXIS / 2.0 - 1) + BINS_PER_AXIS / 2.0 + 0.5);
-}
-
-static uint64_t bin_hash(uint32_t x, uint32_t y, uint32_t z)
-{
-    /* An odd multiplier gives every bin a hash of its own. */
-    return (uint32_t)(((x * BINS_PER_AXIS + y) * BINS_PER_AXIS + z) * UINT32_C(0x9e3779b1));
-}
-
-static anchor_bin *find_bin(const welder *self, uint64_t hash)
-{
-    bsp_hash_probe probe = bsp_hash_find(&self->bin_index, hash);
-    const uint32_t bin = bsp_hash_next(&probe);
-    return bin == BSP_NONE ? NULL : &self->bins.items[bin];
-}
-
-static void add_anchor(welder *self, bsp_plane_ref plane)
-{
-    if (self->anchored[bsp_plane_index(plane)])
-        return;
-    self->anchored[bsp_plane_index(plane)] = true;
-    const bsp_plane *const planes = self->scene->planes.list.items;
-    for (int way = 0; way < 2; way++, plane = bsp_plane_flip(plane)) {
-        const bsp_vec3 normal = bsp_plane_normal(planes, plane);
-        const uint64_t hash =
-            bin_hash(bin_along(normal.x), bin_along(normal.y), bin_along(normal.z));
-        anchor_bin *bin = find_bin(self, hash);
-        if (!bin) {
-            bsp_hash_add(self->scratch, &self->bin_index, hash, self->bins.count);
-            BSP_PUSH(self->scratch, self->bins, (anchor_bin){0});
-            bin = &BSP_LAST(self->bins);
-        }
-        BSP_PUSH(self->scratch, *bin,
-                 (anchor){normal, bsp_plane_offset(planes, plane), plane, self->anchor_count});
-    }
-    self->anchor_count++;
-}
-
-static bool lies_near(const bsp_polygon *polygon, bsp_vec3 normal, double offset, double tolerance)
-{
-    for (uint32_t i = 0; i < polygon->count; i++)
-        if (fabs(bsp_vec3_dot(normal, polygon->corners[i].at) - offset) > tolerance)
-            return false;
-    return true;
-}
-
-static void search_bin(const welder *self, const anchor_bin *bin, const bsp_polygon *polygon,
-                       bsp_vec3 normal, anchor *best)
-{
-    for (uint32_t i = 0; bin && i < bin->count && bin->items[i].order < best->order; i++) {
-        const anchor *const candidate = &bin->items[i];
-        if (lies_near(polygon, candidate->normal, candidate->offset, self->tolerance) &&
-            bsp_vec3_dot(candidate->normal, normal) > LEAST_COSINE)
-            *best = *candidate;
-    }
-}
-
-/* The earliest plane that the polygon nearly lies in, or else its own. */
-static bsp_plane_ref find_anchor(const welder *self, const bsp_polygon *polygon)
-{
-    const bsp_vec3 normal = bsp_plane_normal(self->scene->planes.list.items, polygon->plane);
-    uint32_t low[3];
-    uint32_t high[3];
-    for (int axis = 0; axis < 3; axis++) {
-        low[axis] = bin_along(normal.v[axis] - NORMAL_SPREAD);
-        high[axis] = bin_along(normal.v[axis] + NORMAL_SPREAD);
-    }
-    anchor best = {.plane = polygon->plane, .order = BSP_NONE};
-    for (uint32_t x = low[0]; x <= high[0]; x++)
-        for (uint32_t y = low[1]; y <= high[1]; y++)
-            for (uint32_t z = low[2]; z <= high[2]; z++)
-                search_bin(self, find_bin(self, bin_hash(x, y, z)), polygon, normal, &best);
-    return best.plane;
-}
-
 /* Exact planes come first, then the largest faces, whose planes are the best known. */
 static void adopt_planes(welder *self)
 {
     bsp_surface *const sides = self->scene->surfaces.items;
     const uint32_t side_count = self->scene->surfaces.count;
+    const bsp_plane_table *const planes = &self->scene->planes;
+    bsp_anchors *const anchors =
+        bsp_anchors_new(self->scratch, planes->list.items, planes->list.count);
     bsp_keyed *const order = BSP_NEW(self->scratch, bsp_keyed, side_count);
     uint32_t count = 0;
     for (uint32_t i = 0; i < side_count; i++) {
         if (!self->rounded[i])
-            add_anchor(self, sides[i].plane);
+            bsp_anchors_add(anchors, sides[i].plane);
         else if (self->polygons[i])
             order[count++] =
                 (bsp_keyed){~bsp_sort_key((float)bsp_polygon_area(self->polygons[i])), i};
@@ -208,8 +114,8 @@ static void adopt_planes(welder *self)
     bsp_sort(self->scratch, order, count);
     for (uint32_t i = 0; i < count; i++) {
         bsp_surface *const side = &sides[order[i].item];
-        side->plane = find_anchor(self, self->polygons[order[i].item]);
-        add_anchor(self, side->plane);
+        side->plane = bsp_anchors_find(anchors, self->polygons[order[i].item], self->tolerance);
+        bsp_anchors_add(anchors, side->plane);
     }
 }
 
@@ -230,8 +136,7 @@ static void undo_harmful_weld(void *context, uint32_t brush, const bsp_worker *w
     const bsp_polygon **const welded = BSP_NEW(worker->scratch, const bsp_polygon *, range.count);
     bool sound = bsp_brush_polygons(worker->scratch, self->scene, brush, welded) == BSP_BRUSH_SOUND;
     for (uint32_t i = 0; sound && i < range.count; i++)
-        sound = !welded[i] || lies_near(welded[i], bsp_plane_normal(planes, own[i]),
-                                        bsp_plane_offset(planes, own[i]), self->tolerance);
+        sound = !welded[i] || bsp_polygon_lies_near(welded[i], planes, own[i], self->tolerance);
     for (uint32_t i = 0; !sound && i < range.count; i++)
         sides[i].plane = own[i];
 }
@@ -288,7 +193,6 @@ void bsp_weld_brushes(bsp_scene *scene, uint32_t workers, const bsp_warnings *wa
     };
     if (assign_planes(&self, warnings) > 0 && self.tolerance > 0) {
         self.polygons = BSP_NEW_ZEROED(scratch, const bsp_polygon *, scene->surfaces.count);
-        self.anchored = BSP_NEW_ZEROED(scratch, bool, scene->planes.list.count);
         bsp_parallel_for(scratch, workers, scene->brushes.count, make_brush_polygons, &self);
         adopt_planes(&self);
         bsp_parallel_for(scratch, workers, scene->brushes.count, undo_harmful_weld, &self);
