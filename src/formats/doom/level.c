@@ -2,6 +2,9 @@
 
 #include "common/base/bytes.h"
 #include "formats/doom/udmf.h"
+#include "formats/limits.h"
+
+enum { MOST_TEXTMAP_MIB = 256 };
 
 static double signed_at(const uint8_t *bytes)
 {
@@ -136,7 +139,15 @@ bsp_status bsp_doom_level_read(bsp_arena *arena, const bsp_doom_wad *wad, uint32
 {
     *level = (bsp_doom_level){.name = wad->lumps.items[wad->levels.items[index].first].name};
     const bsp_lump *const text = bsp_doom_wad_lump(wad, index, "TEXTMAP");
+    if (text && text->contents.size > (size_t)MOST_TEXTMAP_MIB << 20)
+        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
+                        "%s: TEXTMAP: the lump is larger than the limit of %d MiB", level->name,
+                        MOST_TEXTMAP_MIB);
     const bsp_status status = text ? bsp_read_udmf(arena, text->contents, level, err)
                                    : read_binary(arena, wad, index, level, err);
+    if (status == BSP_OK && level->lines.count > BSP_MOST_WALLS)
+        return bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
+                        "%s: the level has more than the limit of %d lines", level->name,
+                        BSP_MOST_WALLS);
     return status == BSP_OK ? check_indices(level, err) : status;
 }

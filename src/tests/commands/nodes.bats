@@ -180,6 +180,25 @@ names() {
     [ "$(cat out.wad)" = earlier ]
 }
 
+@test "a level with too many lines, or too much text, is refused" {
+    head -c $((14 * (1048576 + 1))) /dev/zero >lines
+    doom pack MAP01 THINGS LINEDEFS=lines SIDEDEFS VERTEXES SECTORS >in.wad
+    run -1 bsp-build in.wad -o out.wad
+    [[ $output == *"MAP01: the level has more than the limit of 1048576 lines"* ]]
+    # The file is sparse: its directory comes first, and TEXTMAP runs to its end.
+    python3 - <<'PYTHON'
+import struct
+size = (256 << 20) + 1
+with open("text.wad", "wb") as wad:
+    wad.write(struct.pack("<4sII", b"PWAD", 3, 12))
+    for name, length in (b"MAP01", 0), (b"TEXTMAP", size), (b"ENDMAP", 0):
+        wad.write(struct.pack("<II8s", 60, length, name))
+    wad.truncate(60 + size)
+PYTHON
+    run -1 bsp-build text.wad -o out.wad
+    [[ $output == *"MAP01: TEXTMAP: the lump is larger than the limit of 256 MiB"* ]]
+}
+
 @test "Freedoom's levels all build" {
     [ -f /usr/share/games/doom/freedoom2.wad ] || skip "freedoom is not installed"
     run -0 bsp-build /usr/share/games/doom/freedoom{1,2}.wad -o out
