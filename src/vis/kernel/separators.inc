@@ -27,6 +27,7 @@ typedef struct polygon {
 typedef struct separators {
     vis_planes planes;
     lanes unit;
+    uint32_t used; /* A bit for each lane that does not repeat another. */
 } separators;
 
 KERNEL_INLINE void polygon_set(polygon *copy, const vis_winding *shape, uint32_t count)
@@ -161,6 +162,7 @@ KERNEL_INLINE void edge_planes_of(separators *edges, const polygon *self, vis_pl
     planes->z = x * own.y - y * own.x;
     /* Through the farthest corner, which is safe even if a short edge's direction is noise. */
     planes->offset = extent_along(planes, shape, self->count).high;
+    edges->used = (1U << self->count) - 1;
     edges->unit = lanes_abs(planes->x) + lanes_abs(planes->y) + lanes_abs(planes->z);
 }
 
@@ -216,6 +218,7 @@ KERNEL_INLINE void tilt_edge_planes(separators *tilted, const separators *edges,
     tilted->planes.offset =
         planes->offset - slopes * base.offset + lanes_abs(slopes) * VIS_ROUNDING;
     tilted->unit = edges->unit;
+    tilted->used = edges->used;
 }
 
 /* Bounds the lines from one polygon to another, between the two, by planes through the edges of
@@ -278,7 +281,7 @@ KERNEL_INLINE clip_result polygon_keep_inside(polygon *self, const separators *s
     for (int i = 0; i < set_count; i++) {
         const extent span = extent_along(&sets[i].planes, &self->shape, self->count);
         worthwhile[i] = (span.high - span.low) * least_cut - sets[i].unit * VIS_LENIENT;
-        cutting |= lanes_above(span.high, sets[i].planes.offset + worthwhile[i]) << i * LANES;
+        cutting |= (sets[i].used & lanes_above(span.high, sets[i].planes.offset + worthwhile[i])) << i * LANES;
     }
     const clip_result result = cutting ? KEPT_PART : KEPT_WHOLE;
     for (; cutting; cutting &= cutting - 1) {
