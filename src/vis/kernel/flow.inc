@@ -37,7 +37,7 @@ typedef struct chain_end {
 typedef struct frame {
     chain_end newest;
     chain_end narrowed; /* The other end, if lines through the newest reach only a part of it. */
-    separators hull[2]; /* Around the lines between the ends. */
+    separators hull;    /* Around the lines between the ends. */
     const chain_end *ends[2]; /* By direction. */
     bsp_range exits[2];       /* In the search's exits: the portals by which each end may go on. */
     vis_direction growing;    /* The end whose exits are being tried, and used up. */
@@ -76,7 +76,7 @@ KERNEL_INLINE uint32_t keep_in_hull(const search *self, const frame *at, const u
     for (uint32_t i = 0; i < count; i++) {
         const vis_portal *const portal = &self->graph->portals[portals[i]];
         kept[kept_count] = portals[i];
-        kept_count += !separators_exclude(at->hull, 2, &portal->shape, portal->corner_count,
+        kept_count += !separators_exclude(&at->hull, &portal->shape, portal->corner_count,
                                           BSP_MIN(at->margin, portal->margin));
     }
     return kept_count;
@@ -112,7 +112,7 @@ static void list_exits(search *self, frame *at, vis_direction end)
     uint32_t count = 0;
     for (uint32_t i = cluster->blocks.first; i < bsp_range_end(cluster->blocks); i++) {
         const vis_portal_block *const block = &self->graph->blocks[i];
-        if (cluster->blocks.count > 1 && separators_exclude_box(at->hull, &block->bounds))
+        if (cluster->blocks.count > 1 && separators_exclude_box(&at->hull, &block->bounds))
             continue;
         uint32_t facing =
             block->open[end] & portals_facing(block, &far->pass.shape, far->pass.count, at->margin);
@@ -152,12 +152,14 @@ static bool start_chain(search *self, const vis_portal *const portals[2])
         root->cluster = portals[end]->to;
         at->ends[end] = root;
     }
+    separators halves[2];
     for (int end = 0; end < 2; end++) {
         chain_end *const root = &self->roots[end];
         edge_planes_of(&root->edges, &root->pass, root->plane);
-        separators_between(&at->hull[end], &root->edges, root->plane, &self->roots[!end].pass,
+        separators_between(&halves[end], &root->edges, root->plane, &self->roots[!end].pass,
                            at->margin);
     }
+    separators_join(&at->hull, &halves[0], &halves[1]);
     return true;
 }
 
@@ -169,7 +171,7 @@ KERNEL_INLINE bool reach_portal(const search *self, const frame *at, const vis_p
     const float margin = next->margin = BSP_MIN(at->margin, portal->margin);
     polygon *const pass = &next->newest.pass;
     polygon_set(pass, &portal->shape, portal->corner_count);
-    return polygon_keep_inside(pass, at->hull, 2, margin, LEAST_CUT_OF_PASS) != CLIPPED_AWAY &&
+    return polygon_keep_inside(pass, &at->hull, margin, LEAST_CUT_OF_PASS) != CLIPPED_AWAY &&
            polygon_keep_front(pass, at->ends[!end]->plane, margin) &&
            polygon_keep_front(pass, self->roots[end].plane, margin);
 }
@@ -195,9 +197,7 @@ KERNEL_INLINE bool pass_portal(const search *self, const frame *at, const vis_po
     edge_planes_of(&near->edges, &near->pass, portal->plane);
     separators beam;
     separators_beyond(&beam, &source, &near->edges, portal->plane, margin);
-    if (separators_exclude(&beam, 1, &goal->shape, goal->count, margin))
-        return false;
-    const clip_result reached = polygon_keep_inside(goal, &beam, 1, margin, LEAST_CUT_OF_GOAL);
+    const clip_result reached = polygon_keep_inside(goal, &beam, margin, LEAST_CUT_OF_GOAL);
     if (reached == CLIPPED_AWAY)
         return false;
     if (reached == KEPT_PART) {
@@ -209,8 +209,10 @@ KERNEL_INLINE bool pass_portal(const search *self, const frame *at, const vis_po
 
     near->plane = portal->plane;
     near->cluster = portal->to;
-    separators_between(&next->hull[0], &near->edges, near->plane, goal, margin);
-    separators_between(&next->hull[1], &far->edges, far->plane, &near->pass, margin);
+    separators halves[2];
+    separators_between(&halves[0], &near->edges, near->plane, goal, margin);
+    separators_between(&halves[1], &far->edges, far->plane, &near->pass, margin);
+    separators_join(&next->hull, &halves[0], &halves[1]);
     next->ends[end] = near;
     next->ends[!end] = far;
     return true;

@@ -27,7 +27,7 @@ typedef struct polygon {
 typedef struct separators {
     vis_planes planes;
     lanes unit;
-    uint32_t used; /* A bit for each lane that does not repeat another. */
+    uint32_t count; /* The lanes beyond repeat the last plane. */
 } separators;
 
 KERNEL_INLINE void polygon_set(polygon *copy, const vis_winding *shape, uint32_t count)
@@ -162,7 +162,7 @@ KERNEL_INLINE void edge_planes_of(separators *edges, const polygon *self, vis_pl
     planes->z = x * own.y - y * own.x;
     /* Through the farthest corner, which is safe even if a short edge's direction is noise. */
     planes->offset = extent_along(planes, shape, self->count).high;
-    edges->used = (1U << self->count) - 1;
+    edges->count = self->count;
     edges->unit = lanes_abs(planes->x) + lanes_abs(planes->y) + lanes_abs(planes->z);
 }
 
@@ -218,7 +218,7 @@ KERNEL_INLINE void tilt_edge_planes(separators *tilted, const separators *edges,
     tilted->planes.offset =
         planes->offset - slopes * base.offset + lanes_abs(slopes) * VIS_ROUNDING;
     tilted->unit = edges->unit;
-    tilted->used = edges->used;
+    tilted->count = edges->count;
 }
 
 /* Bounds the lines from one polygon to another, between the two, by planes through the edges of
@@ -239,6 +239,20 @@ KERNEL_INLINE void separators_beyond(separators *beam, const polygon *source,
     tilt_edge_planes(beam, pass_edges, pass_plane, back);
 }
 
+/* The planes of both sets in one, as far as they fit. Leaving one out only widens the bound. */
+KERNEL_INLINE void separators_join(separators *both, const separators *a, const separators *b)
+{
+    const uint32_t from_a = BSP_MIN(a->count, LANES - BSP_MIN(b->count, FEW_CORNERS));
+    const lane_ints in_a = LANE_NUMBERS < (int32_t)from_a;
+    const lane_ints in_b = (LANE_NUMBERS - (int32_t)from_a) & (LANES - 1);
+    both->planes.x = lanes_select(in_a, a->planes.x, lanes_pick(b->planes.x, in_b));
+    both->planes.y = lanes_select(in_a, a->planes.y, lanes_pick(b->planes.y, in_b));
+    both->planes.z = lanes_select(in_a, a->planes.z, lanes_pick(b->planes.z, in_b));
+    both->planes.offset = lanes_select(in_a, a->planes.offset, lanes_pick(b->planes.offset, in_b));
+    both->unit = lanes_select(in_a, a->unit, lanes_pick(b->unit, in_b));
+    both->count = BSP_MIN(from_a + b->count, LANES);
+}
+
 /* The least that any point of a box lies along the normal of each plane. */
 KERNEL_INLINE lanes least_along(const vis_planes *planes, const bsp_bounds *box)
 {
@@ -248,53 +262,44 @@ KERNEL_INLINE lanes least_along(const vis_planes *planes, const bsp_bounds *box)
 }
 
 /* If so, separators_exclude holds for every polygon in the box, whatever its margin. */
-KERNEL_INLINE bool separators_exclude_box(const separators sets[2], const bsp_bounds *box)
+KERNEL_INLINE bool separators_exclude_box(const separators *set, const bsp_bounds *box)
 {
-    return lanes_above(least_along(&sets[0].planes, box),
-                       sets[0].planes.offset - sets[0].unit * VIS_LENIENT) |
-           lanes_above(least_along(&sets[1].planes, box),
-                       sets[1].planes.offset - sets[1].unit * VIS_LENIENT);
+    return lanes_above(least_along(&set->planes, box),
+                       set->planes.offset - set->unit * VIS_LENIENT);
 }
 
-/* Whether one plane of the sets has the whole polygon outside. */
-KERNEL_INLINE bool separators_exclude(const separators *sets, int set_count,
-                                      const vis_winding *shape, uint32_t count, float margin)
+/* Whether one of the planes has the whole polygon outside. */
+KERNEL_INLINE bool separators_exclude(const separators *set, const vis_winding *shape,
+                                      uint32_t count, float margin)
 {
-    uint32_t excluding = 0;
-    UNROLLED
-    for (int i = 0; i < set_count; i++)
-        excluding |= lanes_above(extent_along(&sets[i].planes, shape, count).low,
-                                 sets[i].planes.offset - sets[i].unit * margin);
-    return excluding;
+    return lanes_above(extent_along(&set->planes, shape, count).low,
+                       set->planes.offset - set->unit * margin);
 }
 
 typedef enum clip_result { CLIPPED_AWAY, KEPT_WHOLE, KEPT_PART } clip_result;
 
-/* Keeps the part inside one or two sets of separators. Cuts are the costliest step, so one that
- * would take off less than the share `least_cut` of the polygon's width is not made. */
-KERNEL_INLINE clip_result polygon_keep_inside(polygon *self, const separators *sets, int set_count,
-                                              float margin, float least_cut)
+/* Keeps the part inside the separators. Cuts are the costliest step, so one that would take off
+ * less than the share `least_cut` of the polygon's width is not made. */
+KERNEL_INLINE clip_result polygon_keep_inside(polygon *self, const separators *set, float margin,
+                                              float least_cut)
 {
-    lanes worthwhile[2];
-    uint32_t cutting = 0;
-    UNROLLED
-    for (int i = 0; i < set_count; i++) {
-        const extent span = extent_along(&sets[i].planes, &self->shape, self->count);
-        worthwhile[i] = (span.high - span.low) * least_cut - sets[i].unit * VIS_LENIENT;
-        cutting |= (sets[i].used & lanes_above(span.high, sets[i].planes.offset + worthwhile[i])) << i * LANES;
-    }
+    const vis_planes *const planes = &set->planes;
+    const extent span = extent_along(planes, &self->shape, self->count);
+    if (lanes_above(span.low, planes->offset - set->unit * margin))
+        return CLIPPED_AWAY;
+    const lanes worthwhile = (span.high - span.low) * least_cut - set->unit * VIS_LENIENT;
+    uint32_t cutting =
+        lanes_above(span.high, planes->offset + worthwhile) & ((1U << set->count) - 1);
     const clip_result result = cutting ? KEPT_PART : KEPT_WHOLE;
     for (; cutting; cutting &= cutting - 1) {
-        const uint32_t which = (uint32_t)__builtin_ctz(cutting) / LANES;
-        const uint32_t lane = (uint32_t)__builtin_ctz(cutting) % LANES;
-        const vis_planes *const planes = &sets[which].planes;
-        const float unit = sets[which].unit[lane];
+        const uint32_t lane = (uint32_t)__builtin_ctz(cutting);
+        const float unit = set->unit[lane];
         const lanes excess =
             heights_over(&self->shape, (vis_plane){planes->x[lane], planes->y[lane],
                                                    planes->z[lane], planes->offset[lane]});
         if (!lanes_above(lanes_of(-unit * margin), excess))
             return CLIPPED_AWAY;
-        if (lanes_above(excess, lanes_of(worthwhile[which][lane])))
+        if (lanes_above(excess, lanes_of(worthwhile[lane])))
             polygon_cut(self, excess + unit * VIS_LENIENT);
     }
     return result;
