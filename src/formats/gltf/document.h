@@ -24,6 +24,7 @@ typedef struct gltf_document {
     bsp_bytes binary;    /* A .glb file's own buffer; its data is NULL if there is none. */
     bsp_bytes *buffers;  /* Each is loaded when it is first needed. */
     uint32_t item_count; /* See gltf_count_items. */
+    bool is_ours; /* Made from a compiled level, whose faces may pass the limit of a source. */
     bsp_status status;
 } gltf_document;
 

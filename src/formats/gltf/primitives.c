@@ -6,6 +6,7 @@
 #include "common/scene/shells.h"
 #include "formats/gltf/materials.h"
 #include "formats/gltf/triangles.h"
+#include "formats/limits.h"
 
 #define DEGREES_PER_RADIAN 57.29577951308232
 
@@ -27,9 +28,11 @@ typedef struct primitive {
 
 bool gltf_count_items(gltf_document *document, gltf_value at, uint32_t count)
 {
-    if (count > GLTF_MAX_ITEMS - document->item_count)
+    if (document->is_ours)
+        return document->status == BSP_OK;
+    if (count > BSP_MOST_TRIANGLES - document->item_count)
         gltf_fail(document, at, "the scene has more than %d triangles and instances",
-                  GLTF_MAX_ITEMS);
+                  BSP_MOST_TRIANGLES);
     else
         document->item_count += count;
     return document->status == BSP_OK;

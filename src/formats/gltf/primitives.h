@@ -4,10 +4,8 @@
 
 #include "formats/gltf/document.h"
 
-/* Instancing lets a small file ask for any number of triangles and objects. */
-enum { GLTF_MAX_ITEMS = 1 << 24 };
-
-/* Counts triangles or instances against GLTF_MAX_ITEMS. Returns false after any error. */
+/* Counts triangles or instances against BSP_MOST_TRIANGLES, before they take any memory. Returns
+ * false after any error. */
 bool gltf_count_items(gltf_document *document, gltf_value at, uint32_t count);
 
 typedef enum gltf_role {

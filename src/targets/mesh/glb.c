@@ -56,6 +56,7 @@ static bsp_status write_plain(const writer *self, plain_builder *builder, bsp_by
     mesh_reading plain;
     mesh_reading_start(&plain, self->arena, self->options->input, self->err);
     gltf_document document = gltf_open(&plain.reading, *file);
+    document.is_ours = true;
     const gltf_placements placements = gltf_read_scene(&document);
     if (document.status != BSP_OK)
         return document.status;
