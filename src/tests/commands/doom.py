@@ -62,6 +62,9 @@ def shape(name: str) -> tuple[list[Line], list[tuple[Point, int]]]:
         return rooms, things
     if name == "unclosed":
         return rooms[:2] + rooms[3:4] + rooms[5:], things
+    if name == "overlap":
+        step = ring(square(96, 96, 64), 1, 0)
+        return ring(square(0, 0, 256), 0) + step + step[:1], things
     if name == "self":
         return ring(square(0, 0, 256), 0) + ring(square(96, 96, 64), 1, 1), things
     if name == "polyobject":

@@ -89,6 +89,13 @@ PYTHON
     bsp-verify --json bent.bsp | holds '.note_counts.faces == 1'
 }
 
+@test "of two lines that lie on one another, GL nodes need only one" {
+    python3 "$BATS_TEST_DIRNAME/doom.py" write overlap doom >in.wad
+    bsp-build -q --nodes=gl in.wad -o out.wad
+    bsp-verify --json out.wad |
+        holds '.ok and ([.notes[] | select(.message | test("line 8, which line 4 overlaps"))] | length) == 2'
+}
+
 # The level is that of `doom.py write 2 doom`. Its lines lack the two-sided flag, so glBSP's REJECT
 # rightly hides their sectors from each other.
 @test "the nodes of glBSP, of ZDBSP's --gl-v5 and in DeePBSP's format open and pass" {

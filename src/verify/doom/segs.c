@@ -105,9 +105,9 @@ static void check_seg(const verify_job *job, uint32_t index)
         check_angle_and_offset(job, index, &side);
 }
 
-/* Returns where the side's first gap starts, and sets where it ends. */
+/* Returns where the side's first gap after `reached` starts, and sets where it ends. */
 static double find_gap(const verify_job *job, bsp_range members, const verify_segment *side,
-                       double *end)
+                       double reached, double *end)
 {
     const seg_check *const self = job->context;
     const bsp_doom_seg *const segs = self->tree->segs.items;
@@ -119,7 +119,6 @@ static double find_gap(const verify_job *job, bsp_range members, const verify_se
     }
     bsp_sort(job->scratch, order, members.count);
 
-    double reached = 0;
     for (uint32_t i = 0; i < members.count; i++) {
         const bsp_doom_seg *const seg = &segs[order[i].item];
         *end = fmin(verify_distance_along(side, verify_seg_end(self->tree, seg, 0)), side->length);
@@ -131,6 +130,36 @@ static double find_gap(const verify_job *job, bsp_range members, const verify_se
     return reached;
 }
 
+static bool is_near(const verify_segment *line, bsp_vec3 point)
+{
+    const double along = fmax(0, fmin(verify_distance_along(line, point), line->length));
+    return bsp_vec3_length(bsp_vec3_sub(point, verify_point_along(line, along))) <=
+           VERIFY_DOOM_TOLERANCE;
+}
+
+/* Where two lines lie on one another, an outline has room for only one, and glBSP drops the other
+ * from its normal nodes too. Returns the line that has the segs in a gap, or BSP_NONE. */
+static uint32_t line_over_gap(const seg_check *self, uint32_t line, const verify_segment *side,
+                              double start, double end)
+{
+    const double step = 0.25; /* In units, to the right of the side. */
+    const bsp_vec3 middle = verify_point_along(side, (start + end) / 2);
+    const bsp_doom_vertex beside = {middle.x + step * side->direction.y,
+                                    middle.y - step * side->direction.x};
+    const bsp_range segs = self->tree->subsectors.items[bsp_doom_subsector_at(self->tree, beside)];
+    for (uint32_t i = segs.first; i < bsp_range_end(segs); i++) {
+        const bsp_doom_seg *const seg = &self->tree->segs.items[i];
+        if (seg->line == BSP_NONE || seg->line == line)
+            continue;
+        const verify_segment other = verify_line_side(self->level, seg->line, seg->side);
+        if (bsp_vec3_dot(other.direction, side->direction) > 0 &&
+            is_near(&other, verify_point_along(side, start)) &&
+            is_near(&other, verify_point_along(side, end)))
+            return seg->line;
+    }
+    return BSP_NONE;
+}
+
 static void check_side(const verify_job *job, uint32_t line_side)
 {
     const seg_check *const self = job->context;
@@ -138,13 +167,23 @@ static void check_side(const verify_job *job, uint32_t line_side)
     if (self->level->lines.items[line].sides[line_side % 2] == BSP_NONE)
         return;
     const verify_segment side = verify_line_side(self->level, line, line_side % 2);
-    double end = 0;
-    const double start = find_gap(job, verify_group_range(&self->by_side, line_side), &side, &end);
-    if (end - start > VERIFY_DOOM_TOLERANCE)
-        verify_report(job, verify_line_is_unseen(self->level, line) ? BSP_NOTE : BSP_FAULT,
-                      BSP_CHECK_LINES, verify_at(verify_point_along(&side, (start + end) / 2)),
-                      "no %s covers %.4g units of the %s of line %u", seg_name(self->tree),
-                      end - start, line_side % 2 ? "back" : "front", line);
+    const bsp_range members = verify_group_range(&self->by_side, line_side);
+    for (double end = 0;;) {
+        const double start = find_gap(job, members, &side, end, &end);
+        if (end - start <= VERIFY_DOOM_TOLERANCE)
+            return;
+        const uint32_t other = line_over_gap(self, line, &side, start, end);
+        const bool is_harmless = other != BSP_NONE || verify_line_is_unseen(self->level, line);
+        verify_report(job, is_harmless ? BSP_NOTE : BSP_FAULT, BSP_CHECK_LINES,
+                      verify_at(verify_point_along(&side, (start + end) / 2)),
+                      "no %s covers %.4g units of the %s of line %u%s", seg_name(self->tree),
+                      end - start, line_side % 2 ? "back" : "front", line,
+                      other == BSP_NONE
+                          ? ""
+                          : bsp_alloc_printf(job->scratch, ", which line %u overlaps", other));
+        if (other == BSP_NONE)
+            return;
+    }
 }
 
 void verify_doom_segs(const verify_run *run, const verify_doom_tree *subject)
