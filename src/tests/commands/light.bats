@@ -44,9 +44,9 @@ cases() {
     done
 }
 
-@test "the PVS changes no direct light" {
-    bsp-build -q --vis --light=-nobounce "$TESTDATA/sample.map" -o with.bsp
-    bsp-build -q --vis --light="-nobounce -novisapprox" "$TESTDATA/sample.map" -o without.bsp
+@test "the PVS changes no light" {
+    bsp-build -q --vis --light=-bounce "$TESTDATA/sample.map" -o with.bsp
+    bsp-build -q --vis --light="-bounce -novisapprox" "$TESTDATA/sample.map" -o without.bsp
     cmp with.lit without.lit
 }
 

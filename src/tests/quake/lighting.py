@@ -207,6 +207,14 @@ class Lamps(Case):
         self.expect((300 - 68) / 2, (0, 0, 32))
         self.expect((300 - 70) / 2, (0, 0, 32), (0, 0, -1))
 
+    def test_light_enters_water_whether_or_not_vis_sees_into_it(self):
+        self.build(lamp(), brushes=room() + box(-256, -256, 0, 256, 256, 32, "*water"))
+        for flag in "-transwater", "-notranswater":
+            for command in ["bsp-qbsp", flag, "t.map"], ["bsp-qvis", "t.bsp"]:
+                subprocess.run(command, capture_output=True, check=True)
+            self.run_light()
+            self.expect(100)
+
     def test_surface_lights(self):
         panel = room() + box(16, 16, 103, 48, 48, 256, "glow")
         self.build(lamp("0 0 -999", _surface="glow", _surface_spotlight=1), brushes=panel)
