@@ -9,6 +9,7 @@ JOBS = [
     ("crates", 200, ".bsp"),
     ("pipes", 20, ".bsp"),
     ("column", 200, "build"),
+    ("column", 200, ".bsp"),
     ("disc", 800, "build"),
     ("star", 800, "build"),
     ("arena", 100, ".bsp"),

@@ -14,6 +14,16 @@ shape() {
     done
 }
 
+@test "a brush with very many sides is cut through, so its trees stay shallow" {
+    shape column 600 column.map
+    bsp-build -q column.map
+    bsp-stat --json column.bspz | holds '.depth_max < 300'
+    bsp-verify -q column.bspz
+    bsp-export -q column.bspz -o column.bsp
+    bsp-stat --json --hull=1 column.bsp | holds '.depth_max < 300'
+    bsp-verify -q --source=column.map column.bsp
+}
+
 @test "faces with many corners are proved right" {
     for shape in disc star; do
         shape "$shape" 150 shape.obj
