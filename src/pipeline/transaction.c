@@ -35,12 +35,6 @@ bsp_output bsp_side_file(bsp_arena *arena, const char *output, const char *endin
     return (bsp_output){bsp_path_with_extension(arena, output, ending), kind, BSP_OUTPUT_SIDE};
 }
 
-bool bsp_is_stream(bsp_arena *scratch, const char *path)
-{
-    return bsp_file_stamp_of(path).type == BSP_FILE_DEVICE ||
-           bsp_path_descriptor(bsp_path_resolve(scratch, path)) >= 0;
-}
-
 /* The input that an output rewrites in place, or NULL. It is found by its path as well, since
  * another run may have put a new file there. */
 static const bsp_input_file *rewritten_input(const bsp_transaction *self, const char *path)

@@ -70,7 +70,4 @@ bsp_status bsp_refuse_output(const char *path, const char *reason, bsp_error *er
 bsp_output bsp_side_file(bsp_arena *arena, const char *output, const char *ending,
                          bsp_file_kind kind);
 
-/* Whether the path names a device, a pipe or the standard output, which have no side files. */
-bool bsp_is_stream(bsp_arena *scratch, const char *path);
-
 #endif

@@ -150,3 +150,9 @@ char *bsp_path_beside(bsp_arena *arena, const char *path, const char *relative)
     const int folder_length = is_absolute ? 0 : (int)(bsp_path_name(path) - path);
     return bsp_alloc_printf(arena, "%.*s%s", folder_length, path, relative);
 }
+
+bool bsp_is_stream(bsp_arena *scratch, const char *path)
+{
+    return bsp_file_stamp_of(path).type == BSP_FILE_DEVICE ||
+           bsp_path_descriptor(bsp_path_resolve(scratch, path)) >= 0;
+}

@@ -29,6 +29,9 @@ bsp_status bsp_make_folders(bsp_arena *scratch, const char *path, bsp_error *err
 /* The open descriptor that a path such as /dev/stdout stands for, or -1. */
 int bsp_path_descriptor(const char *path);
 
+/* Whether the path names a device, a pipe or the standard output, which have no side files. */
+bool bsp_is_stream(bsp_arena *scratch, const char *path);
+
 /* One spelling for all the paths that lead to a file, which need not exist: symbolic links are
  * followed, even to nothing. */
 const char *bsp_path_resolve(bsp_arena *arena, const char *path);

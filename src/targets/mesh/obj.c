@@ -98,12 +98,9 @@ bsp_status bsp_export_obj(bsp_arena *arena, const bsp_level *level, const char *
         soup_of_level(arena, bsp_level_about_zero(arena, level), &options->mesh, &soup, err);
     if (status != BSP_OK)
         return status;
-    /* A device or a pipe has no folder to put a .mtl file in. */
-    const bool is_stream = bsp_file_stamp_of(path).type == BSP_FILE_DEVICE ||
-                           bsp_path_descriptor(bsp_path_resolve(arena, path)) >= 0;
     const char *const library = bsp_path_with_extension(arena, path, ".mtl");
-    const bsp_bytes geometry =
-        geometry_text(&soup, &level->scene, is_stream ? NULL : bsp_path_name(library));
+    const bsp_bytes geometry = geometry_text(
+        &soup, &level->scene, bsp_is_stream(arena, path) ? NULL : bsp_path_name(library));
     BSP_PUSH(arena, *files, (bsp_export_file){path, geometry});
     BSP_PUSH(arena, *files, (bsp_export_file){library, materials_text(&soup)});
     return BSP_OK;
