@@ -106,6 +106,8 @@ END
     wine "$WINDOWS_TOOLS/bsp-build.exe" -q ./*.map -o out &
     until [ -e out/1.bspz ] || ! kill -0 $!; do :; done
     kill -INT $!
+    # Under Wine a thread sometimes outlives the interrupted program, which then never ends.
+    timeout 20 tail --pid=$! -f /dev/null || kill -KILL $!
     run ! wait $!
     wait
     [[ -z $(find out -type f ! -name '*.bspz') && ! -e out/a.bspz ]]
