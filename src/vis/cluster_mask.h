@@ -25,6 +25,15 @@ static inline void cluster_mask_add(cluster_mask *mask, uint32_t cluster)
     mask->words[word] |= UINT64_C(1) << cluster % WORD_BITS;
 }
 
+/* Whether the set has a cluster that the row lacks. */
+static inline bool cluster_mask_exceeds(const cluster_mask *mask, const uint64_t *row)
+{
+    uint64_t lacking = 0;
+    for (uint32_t i = 0; i < mask->count; i++)
+        lacking |= mask->words[mask->used[i]] & ~row[mask->used[i]];
+    return lacking != 0;
+}
+
 static inline void cluster_mask_clear(cluster_mask *mask)
 {
     while (mask->count > 0)

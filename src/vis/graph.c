@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "vis/octagon.h"
+#include "vis/wall_edges.h"
 
 /* In steps of the graph's grid. */
 enum {
@@ -83,7 +84,7 @@ static void set_winding(vis_portal *directed, const bsp_vec3 *corners, uint32_t 
         normal = bsp_vec3_scale(normal, -1);
     directed->plane = (vis_plane){(float)normal.x, (float)normal.y, (float)normal.z,
                                   (float)bsp_vec3_dot(normal, corners[0])};
-    directed->corner_count = count;
+    directed->corner_count = (uint16_t)count;
     for (uint32_t lane = 0; lane < LANES; lane++) {
         const uint32_t i = BSP_MIN(lane, count - 1);
         const bsp_vec3 corner = corners[leads_to_front ? i : count - 1 - i];
@@ -188,24 +189,41 @@ static void relax_thin_cluster(const vis_cluster *cluster, vis_portal *portals, 
                     VIS_LENIENT;
 }
 
+/* Returns the portal's box. */
+static bsp_box fill_lane(vis_portal_block *block, uint32_t lane, const vis_portal *portal)
+{
+    block->planes.x[lane] = portal->plane.x;
+    block->planes.y[lane] = portal->plane.y;
+    block->planes.z[lane] = portal->plane.z;
+    block->planes.offset[lane] = portal->plane.offset;
+    block->margins[lane] = portal->margin;
+    block->to[lane] = portal->to;
+
+    bsp_box box = bsp_box_empty();
+    for (uint32_t i = 0; i < portal->corner_count; i++)
+        bsp_box_add(&box, vis_portal_corner(portal, i));
+    if (portal->margin == VIS_LENIENT)
+        box = bsp_box_grown(box, (double)(-4 * VIS_LENIENT));
+    for (int axis = 0; axis < 3; axis++) {
+        block->min[axis][lane] = (float)box.min.v[axis];
+        block->max[axis][lane] = (float)box.max.v[axis];
+    }
+    return box;
+}
+
 static void fill_blocks(const vis_cluster *cluster, const layout *arrays)
 {
-    bsp_box box = bsp_box_empty();
-    for (uint32_t i = 0; i < cluster->portals.count; i++) {
-        const vis_portal *const directed = &arrays->portals[cluster->portals.first + i];
-        vis_portal_block *const block = &arrays->blocks[cluster->blocks.first + i / LANES];
-        const uint32_t lane = i % LANES;
-        block->first_portal = cluster->portals.first + i - lane;
-        block->planes.x[lane] = directed->plane.x;
-        block->planes.y[lane] = directed->plane.y;
-        block->planes.z[lane] = directed->plane.z;
-        block->planes.offset[lane] = directed->plane.offset;
-        block->margins[lane] = directed->margin;
-        block->to[lane] = directed->to;
-        box = lane == 0 ? bsp_box_empty() : box;
-        for (uint32_t j = 0; j < directed->corner_count; j++)
-            bsp_box_add(&box, vis_portal_corner(directed, j));
-        block->bounds = bsp_bounds_around(&box);
+    for (uint32_t i = 0; i < cluster->blocks.count; i++) {
+        vis_portal_block *const block = &arrays->blocks[cluster->blocks.first + i];
+        const uint32_t count = BSP_MIN(cluster->portals.count - i * LANES, (uint32_t)LANES);
+        block->first_portal = cluster->portals.first + i * LANES;
+        bsp_box all = bsp_box_empty();
+        for (uint32_t lane = 0; lane < count; lane++) {
+            const bsp_box box =
+                fill_lane(block, lane, &arrays->portals[block->first_portal + lane]);
+            bsp_box_add_box(&all, &box);
+        }
+        block->bounds = bsp_bounds_around(&all);
     }
 }
 
@@ -227,6 +245,8 @@ vis_graph bsp_vis_graph_new(bsp_arena *arena, const bsp_portal_graph *source)
         relax_thin_cluster(&arrays.clusters[i], arrays.portals, fit.sliver);
     for (uint32_t i = 0; i < source->cluster_count; i++)
         fill_blocks(&arrays.clusters[i], &arrays);
+    for (uint32_t i = 0; i < source->cluster_count; i++)
+        bsp_vis_find_wall_edges(&arrays.clusters[i], arrays.blocks, arrays.portals);
     return (vis_graph){source->cluster_count, arrays.portal_count, two_way,
                        arrays.clusters,       arrays.portals,      arrays.blocks};
 }

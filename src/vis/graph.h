@@ -30,7 +30,8 @@ typedef struct vis_winding {
 typedef struct vis_portal {
     vis_winding shape; /* Counter-clockwise from the cluster that it leads to. */
     vis_plane plane;   /* Faces the cluster that it leads to. All zero if it has no area. */
-    uint32_t corner_count;
+    uint16_t corner_count;
+    uint16_t wall_edges; /* Bit i is for the edge that arrives at corner i. */
     /* How far inside a bound a polygon must reach to count. Levels are full of edges that line up
      * exactly, and lines that only graze them show nothing. Slivers are VIS_LENIENT. */
     float margin;
@@ -41,12 +42,13 @@ typedef struct vis_portal {
 /* Whether sight leaves a cluster through one of its portals, or enters against it. */
 typedef enum vis_direction { OUTWARD, INWARD } vis_direction;
 
-/* The planes of up to LANES portals of one cluster. */
+/* Up to LANES portals of one cluster, one in each lane. */
 typedef struct vis_portal_block {
     vis_planes planes;
     lanes margins;
-    uint32_t to[LANES]; /* As in the portals, which are slower to fetch. */
-    uint32_t open[2];   /* By direction, a bit for each portal that lets sight through. */
+    lanes min[3], max[3]; /* A box around each. A lenient portal's is larger by its leniency. */
+    uint32_t to[LANES];   /* As in the portals, which are slower to fetch. */
+    uint32_t open[2];     /* By direction, a bit for each portal that lets sight through. */
     uint32_t first_portal;
     bsp_bounds bounds; /* Around its portals. */
 } vis_portal_block;

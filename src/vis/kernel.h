@@ -1,10 +1,12 @@
-/* The interface of the vis kernel, which works on one row of the visibility matrix. Its bodies are
- * in kernel/, and are compiled once for each instruction set. */
+/* The interface of the vis kernel, which works on a few rows of the visibility matrix. Its bodies
+ * are in kernel/, and are compiled once for each instruction set. */
 #ifndef BSP_VIS_KERNEL_H
 #define BSP_VIS_KERNEL_H
 
 #include <string.h>
 
+#include "common/base/hash.h"
+#include "common/base/random.h"
 #include "vis/cluster_tree.h"
 
 /* Bit b of row a is set once a is known to see b. */
@@ -39,20 +41,27 @@ typedef struct vis_pair {
     uint32_t from, to;
 } vis_pair;
 
-/* A search that failed, and is to be run again if both its ends turn out to see `blocking`. */
-typedef struct deferred_search {
-    uint32_t portals[2]; /* Out of the cluster that looks, and out of the one that is looked for. */
-    uint32_t blocking;
-} deferred_search;
+/* What a search joins: a portal out of the cluster that looks, and one out of the cluster that is
+ * looked for. */
+typedef struct search_ends {
+    uint32_t portals[2];
+} search_ends;
 
-static inline vis_pair vis_deferred_pair(const vis_graph *graph, const deferred_search *search)
+static inline vis_pair vis_pair_of_search(const vis_graph *graph, search_ends ends)
 {
-    return (vis_pair){vis_cluster_behind(graph, &graph->portals[search->portals[OUTWARD]]),
-                      vis_cluster_behind(graph, &graph->portals[search->portals[INWARD]])};
+    return (vis_pair){vis_cluster_behind(graph, &graph->portals[ends.portals[OUTWARD]]),
+                      vis_cluster_behind(graph, &graph->portals[ends.portals[INWARD]])};
 }
 
 typedef BSP_ARRAY(vis_pair) vis_pairs;
-typedef BSP_ARRAY(deferred_search) deferred_searches;
+typedef BSP_ARRAY(search_ends) search_list;
+
+/* Searches that failed. Each is to be run again if both its ends turn out to see one of the
+ * clusters that blocked it. */
+typedef struct deferred_searches {
+    search_list searches;
+    bsp_indices blocking; /* For each search in turn: a count, then that many clusters. */
+} deferred_searches;
 
 /* What all rows read during a round. Nothing in it changes while a batch of them runs. */
 typedef struct round_state {
@@ -61,15 +70,16 @@ typedef struct round_state {
     uint32_t round;      /* Of its stage, from 0. */
     uint32_t step_limit; /* A search that takes more steps counts as visible. */
     /* The results of the last round of searches, and where each row's share of it lies. */
-    const vis_pair *new_pairs;
-    const bsp_range *row_new_pairs;
-    const deferred_search *due;
+    const uint32_t *newly_seen;
+    const bsp_range *row_newly_seen;
+    const search_ends *due;
     const bsp_range *row_due;
 } round_state;
 
 typedef struct row_job {
     const round_state *state;
-    uint32_t row;
+    bsp_range rows;
+    uint32_t row; /* The one being worked on. */
     bsp_arena *scratch;
     uint8_t *marks; /* A byte for each cluster; all zero before and after. */
     /* The results, in scratch. */
@@ -77,6 +87,19 @@ typedef struct row_job {
     bsp_indices lines; /* A count, then that many clusters, each of which sees those after it. */
     uint64_t work;     /* Steps: rays cast, and portals tested by searches. */
 } row_job;
+
+static inline void vis_append_counted(bsp_arena *arena, bsp_indices *list, const uint32_t *clusters,
+                                      uint32_t count)
+{
+    uint32_t *const added = BSP_EXTEND(arena, *list, 1 + count);
+    added[0] = count;
+    memcpy(added + 1, clusters, count * sizeof *clusters);
+}
+
+static inline bsp_random vis_job_random(const row_job *job)
+{
+    return (bsp_random){bsp_hash_mix(bsp_hash_mix(0, job->state->round), job->rows.first)};
+}
 
 static inline bool vis_both_see(const round_state *state, vis_pair pair, uint32_t between)
 {

@@ -15,11 +15,13 @@ enum {
     /* Rows. Later batches aim by what earlier ones found, and search with the budget that they
        left. */
     BATCH = 512,
+    ROWS_PER_JOB = 4,
     /* Rays go on until they cost this many for each new pair; searches are cheaper from there. */
     MOST_RAYS_PER_PAIR = 5,
-    /* Deferred searches seldom fall due, so they are looked through only once in this many rounds.
-     */
-    ROUNDS_PER_REVIEW = 8
+    /* Deferred searches seldom fall due, so they are looked through only once in this many rounds,
+       unless they are so many that their memory matters. */
+    ROUNDS_PER_REVIEW = 8,
+    MANY_DEFERRED = 1 << 18
 };
 
 /* The budget, in steps. A step tests one portal, and real maps take about 20 for each visible pair.
@@ -133,27 +135,27 @@ static void index_new_pairs(bsp_arena *arena, const vis_pairs *found, round_stat
         rows[found->items[i].from].count++;
         rows[found->items[i].to].count += two_way;
     }
-    vis_pair *const new_pairs =
-        BSP_NEW(arena, vis_pair, counts_to_ranges(rows, state->graph.cluster_count));
+    uint32_t *const seen =
+        BSP_NEW(arena, uint32_t, counts_to_ranges(rows, state->graph.cluster_count));
     for (uint32_t i = 0; i < found->count; i++) {
         const vis_pair pair = found->items[i];
-        new_pairs[rows[pair.from].first + rows[pair.from].count++] = pair;
+        seen[rows[pair.from].first + rows[pair.from].count++] = pair.to;
         if (two_way)
-            new_pairs[rows[pair.to].first + rows[pair.to].count++] = (vis_pair){pair.to, pair.from};
+            seen[rows[pair.to].first + rows[pair.to].count++] = pair.from;
     }
-    state->new_pairs = new_pairs;
-    state->row_new_pairs = rows;
+    state->newly_seen = seen;
+    state->row_newly_seen = rows;
 }
 
-static void index_due(bsp_arena *arena, const deferred_searches *due, round_state *state)
+static void index_due(bsp_arena *arena, const search_list *due, round_state *state)
 {
     bsp_range *const rows = BSP_NEW_ZEROED(arena, bsp_range, state->graph.cluster_count);
     for (uint32_t i = 0; i < due->count; i++)
-        rows[vis_deferred_pair(&state->graph, &due->items[i]).from].count++;
-    deferred_search *const sorted =
-        BSP_NEW(arena, deferred_search, counts_to_ranges(rows, state->graph.cluster_count));
+        rows[vis_pair_of_search(&state->graph, due->items[i]).from].count++;
+    search_ends *const sorted =
+        BSP_NEW(arena, search_ends, counts_to_ranges(rows, state->graph.cluster_count));
     for (uint32_t i = 0; i < due->count; i++) {
-        bsp_range *const row = &rows[vis_deferred_pair(&state->graph, &due->items[i]).from];
+        bsp_range *const row = &rows[vis_pair_of_search(&state->graph, due->items[i]).from];
         sorted[row->first + row->count++] = due->items[i];
     }
     state->due = sorted;
@@ -171,78 +173,71 @@ void bsp_vis_open_round(bsp_vis *vis)
 
 typedef struct batch {
     const bsp_vis *vis;
+    bsp_range rows;
     row_job *jobs;
 } batch;
 
-static void run_row(void *context, uint32_t index, const bsp_worker *worker)
+static void run_job(void *context, uint32_t index, const bsp_worker *worker)
 {
     const batch *const work = context;
     const bsp_vis *const vis = work->vis;
-    row_job job = {.state = &vis->state,
-                   .row = vis->position.row + index,
-                   .scratch = worker->scratch,
-                   .marks = vis->marks + worker->number * marks_size(&vis->state.graph)};
+    const uint32_t first = work->rows.first + index * ROWS_PER_JOB;
+    row_job job = {
+        .state = &vis->state,
+        .rows = {first, BSP_MIN(bsp_range_end(work->rows) - first, (uint32_t)ROWS_PER_JOB)},
+        .scratch = worker->scratch,
+        .marks = vis->marks + worker->number * marks_size(&vis->state.graph)};
     if (vis->position.stage == STAGE_RAYS)
         vis->kernel.cast_rays(&job);
     else
         vis->kernel.search_frontier(&job);
-    job.deferred.items = bsp_alloc_copy(worker->keep, job.deferred.items, job.deferred.count,
-                                        sizeof(deferred_search));
-    job.lines.items =
-        bsp_alloc_copy(worker->keep, job.lines.items, job.lines.count, sizeof(uint32_t));
+    BSP_DETACH(worker->keep, job.deferred.searches);
+    BSP_DETACH(worker->keep, job.deferred.blocking);
+    BSP_DETACH(worker->keep, job.lines);
     work->jobs[index] = job;
 }
 
 /* Searches follow up each new pair, whereas rays need only their number. */
-static void count_new_pairs(bsp_vis *vis, uint32_t row, uint32_t word, uint64_t bits)
+static void add_new_pairs(bsp_vis *vis, uint32_t row, uint32_t word, uint64_t bits)
 {
+    vis_matrix *const known = &vis->state.known;
+    vis_matrix_add(known, row, word, bits);
     for (; bits; bits &= bits - 1) {
+        const uint32_t column = word * WORD_BITS + (uint32_t)__builtin_ctzll(bits);
         vis->position.pairs++;
         vis->position.gained++;
+        if (vis->state.graph.two_way)
+            vis_matrix_add(known, column, row / WORD_BITS, UINT64_C(1) << row % WORD_BITS);
         if (vis->position.stage == STAGE_SEARCHES)
-            BSP_PUSH(vis->arena, vis->found,
-                     (vis_pair){row, word * WORD_BITS + (uint32_t)__builtin_ctzll(bits)});
+            BSP_PUSH(vis->arena, vis->found, (vis_pair){row, column});
     }
 }
 
-/* Marks each cluster of a line as seeing those that follow it, or else those that come before. */
-static void mark_line(bsp_vis *vis, cluster_mask *mask, const uint32_t *line, uint32_t count,
-                      bool backward)
+/* Marks each cluster of a line as seeing those that follow it. */
+static void mark_line(bsp_vis *vis, cluster_mask *mask, const uint32_t *line, uint32_t count)
 {
-    vis_matrix *const known = &vis->state.known;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t cluster = line[backward ? i : count - 1 - i];
-        const uint64_t *const seen = vis_matrix_row(known, cluster);
-        for (uint32_t j = 0; j < mask->count; j++) {
-            const uint32_t word = mask->used[j];
+    while (count-- > 0) {
+        const uint64_t *const seen = vis_matrix_row(&vis->state.known, line[count]);
+        for (uint32_t i = 0; i < mask->count; i++) {
+            const uint32_t word = mask->used[i];
             const uint64_t unknown = mask->words[word] & ~seen[word];
-            if (!unknown)
-                continue;
-            vis_matrix_add(known, cluster, word, unknown);
-            if (!backward)
-                count_new_pairs(vis, cluster, word, unknown);
+            if (unknown)
+                add_new_pairs(vis, line[count], word, unknown);
         }
-        cluster_mask_add(mask, cluster);
+        cluster_mask_add(mask, line[count]);
     }
     cluster_mask_clear(mask);
 }
 
-static void merge_lines(bsp_vis *vis, cluster_mask *mask, const bsp_indices *lines)
-{
-    for (uint32_t at = 0; at < lines->count; at += 1 + lines->items[at]) {
-        const uint64_t before = vis->position.gained;
-        mark_line(vis, mask, lines->items + at + 1, lines->items[at], false);
-        if (vis->state.graph.two_way && vis->position.gained > before)
-            mark_line(vis, mask, lines->items + at + 1, lines->items[at], true);
-    }
-}
-
-static void merge_row(bsp_vis *vis, cluster_mask *mask, const row_job *job)
+static void merge_job(bsp_vis *vis, cluster_mask *mask, const row_job *job)
 {
     vis->position.work += job->work;
-    merge_lines(vis, mask, &job->lines);
-    memcpy(BSP_EXTEND(vis->arena, vis->deferred, job->deferred.count), job->deferred.items,
-           job->deferred.count * sizeof(deferred_search));
+    const bsp_indices *const lines = &job->lines;
+    for (uint32_t at = 0; at < lines->count; at += 1 + lines->items[at])
+        mark_line(vis, mask, lines->items + at + 1, lines->items[at]);
+    const deferred_searches *const more = &job->deferred;
+    BSP_APPEND(vis->arena, vis->deferred.searches, more->searches.items, more->searches.count);
+    BSP_APPEND(vis->arena, vis->deferred.blocking, more->blocking.items, more->blocking.count);
 }
 
 static void finish_rays(bsp_vis *vis)
@@ -255,29 +250,32 @@ static void finish_rays(bsp_vis *vis)
                                .round = pays ? position->round + 1 : 0};
 }
 
-/* Drops the deferred searches whose pair is known, and moves those that could now succeed to `due`.
- * A search has an entry for each cluster that blocked it, and these follow one another. */
+/* Drops the deferred searches whose pair is known, and moves those that could now succeed to
+ * `due`. */
 static void review_deferred(bsp_vis *vis)
 {
-    deferred_search *const items = vis->deferred.items;
-    uint32_t kept = 0;
-    for (uint32_t next = 0; next < vis->deferred.count;) {
-        const deferred_search search = items[next];
-        const vis_pair pair = vis_deferred_pair(&vis->state.graph, &search);
-        const uint32_t first_kept = kept;
+    const deferred_searches all = vis->deferred;
+    deferred_searches *const kept = &vis->deferred;
+    kept->searches.count = kept->blocking.count = 0;
+    const uint32_t *next = all.blocking.items;
+    for (uint32_t i = 0; i < all.searches.count; i++) {
+        const search_ends search = all.searches.items[i];
+        const uint32_t *const counted = next;
+        next += 1 + *counted;
+        const vis_pair pair = vis_pair_of_search(&vis->state.graph, search);
+        if (vis_row_has(vis_matrix_row(&vis->state.known, pair.from), pair.to))
+            continue;
         bool is_due = false;
-        for (; next < vis->deferred.count &&
-               memcmp(items[next].portals, search.portals, sizeof search.portals) == 0;
-             next++) {
-            is_due |= vis_both_see(&vis->state, pair, items[next].blocking);
-            items[kept++] = items[next];
-        }
-        const bool is_known = vis_row_has(vis_matrix_row(&vis->state.known, pair.from), pair.to);
-        kept = is_known || is_due ? first_kept : kept;
-        if (is_due && !is_known)
+        for (const uint32_t *cluster = counted + 1; cluster < next; cluster++)
+            is_due |= vis_both_see(&vis->state, pair, *cluster);
+        if (is_due) {
             BSP_PUSH(vis->arena, vis->due, search);
+            continue;
+        }
+        kept->searches.items[kept->searches.count++] = search;
+        for (const uint32_t *word = counted; word < next; word++)
+            kept->blocking.items[kept->blocking.count++] = *word;
     }
-    vis->deferred.count = kept;
 }
 
 static void finish_searches(bsp_vis *vis)
@@ -288,7 +286,9 @@ static void finish_searches(bsp_vis *vis)
     vis->found.count = vis->due.count = 0;
     vis->new_pairs = found;
     position->row = 0;
-    if (++position->round % ROUNDS_PER_REVIEW == 0 || found.count == 0)
+    const uint32_t deferred = vis->deferred.searches.count;
+    const bool would_free_much = deferred > MANY_DEFERRED && found.count > deferred / 16;
+    if (++position->round % ROUNDS_PER_REVIEW == 0 || found.count == 0 || would_free_much)
         review_deferred(vis);
     if (found.count == 0 && vis->due.count == 0)
         position->stage = STAGE_DONE;
@@ -305,11 +305,12 @@ bool bsp_vis_step(bsp_vis *vis)
     position->over_budget |= vis->state.step_limit == 0 && !vis->fast;
 
     bsp_arena *const results = bsp_arena_child(vis->arena);
-    batch work = {vis, BSP_NEW(results, row_job, count)};
-    bsp_parallel_for(results, vis->workers, count, run_row, &work);
+    const uint32_t job_count = (count + ROWS_PER_JOB - 1) / ROWS_PER_JOB;
+    batch work = {vis, {position->row, count}, BSP_NEW(results, row_job, job_count)};
+    bsp_parallel_for(results, vis->workers, job_count, run_job, &work);
     cluster_mask mask = cluster_mask_new(results, &vis->state.known);
-    for (uint32_t i = 0; i < count; i++)
-        merge_row(vis, &mask, &work.jobs[i]);
+    for (uint32_t i = 0; i < job_count; i++)
+        merge_job(vis, &mask, &work.jobs[i]);
     bsp_arena_free(results);
 
     position->row += count;

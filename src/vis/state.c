@@ -4,16 +4,16 @@
 #include "common/base/hash.h"
 #include "vis/solver.h"
 
-enum part { IDENTITY, POSITION, KNOWN, NEW_PAIRS, DUE, FOUND, DEFERRED, PART_COUNT };
+enum part { IDENTITY, POSITION, KNOWN, NEW_PAIRS, DUE, FOUND, DEFERRED, BLOCKING, PART_COUNT };
 
 static const struct {
     char tag[5];
     bsp_layout layout;
 } formats[PART_COUNT] = {
-    {"VIDN", BSP_LAYOUT(uint64_t, 1, 0, 0)},        {"VPOS", BSP_LAYOUT(vis_position, 3, 4, 0)},
-    {"VKNO", BSP_LAYOUT(uint64_t, 1, 0, 0)},        {"VNEW", BSP_LAYOUT(vis_pair, 0, 2, 0)},
-    {"VDUE", BSP_LAYOUT(deferred_search, 0, 3, 0)}, {"VFOU", BSP_LAYOUT(vis_pair, 0, 2, 0)},
-    {"VDEF", BSP_LAYOUT(deferred_search, 0, 3, 0)},
+    {"VIDN", BSP_LAYOUT(uint64_t, 1, 0, 0)},    {"VPOS", BSP_LAYOUT(vis_position, 3, 4, 0)},
+    {"VKNO", BSP_LAYOUT(uint64_t, 1, 0, 0)},    {"VNEW", BSP_LAYOUT(vis_pair, 0, 2, 0)},
+    {"VDUE", BSP_LAYOUT(search_ends, 0, 2, 0)}, {"VFOU", BSP_LAYOUT(vis_pair, 0, 2, 0)},
+    {"VDEF", BSP_LAYOUT(search_ends, 0, 2, 0)}, {"VBLK", BSP_LAYOUT(uint32_t, 0, 1, 0)},
 };
 
 typedef struct records {
@@ -44,13 +44,15 @@ static uint32_t known_words(const round_state *state)
 bsp_bytes bsp_vis_save(bsp_arena *arena, const bsp_vis *vis)
 {
     const uint64_t identity = identity_of(vis);
-    const records parts[PART_COUNT] = {{&identity, 1},
-                                       {&vis->position, 1},
-                                       {vis->state.known.words, known_words(&vis->state)},
-                                       {vis->new_pairs.items, vis->new_pairs.count},
-                                       {vis->due.items, vis->due.count},
-                                       {vis->found.items, vis->found.count},
-                                       {vis->deferred.items, vis->deferred.count}};
+    const records parts[PART_COUNT] = {
+        {&identity, 1},
+        {&vis->position, 1},
+        {vis->state.known.words, known_words(&vis->state)},
+        {vis->new_pairs.items, vis->new_pairs.count},
+        {vis->due.items, vis->due.count},
+        {vis->found.items, vis->found.count},
+        {vis->deferred.searches.items, vis->deferred.searches.count},
+        {vis->deferred.blocking.items, vis->deferred.blocking.count}};
     bsp_arena *const scratch = bsp_arena_child(arena);
     bsp_chunk chunks[PART_COUNT];
     for (int i = 0; i < PART_COUNT; i++)
@@ -87,17 +89,31 @@ static bool unpack_parts(bsp_arena *scratch, bsp_bytes saved, records parts[PART
     return true;
 }
 
-static bool results_fit(const vis_graph *graph, records found, records deferred)
+static bool results_fit(const vis_graph *graph, records found, records searches)
 {
     bool fits = true;
     const vis_pair *const pairs = found.items;
     for (uint32_t i = 0; i < found.count; i++)
         fits &= BSP_MAX(pairs[i].from, pairs[i].to) < graph->cluster_count;
-    const deferred_search *const searches = deferred.items;
-    for (uint32_t i = 0; i < deferred.count; i++)
-        fits &= BSP_MAX(searches[i].portals[0], searches[i].portals[1]) < graph->portal_count &&
-                searches[i].blocking < graph->cluster_count;
+    const search_ends *const ends = searches.items;
+    for (uint32_t i = 0; i < searches.count; i++)
+        fits &= BSP_MAX(ends[i].portals[0], ends[i].portals[1]) < graph->portal_count;
     return fits;
+}
+
+static bool blocking_fits(const vis_graph *graph, records blocking, uint32_t search_count)
+{
+    const uint32_t *const words = blocking.items;
+    uint32_t lists = 0;
+    for (uint32_t at = 0; at < blocking.count; lists++) {
+        const uint32_t count = words[at++];
+        if (count > blocking.count - at)
+            return false;
+        for (const uint32_t end = at + count; at < end; at++)
+            if (words[at] >= graph->cluster_count)
+                return false;
+    }
+    return lists == search_count;
 }
 
 static bool parts_fit(const bsp_vis *vis, const records parts[PART_COUNT])
@@ -110,7 +126,8 @@ static bool parts_fit(const bsp_vis *vis, const records parts[PART_COUNT])
            position->row <= state->graph.cluster_count &&
            parts[KNOWN].count == known_words(state) &&
            results_fit(&state->graph, parts[NEW_PAIRS], parts[DUE]) &&
-           results_fit(&state->graph, parts[FOUND], parts[DEFERRED]);
+           results_fit(&state->graph, parts[FOUND], parts[DEFERRED]) &&
+           blocking_fits(&state->graph, parts[BLOCKING], parts[DEFERRED].count);
 }
 
 static void restore_matrix(bsp_vis *vis, const uint64_t *words)
@@ -127,9 +144,6 @@ static void restore_matrix(bsp_vis *vis, const uint64_t *words)
     }
 }
 
-#define RESTORE_LIST(arena, list, part)                                                            \
-    memcpy(BSP_EXTEND(arena, list, (part).count), (part).items, (part).count * sizeof *(list).items)
-
 bool bsp_vis_restore(bsp_vis *vis, bsp_bytes saved)
 {
     bsp_arena *const scratch = bsp_arena_child(vis->arena);
@@ -138,10 +152,12 @@ bool bsp_vis_restore(bsp_vis *vis, bsp_bytes saved)
     if (usable) {
         restore_matrix(vis, parts[KNOWN].items);
         vis->position = *(const vis_position *)parts[POSITION].items;
-        RESTORE_LIST(vis->arena, vis->new_pairs, parts[NEW_PAIRS]);
-        RESTORE_LIST(vis->arena, vis->due, parts[DUE]);
-        RESTORE_LIST(vis->arena, vis->found, parts[FOUND]);
-        RESTORE_LIST(vis->arena, vis->deferred, parts[DEFERRED]);
+        bsp_arena *const arena = vis->arena;
+        BSP_APPEND(arena, vis->new_pairs, parts[NEW_PAIRS].items, parts[NEW_PAIRS].count);
+        BSP_APPEND(arena, vis->due, parts[DUE].items, parts[DUE].count);
+        BSP_APPEND(arena, vis->found, parts[FOUND].items, parts[FOUND].count);
+        BSP_APPEND(arena, vis->deferred.searches, parts[DEFERRED].items, parts[DEFERRED].count);
+        BSP_APPEND(arena, vis->deferred.blocking, parts[BLOCKING].items, parts[BLOCKING].count);
         bsp_vis_open_round(vis);
     }
     bsp_arena_free(scratch);

@@ -3,6 +3,8 @@
 #ifndef BSP_BASE_ARRAY_H
 #define BSP_BASE_ARRAY_H
 
+#include <string.h>
+
 #include "common/base/arena.h"
 
 #define BSP_ARRAY(type)                                                                            \
@@ -39,6 +41,10 @@ static inline void *bsp_array_reserve(bsp_arena *arena, void *items, uint32_t *c
 #define BSP_EXTEND(arena, array, extra)                                                            \
     (BSP_RESERVE(arena, array, extra), (array).count += (uint32_t)(extra),                         \
      (array).items + (array).count - (extra))
+
+/* Appends copies of `extra` items, which are not the array's own. */
+#define BSP_APPEND(arena, array, first, extra)                                                     \
+    ((void)memcpy(BSP_EXTEND(arena, array, extra), first, (extra) * sizeof *(array).items))
 
 /* These two are for the copy of a struct, whose array would otherwise share the original's items.
  * The first gives it items of its own, and the second leaves it empty. */

@@ -125,7 +125,15 @@ static void assert_no_loss(bsp_arena *arena, design plan)
 {
     const bsp_portal_graph graph = make_block(arena, plan);
     const bsp_buffer rows = solve(arena, &graph, (bsp_vis_options){.workers = 1});
-    assert_holds_all_of(&rows, graph_rays_cast(arena, &graph, LINES));
+    const uint8_t *const joined = graph_rays_cast(arena, &graph, LINES);
+    assert_holds_all_of(&rows, joined);
+
+    /* The solver's own rays would cover up most faults of its searches. */
+    bsp_vis *const searching = bsp_vis_start(arena, &graph, &(bsp_vis_options){.workers = 1});
+    searching->position.stage = STAGE_SEARCHES;
+    bsp_vis_open_round(searching);
+    const bsp_buffer searched = finish(arena, searching);
+    assert_holds_all_of(&searched, joined);
     const uint64_t hidden = (uint64_t)CELLS * CELLS - bsp_pvs_count_pairs(&rows, CELLS);
     assert_true(hidden > 1000); /* Showing everything would lose nothing too. */
 }

@@ -19,6 +19,7 @@ typedef struct frontier {
     row_job *job;
     const vis_graph *graph;
     BSP_ARRAY(queued_search) queue;
+    bsp_random random;
     search search;
     ray_caster caster;
 } frontier;
@@ -35,15 +36,15 @@ KERNEL_INLINE bool is_wanted(const row_job *job, uint32_t target)
  * pairs, each of which would need a search still longer. */
 static void cast_along_chain(frontier *self, const vis_portal *const portals[2])
 {
-    enum { SHORTEST_CHAIN = 10 };
+    enum { SHORTEST_CHAIN = 32 }; /* In clusters. */
     search *const found = &self->search;
-    if (found->chain.count < SHORTEST_CHAIN)
+    if (found->length < SHORTEST_CHAIN)
         return;
     BSP_PUSH(self->job->scratch, found->chain, portals[OUTWARD]);
     BSP_PUSH(self->job->scratch, found->chain, &self->graph->portals[portals[INWARD]->twin]);
     point ends[2];
     for (int end = 0; end < 2; end++)
-        ends[end] = point_in(portals[end], &self->caster.random);
+        ends[end] = point_in(portals[end], (uint32_t)bsp_random_bits(&self->random));
     if (stab_portals(found->chain.items, found->chain.count, ends))
         cast_ray(&self->caster, portals[OUTWARD], ends[OUTWARD], ends[INWARD]);
 }
@@ -62,14 +63,18 @@ static void try_portals(frontier *self, queued_search next)
         return;
     }
     const bsp_indices *const blocking = &self->search.blocking;
-    for (uint32_t i = 0; i < blocking->count; i++)
-        BSP_PUSH(job->scratch, job->deferred,
-                 (deferred_search){{next.out, next.in}, blocking->items[i]});
+    if (blocking->count > 0) {
+        BSP_PUSH(job->scratch, job->deferred.searches, (search_ends){{next.out, next.in}});
+        vis_append_counted(job->scratch, &job->deferred.blocking, blocking->items, blocking->count);
+    }
 }
 
-KERNEL_INLINE void enqueue(frontier *self, uint32_t out, uint32_t target, uint32_t in)
+/* A branch on `qualifies` could not be predicted. */
+KERNEL_INLINE void enqueue_if(frontier *self, bool qualifies, queued_search next)
 {
-    BSP_PUSH(self->job->scratch, self->queue, (queued_search){out, target, in});
+    BSP_RESERVE(self->job->scratch, self->queue, 1);
+    self->queue.items[self->queue.count] = next;
+    self->queue.count += qualifies;
 }
 
 static void run_queue(frontier *self)
@@ -85,7 +90,7 @@ static void run_queue(frontier *self)
 }
 
 /* K, beyond the portal `out`, has come to see the target: tries every L that T saw before. */
-static void try_target(frontier *self, uint32_t out, uint32_t target)
+KERNEL_INLINE void try_target(frontier *self, uint32_t out, uint32_t target)
 {
     const row_job *const job = self->job;
     const uint64_t *const seen = vis_matrix_row(&job->state->known, job->row);
@@ -99,8 +104,8 @@ static void try_target(frontier *self, uint32_t out, uint32_t target)
         for (; facing; facing &= facing - 1) {
             const uint32_t lane = (uint32_t)__builtin_ctz(facing);
             const uint32_t last = block->to[lane];
-            if (vis_row_has(seen, last) & !(job->marks[last] & NEWLY_VISIBLE))
-                enqueue(self, out, target, block->first_portal + lane);
+            enqueue_if(self, vis_row_has(seen, last) & !(job->marks[last] & NEWLY_VISIBLE),
+                       (queued_search){out, target, block->first_portal + lane});
         }
     }
 }
@@ -114,7 +119,8 @@ static void try_all_of_neighbour(frontier *self, uint32_t out)
     const uint64_t *const own = vis_matrix_row(known, job->row);
     const uint64_t *const theirs = vis_matrix_row(known, neighbour);
     const bsp_range span = known->spans[neighbour];
-    for (uint32_t word = span.first; word < bsp_range_end(span); word++) {
+    const uint32_t first_wanted = self->graph->two_way ? job->row / WORD_BITS : 0;
+    for (uint32_t word = BSP_MAX(span.first, first_wanted); word < bsp_range_end(span); word++) {
         for (uint64_t bits = theirs[word] & ~own[word]; bits; bits &= bits - 1) {
             const uint32_t target = word * WORD_BITS + (uint32_t)__builtin_ctzll(bits);
             if (is_wanted(job, target))
@@ -126,10 +132,10 @@ static void try_all_of_neighbour(frontier *self, uint32_t out)
 static void try_new_pairs_of_neighbour(frontier *self, uint32_t out)
 {
     const round_state *const state = self->job->state;
-    const bsp_range new_pairs = state->row_new_pairs[self->graph->portals[out].to];
+    const bsp_range new_pairs = state->row_newly_seen[self->graph->portals[out].to];
     for (uint32_t i = new_pairs.first; i < bsp_range_end(new_pairs); i++)
-        if (is_wanted(self->job, state->new_pairs[i].to))
-            try_target(self, out, state->new_pairs[i].to);
+        if (is_wanted(self->job, state->newly_seen[i]))
+            try_target(self, out, state->newly_seen[i]);
 }
 
 /* T has come to see L, beyond the portal `in`: tries every K that sees the target. */
@@ -145,8 +151,9 @@ static void try_entrance(frontier *self, uint32_t target, uint32_t in)
             portals_facing(block, &portal->shape, portal->corner_count, portal->margin);
         for (; facing; facing &= facing - 1) {
             const uint32_t lane = (uint32_t)__builtin_ctz(facing);
-            if (vis_row_has(vis_matrix_row(&job->state->known, block->to[lane]), target))
-                enqueue(self, block->first_portal + lane, target, in);
+            enqueue_if(self,
+                       vis_row_has(vis_matrix_row(&job->state->known, block->to[lane]), target),
+                       (queued_search){block->first_portal + lane, target, in});
         }
     }
 }
@@ -170,42 +177,51 @@ static void try_due(frontier *self)
     const round_state *const state = self->job->state;
     const bsp_range own = state->row_due[self->job->row];
     for (uint32_t i = own.first; i < bsp_range_end(own); i++) {
-        const deferred_search *const due = &state->due[i];
-        enqueue(self, due->portals[OUTWARD], vis_deferred_pair(self->graph, due).to,
-                due->portals[INWARD]);
+        const search_ends due = state->due[i];
+        const uint32_t target = vis_pair_of_search(self->graph, due).to;
+        BSP_PUSH(self->job->scratch, self->queue,
+                 (queued_search){due.portals[OUTWARD], target, due.portals[INWARD]});
     }
 }
 
-static void search_frontier(row_job *job)
+static void search_row(frontier *self)
 {
+    row_job *const job = self->job;
     const round_state *const state = job->state;
-    frontier self;
-    self.job = job;
-    self.graph = &state->graph;
-    BSP_FORGET(self.queue);
-    start_searching(&self.search, job);
-    start_casting(&self.caster, job);
-
-    const bsp_range new_pairs = state->row_new_pairs[job->row];
+    const bsp_range new_pairs = state->row_newly_seen[job->row];
     for (uint32_t i = new_pairs.first; i < bsp_range_end(new_pairs); i++)
-        job->marks[state->new_pairs[i].to] |= NEWLY_VISIBLE;
+        job->marks[state->newly_seen[i]] |= NEWLY_VISIBLE;
 
-    try_due(&self);
+    self->queue.count = 0;
+    try_due(self);
     const vis_cluster *const cluster = &state->graph.clusters[job->row];
     for (uint32_t out = cluster->portals.first; out < bsp_range_end(cluster->portals); out++) {
         if (!vis_is_open(&state->graph, cluster, out, OUTWARD))
             continue;
         if (state->round == 0)
-            try_all_of_neighbour(&self, out);
+            try_all_of_neighbour(self, out);
         else
-            try_new_pairs_of_neighbour(&self, out);
+            try_new_pairs_of_neighbour(self, out);
     }
     for (uint32_t i = new_pairs.first; i < bsp_range_end(new_pairs); i++)
-        try_beyond(&self, state->new_pairs[i].to);
-    run_queue(&self);
+        try_beyond(self, state->newly_seen[i]);
+    run_queue(self);
 
     for (uint32_t i = new_pairs.first; i < bsp_range_end(new_pairs); i++)
-        job->marks[state->new_pairs[i].to] = 0;
+        job->marks[state->newly_seen[i]] = 0;
+}
+
+static void search_frontier(row_job *job)
+{
+    frontier self;
+    self.job = job;
+    self.graph = &job->state->graph;
+    self.random = vis_job_random(job);
+    BSP_FORGET(self.queue);
+    start_searching(&self.search, job);
+    start_casting(&self.caster, job);
+    for (job->row = job->rows.first; job->row < bsp_range_end(job->rows); job->row++)
+        search_row(&self);
 }
 
 #endif

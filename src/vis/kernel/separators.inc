@@ -201,6 +201,9 @@ KERNEL_INLINE lanes slopes_to(const separators *edges, vis_plane base, const pol
         .edge = edges->planes.offset + edges->unit * ((float)bound * margin),
         .over_low = 1 / lanes_max(heights - VIS_ROUNDING, lanes_of(least_height)),
         .over_high = 1 / lanes_max(heights + VIS_ROUNDING, lanes_of(VIS_ROUNDING))};
+    /* So does a corner that a cut had to leave behind the base, whatever the sign of its u. */
+    search.over_high = lanes_select(lanes_exceed(lanes_of(3 * VIS_LENIENT), heights),
+                                    lanes_of(-1 / least_height), search.over_high);
     scan_slopes(&search, edges, &other->shape, bound, 0, FEW_CORNERS);
     if (other->count > FEW_CORNERS)
         scan_slopes(&search, edges, &other->shape, bound, FEW_CORNERS, LANES);
