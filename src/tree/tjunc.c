@@ -18,6 +18,14 @@ typedef struct tjunc_work {
     ring *rings; /* By face: its own corners, and later the junctions too. */
 } tjunc_work;
 
+/* Only a shortcut, so it looks at no more than a quadrilateral's corners. */
+static bool is_among_four_corners(ring corners, uint32_t point)
+{
+    const uint32_t *const own = corners.points;
+    return (point == own[0]) | (point == own[1]) | (point == own[2]) |
+           (point == own[corners.count - 1]);
+}
+
 static void repair_face(void *context, uint32_t face, const bsp_worker *worker)
 {
     const tjunc_work *const self = context;
@@ -33,6 +41,8 @@ static void repair_face(void *context, uint32_t face, const bsp_worker *worker)
     uint32_t count = 0;
     for (uint32_t i = 0; i < near.count; i++) {
         const uint32_t point = near.items[i];
+        if (is_among_four_corners(own, point))
+            continue;
         junctions[count] = (bsp_keyed){
             bsp_polygon_edge_under(self->planes, polygon, &self->set.points.items[point]), point};
         count += junctions[count].key != BSP_NONE;

@@ -33,21 +33,33 @@ static uint32_t find_in_cell(const bsp_plane *planes, const bsp_point_set *set, 
     return i;
 }
 
-uint32_t bsp_point_set_add(bsp_arena *arena, const bsp_plane *planes, bsp_point_set *set,
-                           bsp_exact_point point)
+/* A point that is not on the grid may be filed in a neighbouring cell. */
+static uint32_t find_around(const bsp_plane *planes, const bsp_point_set *set,
+                            const bsp_exact_point *point)
 {
-    const bsp_vec3 at = point.corner.at;
+    const bsp_vec3 at = point->corner.at;
     const bsp_box near = bsp_box_grown((bsp_box){at, at}, 4 * BSP_ROUNDING);
     for (uint64_t x = cell_along(near.min.x); x <= cell_along(near.max.x); x++) {
         for (uint64_t y = cell_along(near.min.y); y <= cell_along(near.max.y); y++) {
             for (uint64_t z = cell_along(near.min.z); z <= cell_along(near.max.z); z++) {
-                const uint32_t found = find_in_cell(planes, set, hash_cell(x, y, z), &point);
+                const uint32_t found = find_in_cell(planes, set, hash_cell(x, y, z), point);
                 if (found != BSP_NONE)
                     return found;
             }
         }
     }
+    return BSP_NONE;
+}
+
+uint32_t bsp_point_set_add(bsp_arena *arena, const bsp_plane *planes, bsp_point_set *set,
+                           bsp_exact_point point)
+{
+    const bsp_vec3 at = point.corner.at;
     const uint64_t hash = hash_cell(cell_along(at.x), cell_along(at.y), cell_along(at.z));
+    const uint32_t found = point.corner.denominator == 1 ? find_in_cell(planes, set, hash, &point)
+                                                         : find_around(planes, set, &point);
+    if (found != BSP_NONE)
+        return found;
     bsp_hash_add(arena, &set->index, hash, set->points.count);
     BSP_PUSH(arena, set->points, point);
     return set->points.count - 1;

@@ -60,20 +60,36 @@ const bsp_polygon *bsp_polygon_spanning(bsp_arena *arena, const bsp_plane *plane
                                         bsp_plane_ref plane, const bsp_frame *frame)
 {
     /* Four walls make a shaft along the plane's major axis; the other two then cap it. */
-    const uint32_t axis = planes[bsp_plane_index(plane)].axis;
+    const bsp_plane *const own = &planes[bsp_plane_index(plane)];
+    const uint32_t axis = own->axis;
     const bool flipped = bsp_plane_is_flipped(plane);
-    const bsp_plane_ref *const u = frame->walls[(axis + 1 + flipped) % 3];
-    const bsp_plane_ref *const v = frame->walls[(axis + 2 - flipped) % 3];
+    const uint32_t across[2] = {(axis + 1 + flipped) % 3, (axis + 2 - flipped) % 3};
+    const bsp_plane_ref *const u = frame->walls[across[0]];
+    const bsp_plane_ref *const v = frame->walls[across[1]];
+    const bsp_plane_ref *const caps = frame->walls[axis];
     const bsp_plane_ref edges[4] = {v[0], u[1], v[1], u[0]};
 
     bsp_polygon *const shaft = bsp_polygon_new(arena, plane, 4);
+    if (own->axial) {
+        for (uint32_t i = 0; i < 4; i++) {
+            bsp_corner *const corner = &shaft->corners[i];
+            corner->at.v[axis] = own->offset;
+            corner->at.v[across[0]] = planes[bsp_plane_index(u[i == 1 || i == 2])].offset;
+            corner->at.v[across[1]] = planes[bsp_plane_index(v[i >= 2])].offset;
+            corner->denominator = 1;
+            corner->edge = edges[i];
+        }
+        const bool is_between_caps = own->offset >= planes[bsp_plane_index(caps[0])].offset &&
+                                     own->offset <= planes[bsp_plane_index(caps[1])].offset;
+        return is_between_caps ? shaft : NULL;
+    }
     for (uint32_t i = 0; i < 4; i++) {
         shaft->corners[i].edge = edges[i];
         bsp_corner_meet(planes, (bsp_triple){{plane, edges[(i + 3) % 4], edges[i]}},
                         &shaft->corners[i]);
     }
-    const bsp_polygon *const capped = bsp_polygon_clip(arena, planes, shaft, frame->walls[axis][0]);
-    return capped ? bsp_polygon_clip(arena, planes, capped, frame->walls[axis][1]) : NULL;
+    const bsp_polygon *const capped = bsp_polygon_clip(arena, planes, shaft, caps[0]);
+    return capped ? bsp_polygon_clip(arena, planes, capped, caps[1]) : NULL;
 }
 
 static bsp_side side_of_near_corners(const bsp_plane *planes, const bsp_polygon *polygon,
@@ -106,73 +122,114 @@ bsp_side bsp_polygon_side(const bsp_plane *planes, const bsp_polygon *polygon, b
                                                                        << (flipped ^ 1));
 }
 
-/* The part of a polygon on one side of a plane that crosses it: a run of corners, and where the
- * ring crosses the plane before and after it. */
-typedef struct half {
-    uint32_t first, count;
-    bsp_corner entry, exit;
-} half;
+/* By side of a plane that crosses a polygon: the run of corners that lie there. */
+typedef struct runs {
+    bsp_range of[2];
+} runs;
 
-static bsp_corner crossing(const bsp_plane *planes, const bsp_polygon *polygon, uint32_t edge,
-                           bsp_plane_ref ref)
+enum { MASK_BITS = 32 };
+
+static runs find_long_runs(const bsp_plane *planes, const bsp_polygon *polygon, bsp_plane_ref ref)
 {
-    bsp_corner corner = {.edge = polygon->corners[edge].edge};
-    bsp_corner_meet(planes, (bsp_triple){{polygon->plane, corner.edge, ref}}, &corner);
+    runs found = {0};
+    int was = bsp_polygon_corner_side(planes, polygon, polygon->count - 1, ref);
+    for (uint32_t i = 0; i < polygon->count; i++) {
+        const int side = bsp_polygon_corner_side(planes, polygon, i, ref);
+        bsp_range *const run = &found.of[side < 0];
+        run->first = side != 0 && side != was ? i : run->first;
+        run->count += side != 0;
+        was = side;
+    }
+    return found;
+}
+
+/* Returns the polygon's side, and sets the runs if it is across. */
+static inline bsp_side find_runs(const bsp_plane *planes, const bsp_polygon *polygon,
+                                 bsp_plane_ref ref, runs *found)
+{
+    const bsp_side side = bsp_polygon_side(planes, polygon, ref);
+    const uint32_t count = polygon->count;
+    if (side != BSP_SIDE_ACROSS)
+        return side;
+    if (count > MASK_BITS) {
+        *found = find_long_runs(planes, polygon, ref);
+        return side;
+    }
+    const bsp_plane *const plane = &planes[bsp_plane_index(ref)];
+    uint32_t above = 0;
+    uint32_t below = 0;
+    for (uint32_t i = count; i-- > 0;) {
+        const double height = bsp_vec3_dot(plane->unit, polygon->corners[i].at) - plane->offset;
+        above += above + (height > BSP_ROUNDING);
+        below += below + (height < -BSP_ROUNDING);
+    }
+    const bool flipped = bsp_plane_is_flipped(ref);
+    uint32_t masks[2];
+    masks[flipped] = above;
+    masks[!flipped] = below;
+    for (uint32_t near = ~(above | below) & UINT32_MAX >> (MASK_BITS - count); near;
+         near &= near - 1) {
+        const uint32_t i = (uint32_t)__builtin_ctz(near);
+        const int exact = bsp_polygon_corner_side(planes, polygon, i, ref);
+        masks[exact < 0] |= (uint32_t)(exact != 0) << i;
+    }
+    for (int half = 0; half < 2; half++) {
+        const uint32_t mask = masks[half];
+        const uint32_t after = mask << 1 | mask >> (count - 1);
+        const uint32_t first = (uint32_t)__builtin_ctz(mask & ~after);
+        const uint32_t end = (uint32_t)__builtin_ctz(~mask & after);
+        found->of[half] = (bsp_range){first, end - first + (end < first) * count};
+    }
+    return side;
+}
+
+/* Where the ring leaves the run of one side: at a corner in the plane, or within an edge. */
+static inline bsp_corner exit_of(const bsp_plane *planes, const bsp_polygon *polygon,
+                                 bsp_plane_ref ref, const runs *both, uint32_t side)
+{
+    const uint32_t end = bsp_range_end(both->of[side]);
+    const uint32_t after = end < polygon->count ? end : end - polygon->count;
+    if (after != both->of[side ^ 1].first)
+        return polygon->corners[after];
+
+    /* Most often an axial plane cuts an edge that runs along its axis. */
+    bsp_corner corner = polygon->corners[bsp_ring_previous(after, polygon->count)];
+    const bsp_corner *const next = &polygon->corners[after];
+    const bsp_plane *const plane = &planes[bsp_plane_index(ref)];
+    const int changes =
+        (corner.at.x != next->at.x) + (corner.at.y != next->at.y) + (corner.at.z != next->at.z);
+    if (plane->axial & (changes == 1) & (corner.denominator * next->denominator == 1))
+        corner.at.v[plane->axis] = plane->offset;
+    else
+        bsp_corner_meet(planes, (bsp_triple){{polygon->plane, corner.edge, ref}}, &corner);
     return corner;
 }
 
-static void find_halves(const bsp_plane *planes, const bsp_polygon *polygon, bsp_plane_ref ref,
-                        half halves[2])
+static inline const bsp_polygon *close_half(bsp_arena *arena, const bsp_polygon *polygon,
+                                            bsp_range run, const bsp_corner *entry,
+                                            const bsp_corner *exit, bsp_plane_ref new_edge)
 {
-    /* By side plus one. A corner that starts no run goes to a spare slot, which saves a branch. */
-    uint32_t firsts[4] = {0};
-    uint32_t counts[3] = {0};
-    const uint32_t count = polygon->count;
-    int was = bsp_polygon_corner_side(planes, polygon, count - 1, ref);
-    for (uint32_t i = 0; i < count; i++) {
-        const int side = bsp_polygon_corner_side(planes, polygon, i, ref);
-        firsts[(side + 1) | 3 * (side == was)] = i;
-        counts[side + 1]++;
-        was = side;
-    }
-    halves[BSP_FRONT].first = firsts[2];
-    halves[BSP_FRONT].count = counts[2];
-    halves[BSP_BACK].first = firsts[0];
-    halves[BSP_BACK].count = counts[0];
-    for (int side = 0; side < 2; side++) {
-        half *const left = &halves[side];
-        half *const entered = &halves[side ^ 1];
-        const uint32_t end = left->first + left->count;
-        const uint32_t after = end < count ? end : end - count;
-        left->exit = entered->entry =
-            after == entered->first
-                ? crossing(planes, polygon, bsp_ring_previous(after, count), ref)
-                : polygon->corners[after];
-    }
-}
-
-static const bsp_polygon *close_half(bsp_arena *arena, const bsp_polygon *polygon, const half *part,
-                                     bsp_plane_ref new_edge)
-{
-    bsp_polygon *const closed = bsp_polygon_new(arena, polygon->plane, part->count + 2);
-    closed->corners[0] = part->entry;
-    uint32_t from = part->first;
-    for (uint32_t i = 1; i <= part->count; i++, from = bsp_ring_next(from, polygon->count))
+    bsp_polygon *const closed = bsp_polygon_new(arena, polygon->plane, run.count + 2);
+    closed->corners[0] = *entry;
+    uint32_t from = run.first;
+    for (uint32_t i = 1; i <= run.count; i++, from = bsp_ring_next(from, polygon->count))
         closed->corners[i] = polygon->corners[from];
-    closed->corners[part->count + 1] = part->exit;
-    closed->corners[part->count + 1].edge = new_edge;
+    closed->corners[run.count + 1] = *exit;
+    closed->corners[run.count + 1].edge = new_edge;
     return closed;
 }
 
 bsp_side bsp_polygon_split(bsp_arena *arena, const bsp_plane *planes, const bsp_polygon *polygon,
                            bsp_plane_ref ref, const bsp_polygon *parts[2])
 {
-    const bsp_side side = bsp_polygon_side(planes, polygon, ref);
+    runs both;
+    const bsp_side side = find_runs(planes, polygon, ref, &both);
     if (side == BSP_SIDE_ACROSS) {
-        half halves[2];
-        find_halves(planes, polygon, ref, halves);
-        parts[BSP_FRONT] = close_half(arena, polygon, &halves[BSP_FRONT], bsp_plane_flip(ref));
-        parts[BSP_BACK] = close_half(arena, polygon, &halves[BSP_BACK], ref);
+        const bsp_corner to_back = exit_of(planes, polygon, ref, &both, BSP_FRONT);
+        const bsp_corner to_front = exit_of(planes, polygon, ref, &both, BSP_BACK);
+        parts[BSP_FRONT] = close_half(arena, polygon, both.of[BSP_FRONT], &to_front, &to_back,
+                                      bsp_plane_flip(ref));
+        parts[BSP_BACK] = close_half(arena, polygon, both.of[BSP_BACK], &to_back, &to_front, ref);
     } else {
         parts[BSP_FRONT] = side == BSP_SIDE_FRONT ? polygon : NULL;
         parts[BSP_BACK] = side == BSP_SIDE_BACK ? polygon : NULL;
@@ -183,12 +240,13 @@ bsp_side bsp_polygon_split(bsp_arena *arena, const bsp_plane *planes, const bsp_
 const bsp_polygon *bsp_polygon_clip(bsp_arena *arena, const bsp_plane *planes,
                                     const bsp_polygon *polygon, bsp_plane_ref ref)
 {
-    const bsp_side side = bsp_polygon_side(planes, polygon, ref);
+    runs both;
+    const bsp_side side = find_runs(planes, polygon, ref, &both);
     if (side != BSP_SIDE_ACROSS)
         return side == BSP_SIDE_FRONT ? NULL : polygon;
-    half halves[2];
-    find_halves(planes, polygon, ref, halves);
-    return close_half(arena, polygon, &halves[BSP_BACK], ref);
+    const bsp_corner to_back = exit_of(planes, polygon, ref, &both, BSP_FRONT);
+    const bsp_corner to_front = exit_of(planes, polygon, ref, &both, BSP_BACK);
+    return close_half(arena, polygon, both.of[BSP_BACK], &to_back, &to_front, ref);
 }
 
 const bsp_polygon *bsp_polygon_clip_by_many(bsp_arena *arena, const bsp_plane *planes,

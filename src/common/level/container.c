@@ -153,8 +153,20 @@ static bsp_bytes deflate_bytes(bsp_arena *scratch, const void *bytes, uint32_t c
     return (bsp_bytes){stored, stream.total_out};
 }
 
+/* Copies a word from each record, and returns the bits in which they differ. */
+static uint32_t gather_words(const uint8_t *first, size_t stride, uint32_t count,
+                             uint32_t *restrict words)
+{
+    uint32_t varying = 0;
+    for (size_t record = 0; record < count; record++)
+        words[record] = bsp_load32(first + record * stride);
+    for (size_t record = 0; record < count; record++)
+        varying |= words[record] ^ words[0];
+    return varying;
+}
+
 /* Fetching four columns at once, and parting them afterwards, is several times as fast. */
-static bsp_bytes deflate_columns(bsp_arena *scratch, bsp_layout layout, const void *records,
+static bsp_bytes deflate_columns(bsp_arena *scratch, bsp_layout layout, const uint8_t *records,
                                  uint32_t count)
 {
     const uint32_t stride = bsp_layout_size(layout);
@@ -162,13 +174,19 @@ static bsp_bytes deflate_columns(bsp_arena *scratch, bsp_layout layout, const vo
     uint8_t *restrict const column = BSP_NEW(scratch, uint8_t, count);
     bsp_run_deflater deflater;
     bsp_run_deflater_start(&deflater, scratch);
+    uint32_t varying = 0;
     for (size_t i = 0; count > 0 && i < stride; i++) {
         const size_t byte = byte_of_column(layout, i);
         const size_t word = BSP_MIN(byte / 4 * 4, stride - 4);
-        for (size_t record = 0; i % 4 == 0 && record < count; record++)
-            words[record] = bsp_load32((const uint8_t *)records + record * stride + word);
+        const size_t shift = 8 * (byte - word);
+        if (i % 4 == 0)
+            varying = gather_words(records + word, stride, count, words);
+        if ((uint8_t)(varying >> shift) == 0) {
+            bsp_run_deflater_repeat(&deflater, (uint8_t)(words[0] >> shift), count);
+            continue;
+        }
         for (size_t record = 0; record < count; record++)
-            column[record] = (uint8_t)(words[record] >> 8 * (byte - word));
+            column[record] = (uint8_t)(words[record] >> shift);
         bsp_run_deflater_add(&deflater, column, count);
     }
     return bsp_run_deflater_finish(&deflater);

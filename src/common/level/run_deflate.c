@@ -184,16 +184,27 @@ static inline uint32_t run_length(const uint8_t *at, const uint8_t *end)
     return length;
 }
 
+/* Whether a match can start here, which is not the start of the column. */
+static inline bool starts_run(const uint8_t *at, const uint8_t *end)
+{
+    return end - at >= SHORTEST_MATCH && bsp_load32(at - 1) == at[-1] * UINT32_C(0x01010101);
+}
+
 static void put_coded(bsp_run_deflater *self, const uint8_t *column, uint32_t count)
 {
     const uint8_t *const end = column + count;
-    for (const uint8_t *at = column; at < end;) {
+    self->tokens[self->token_count++] = column[0];
+    for (const uint8_t *at = column + 1; at < end || self->token_count >= LEAST_TOKENS;) {
         uint32_t *token = self->tokens + self->token_count;
         const uint32_t *const full = self->tokens + MOST_TOKENS - 1;
         while (at < end && token < full) {
-            const uint32_t run = at > column ? run_length(at, end) : 0;
-            *token++ = run >= SHORTEST_MATCH ? match_token(run) : *at;
-            at += run >= SHORTEST_MATCH ? run : 1;
+            if (starts_run(at, end)) {
+                const uint32_t run = run_length(at, end);
+                *token++ = match_token(run);
+                at += run;
+            } else {
+                *token++ = *at++;
+            }
         }
         self->token_count = (uint32_t)(token - self->tokens);
         if (self->token_count >= LEAST_TOKENS)
@@ -214,10 +225,14 @@ static void put_stored(bsp_run_deflater *self, const uint8_t *bytes, uint32_t co
 /* A long column with few repeats would shrink little. */
 static bool is_noise(const uint8_t *column, uint32_t count)
 {
-    enum { LEAST_WORTH_A_BLOCK = 512 };
+    enum { LEAST_WORTH_A_BLOCK = 512, BATCH = 128 };
     uint32_t repeats = 0;
-    for (uint32_t i = 1; i < count; i++)
-        repeats += column[i] == column[i - 1];
+    for (uint32_t first = 1; first + BATCH <= count; first += BATCH) {
+        uint8_t in_batch = 0; /* A sum in bytes takes a quarter of the instructions. */
+        for (size_t i = first; i < (size_t)first + BATCH; i++)
+            in_batch = (uint8_t)(in_batch + (column[i] == column[i - 1]));
+        repeats += in_batch;
+    }
     return count >= LEAST_WORTH_A_BLOCK && repeats < count / 2;
 }
 
@@ -231,6 +246,21 @@ void bsp_run_deflater_add(bsp_run_deflater *self, const uint8_t *column, uint32_
         return;
     }
     put_coded(self, column, count);
+}
+
+void bsp_run_deflater_repeat(bsp_run_deflater *self, uint8_t byte, uint32_t count)
+{
+    uint8_t run[LONGEST_MATCH];
+    memset(run, byte, sizeof run);
+    const uint32_t rest = (count - 1) % LONGEST_MATCH + 1;
+    bsp_run_deflater_add(self, run, rest);
+    const uLong checksum = count > rest ? adler32_z(1, run, sizeof run) : 0;
+    for (uint32_t done = rest; done < count; done += LONGEST_MATCH) {
+        self->checksum = (uint32_t)adler32_combine(self->checksum, checksum, LONGEST_MATCH);
+        self->tokens[self->token_count++] = match_token(LONGEST_MATCH);
+        if (self->token_count >= LEAST_TOKENS)
+            put_tokens(self);
+    }
 }
 
 bsp_bytes bsp_run_deflater_finish(bsp_run_deflater *self)

@@ -19,7 +19,9 @@ typedef struct bsp_run_deflater {
 
 void bsp_run_deflater_start(bsp_run_deflater *self, bsp_arena *arena);
 
+/* Both take a column that is not empty. The second is for one that is all one byte. */
 void bsp_run_deflater_add(bsp_run_deflater *self, const uint8_t *column, uint32_t count);
+void bsp_run_deflater_repeat(bsp_run_deflater *self, uint8_t byte, uint32_t count);
 
 /* The stream, in the arena. */
 bsp_bytes bsp_run_deflater_finish(bsp_run_deflater *self);
