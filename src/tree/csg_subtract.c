@@ -15,13 +15,17 @@ static const bsp_surface *sides_of(const bsp_subtractor *self, uint32_t brush, u
     return scene->surfaces.items + scene->brushes.items[brush].sides.first;
 }
 
-/* As bsp_polygon_side, but the box alone settles most axial planes. */
+/* As bsp_polygon_side, but the outer box settles an axial plane unless it only just crosses it. */
 static inline bsp_side side_of(const bsp_plane *planes, const bsp_polygon *polygon,
                                const bsp_box *box, bsp_plane_ref ref)
 {
     const bsp_plane *const plane = &planes[bsp_plane_index(ref)];
-    const bsp_side side = plane->axial ? bsp_box_side_of_axial(box, plane, ref) : BSP_SIDE_ACROSS;
-    return side == BSP_SIDE_ACROSS ? bsp_polygon_side(planes, polygon, ref) : side;
+    const double above = box->max.v[plane->axis] - plane->offset;
+    const double below = plane->offset - box->min.v[plane->axis];
+    const double lesser = BSP_MIN(above, below);
+    return plane->axial & ((lesser <= 0) | (lesser > 4 * BSP_ROUNDING))
+               ? bsp_side_from(above > 0, below > 0, ref)
+               : bsp_polygon_side(planes, polygon, ref);
 }
 
 bsp_side bsp_side_of_brush(const bsp_subtractor *self, const bsp_polygon *polygon,

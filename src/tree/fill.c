@@ -1,7 +1,7 @@
 #include "tree/fill.h"
 
-#include "tree/classify_sides.h"
 #include "tree/csg.h"
+#include "tree/drop_outside.h"
 #include "tree/flood.h"
 #include "tree/leak.h"
 
@@ -117,78 +117,6 @@ static void record_plugs(const bsp_polygons *plugs, bsp_level *level, const bsp_
     }
 }
 
-typedef struct filling {
-    const bsp_work_tree *tree;
-    const int32_t *filled; /* By leaf. */
-    bool has_plugs;
-} filling;
-
-/* Returns false if the piece has no role left. */
-static bool fill_beside(bsp_piece *piece, const int32_t filled[2])
-{
-    for (int side = 0; side < 2; side++)
-        if (filled[side] && piece->contents[side] != BSP_CONTENTS_SKY)
-            piece->contents[side] = BSP_CONTENTS_SOLID;
-    if (filled[BSP_FRONT])
-        piece->roles &= BSP_ROLE_BORDER;
-    if (piece->contents[BSP_FRONT] == piece->contents[BSP_BACK])
-        piece->roles &= (uint8_t)~BSP_ROLES_OF_BORDERS;
-    return piece->roles != 0;
-}
-
-static void keep_inside(const void *context, bsp_piece *piece, const bsp_worker *worker,
-                        bsp_pieces *out)
-{
-    const filling *const self = context;
-    /* Only across a plug can open space be filled on just one side of a piece. */
-    const bsp_classified_parts parts = bsp_classify_sides(worker->scratch, self->tree, self->filled,
-                                                          piece->polygon, self->has_plugs);
-    for (const bsp_classified *part = parts.items; part < parts.items + parts.count; part++) {
-        bsp_piece kept = *piece;
-        if (!fill_beside(&kept, part->values))
-            continue;
-        if (parts.count == 1) {
-            *piece = kept;
-            bsp_pieces_add(out, piece);
-        } else {
-            bsp_pieces_add_like(worker->keep, out, &kept,
-                                bsp_polygon_copy(worker->keep, part->polygon));
-        }
-    }
-}
-
-/* A view of the tree in which one leaf stands for each subtree whose leaves all have one value. */
-static bsp_work_tree without_uniform_subtrees(bsp_arena *arena, const bsp_work_tree *tree,
-                                              const int32_t *values)
-{
-    bsp_node *const nodes =
-        bsp_alloc_copy(arena, tree->nodes.items, tree->nodes.count, sizeof *nodes);
-    for (uint32_t link = 2 * tree->nodes.count; link-- > 0;) {
-        bsp_child *const child = &nodes[link / 2].children[link % 2];
-        if (bsp_is_leaf(*child))
-            continue;
-        const bsp_child *const below = nodes[*child].children;
-        if (bsp_is_leaf(below[0]) && bsp_is_leaf(below[1]) &&
-            values[bsp_leaf_index(below[0])] == values[bsp_leaf_index(below[1])])
-            *child = below[0];
-    }
-    bsp_work_tree pruned = *tree;
-    pruned.view.nodes = nodes;
-    return pruned;
-}
-
-static bsp_pieces drop_outside(const bsp_flood *flood, bsp_arena *arena, bsp_arena *scratch,
-                               bsp_pieces pieces, bool has_plugs)
-{
-    int32_t *const filled = BSP_NEW(scratch, int32_t, flood->tree.leaves.count);
-    for (uint32_t i = 0; i < flood->tree.leaves.count; i++)
-        filled[i] =
-            !flood->inside[i] && bsp_contents_is_open(flood->tree.leaves.items[i]->contents);
-    const bsp_work_tree pruned = without_uniform_subtrees(scratch, &flood->tree, filled);
-    return bsp_pieces_map(flood->job, arena, pieces, keep_inside,
-                          &(filling){&pruned, filled, has_plugs});
-}
-
 /* Floods exactly, and only if that leaks, again without passing hairline cracks. */
 static bool seal(bsp_flood *flood, bsp_arena *scratch)
 {
@@ -217,7 +145,7 @@ bsp_status bsp_fill(const bsp_job *job, bsp_arena *arena, const bsp_build_option
         status = report_leak(&flood, scratch, options, level, err);
     } else if (flood.seeds.count > 0) {
         const bsp_polygons plugs = find_plugs(&flood, scratch);
-        *pieces = drop_outside(&flood, arena, scratch, *pieces, plugs.count > 0);
+        *pieces = bsp_drop_outside(&flood, arena, *pieces, plugs.count > 0);
         bsp_pieces_join(pieces, bsp_csg_plugs(job, arena, source, &plugs));
         record_plugs(&plugs, level, &options->warnings);
         for (uint32_t i = 0; i < flood.seeds.count; i++)

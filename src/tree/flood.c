@@ -7,9 +7,7 @@
 static bool seals(const bsp_scene *scene, const bsp_piece *piece)
 {
     (void)scene;
-    return (piece->roles & BSP_ROLE_STRUCTURE_BORDER) &&
-           !bsp_contents_is_open(piece->contents[BSP_BACK]) &&
-           bsp_contents_is_open(piece->contents[BSP_FRONT]);
+    return bsp_piece_seals(piece);
 }
 
 static bool stands_clear(const bsp_flood *flood, bsp_vec3 steps)

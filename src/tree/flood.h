@@ -16,6 +16,14 @@ typedef struct bsp_flood {
     BSP_ARRAY(bsp_seed) seeds;
 } bsp_flood;
 
+/* Whether the flood's tree is built from the piece. */
+static inline bool bsp_piece_seals(const bsp_piece *piece)
+{
+    return (piece->roles & BSP_ROLE_STRUCTURE_BORDER) &&
+           !bsp_contents_is_open(piece->contents[BSP_BACK]) &&
+           bsp_contents_is_open(piece->contents[BSP_FRONT]);
+}
+
 /* Builds the graph and finds the seeds. Everything lives in the arena. */
 bsp_flood bsp_flood_prepare(const bsp_job *job, bsp_arena *arena, bsp_pieces pieces,
                             const bsp_frame *frame);

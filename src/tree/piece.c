@@ -25,6 +25,10 @@ bsp_pieces bsp_pieces_map(const bsp_job *job, bsp_arena *arena, bsp_pieces piece
                           bsp_piece_mapper *map, const void *context)
 {
     batch_work self = {.map = map, .context = context};
+    if (job->workers == 1) { /* Walking the list to divide it would only cost cache misses. */
+        BSP_PUSH(arena, self.batches, pieces);
+        pieces = (bsp_pieces){0};
+    }
     while (pieces.first) {
         bsp_pieces batch = {0};
         for (int i = 0; i < BATCH_SIZE && pieces.first; i++)

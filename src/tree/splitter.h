@@ -60,9 +60,7 @@ static inline bsp_side bsp_plane_group_side_by_bounds(const bsp_plane *planes,
         low += BSP_MIN(a, b);
         high += BSP_MAX(a, b);
     }
-    const unsigned flipped = bsp_plane_is_flipped(ref);
-    return (bsp_side)((unsigned)(high > (double)-BSP_GROUP_SLACK) << flipped |
-                      (unsigned)(low < (double)BSP_GROUP_SLACK) << (flipped ^ 1));
+    return bsp_side_from(high > (double)-BSP_GROUP_SLACK, low < (double)BSP_GROUP_SLACK, ref);
 }
 
 #endif

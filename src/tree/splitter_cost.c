@@ -2,12 +2,13 @@
 
 #include <float.h>
 
+#include "common/base/simd.h"
 #include "common/base/sort.h"
 
-/* The groups' bounds by column, so that the compiler tests several against a plane at once. */
+/* The groups' bounds by column, to test four against a plane at once. The places after the last
+ * group hold NaN, which lies on neither side. */
 typedef struct columns {
     float *min[3], *max[3];
-    uint8_t *sides;
     uint32_t *undecided;
 } columns;
 
@@ -17,12 +18,14 @@ typedef struct estimate {
 
 static columns gather(const bsp_plane_group_set *set, bsp_arena *scratch)
 {
-    float *const values = BSP_NEW(scratch, float, 6 * (size_t)set->count);
-    columns table = {.sides = BSP_NEW(scratch, uint8_t, set->count),
-                     .undecided = BSP_NEW(scratch, uint32_t, set->count)};
+    const size_t padded = (size_t)set->count + 4;
+    float *const values = BSP_NEW(scratch, float, 6 * padded);
+    columns table = {.undecided = BSP_NEW(scratch, uint32_t, padded)};
     for (size_t axis = 0; axis < 3; axis++) {
-        table.min[axis] = values + 2 * axis * set->count;
-        table.max[axis] = table.min[axis] + set->count;
+        table.min[axis] = values + 2 * axis * padded;
+        table.max[axis] = table.min[axis] + padded;
+        for (size_t i = 0; i < 4; i++)
+            table.min[axis][set->count + i] = table.max[axis][set->count + i] = NAN;
     }
     for (uint32_t i = 0; i < set->count; i++) {
         for (int axis = 0; axis < 3; axis++) {
@@ -33,21 +36,29 @@ static columns gather(const bsp_plane_group_set *set, bsp_arena *scratch)
     return table;
 }
 
+/* A comparison gives -1 where it holds, so sums of them count downward. */
+static uint32_t count_of(quad_ints sums)
+{
+    return (uint32_t)(-sums[0] - sums[1] - sums[2] - sums[3]);
+}
+
 static estimate estimate_axial(const columns *table, uint32_t count, const bsp_plane *plane)
 {
     const float *const min = table->min[plane->axis];
     const float *const max = table->max[plane->axis];
     const float above = (float)plane->offset + BSP_GROUP_SLACK;
     const float below = (float)plane->offset - BSP_GROUP_SLACK;
-    estimate sum = {0, 0, 0};
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t front = max[i] > above;
-        const uint32_t back = min[i] < below;
-        sum.front += front;
-        sum.back += back;
-        sum.across += front & back;
+    quad_ints fronts = {0};
+    quad_ints backs = {0};
+    quad_ints both = {0};
+    for (size_t i = 0; i < count; i += 4) {
+        const quad_ints front = quad_at(max + i) > above;
+        const quad_ints back = quad_at(min + i) < below;
+        fronts += front;
+        backs += back;
+        both += front & back;
     }
-    return sum;
+    return (estimate){count_of(fronts), count_of(backs), count_of(both)};
 }
 
 static unsigned sides_by_corners(const bsp_plane_group *group, const bsp_plane *plane)
@@ -55,9 +66,8 @@ static unsigned sides_by_corners(const bsp_plane_group *group, const bsp_plane *
     unsigned sides = 0;
     for (const bsp_piece *piece = group->pieces.first; piece && sides != BSP_SIDE_ACROSS;
          piece = piece->next) {
-        const bsp_extent extent = bsp_polygon_extent(piece->polygon, plane->unit);
-        sides |= (unsigned)(extent.high - plane->offset > 4 * BSP_ROUNDING) * BSP_SIDE_FRONT |
-                 (unsigned)(extent.low - plane->offset < -4 * BSP_ROUNDING) * BSP_SIDE_BACK;
+        const bsp_corner_masks masks = bsp_corners_beyond(piece->polygon, plane, 4 * BSP_ROUNDING);
+        sides |= (masks.above ? BSP_SIDE_FRONT : 0U) | (masks.below ? BSP_SIDE_BACK : 0U);
     }
     return sides;
 }
@@ -76,6 +86,13 @@ static bool may_beat(cost_limit limit, uint32_t across, uint32_t lesser_side)
     return across + limit.price <= limit.cost * (lesser_side + LEAST_GAIN);
 }
 
+static inline quad dot_at(const float normal[3], const float *const coordinates[3], size_t first)
+{
+    return normal[0] * quad_at(coordinates[0] + first) +
+           normal[1] * quad_at(coordinates[1] + first) +
+           normal[2] * quad_at(coordinates[2] + first);
+}
+
 /* Gives up once the limit is out of reach, and then takes the undecided groups to be across. */
 static estimate estimate_oblique(const bsp_plane_group_set *set, const columns *table,
                                  const bsp_plane *plane, cost_limit limit)
@@ -90,25 +107,23 @@ static estimate estimate_oblique(const bsp_plane_group_set *set, const columns *
     }
     const float above = (float)plane->offset + BSP_GROUP_SLACK;
     const float below = (float)plane->offset - BSP_GROUP_SLACK;
-    uint8_t *restrict const sides = table->sides;
-    const uint32_t count = set->count;
-    for (uint32_t i = 0; i < count; i++) {
-        const float low =
-            normal[0] * nearest[0][i] + normal[1] * nearest[1][i] + normal[2] * nearest[2][i];
-        const float high =
-            normal[0] * farthest[0][i] + normal[1] * farthest[1][i] + normal[2] * farthest[2][i];
-        sides[i] = (uint8_t)((high > above) * BSP_SIDE_FRONT | (low < below) * BSP_SIDE_BACK);
+    quad_ints fronts = {0};
+    quad_ints backs = {0};
+    uint32_t undecided = 0;
+    for (uint32_t i = 0; i < set->count; i += 4) {
+        const quad_ints in_front = dot_at(normal, farthest, i) > above;
+        const quad_ints behind = dot_at(normal, nearest, i) < below;
+        fronts += in_front;
+        backs += behind;
+        const uint32_t both = quad_signs(in_front & behind);
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            table->undecided[undecided] = i + lane;
+            undecided += both >> lane & 1;
+        }
     }
 
-    uint32_t front = 0;
-    uint32_t back = 0;
-    uint32_t undecided = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        front += sides[i] == BSP_SIDE_FRONT;
-        back += sides[i] == BSP_SIDE_BACK;
-        table->undecided[undecided] = i;
-        undecided += sides[i] == BSP_SIDE_ACROSS;
-    }
+    uint32_t front = count_of(fronts) - undecided;
+    uint32_t back = count_of(backs) - undecided;
     uint32_t across = 0;
     while (undecided > 0 &&
            may_beat(limit, across,

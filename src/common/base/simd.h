@@ -69,6 +69,19 @@ KERNEL_INLINE quad quad_at(const float *first)
     return all;
 }
 
+/* Two doubles, which fill the same register. */
+typedef double double_pair __attribute__((vector_size(sizeof(quad))));
+
+/* Bit i is set if a exceeds b in place i. */
+KERNEL_INLINE uint32_t double_pair_above(double_pair a, double_pair b)
+{
+#ifdef __SSE2__
+    return (uint32_t)_mm_movemask_pd((double_pair)(a > b));
+#else
+    return (uint32_t)(a[0] > b[0]) | (uint32_t)(a[1] > b[1]) << 1;
+#endif
+}
+
 /* Both give b if either is not a number. */
 KERNEL_INLINE quad quad_min(quad a, quad b)
 {

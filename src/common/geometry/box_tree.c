@@ -24,15 +24,21 @@ typedef struct entry {
     uint32_t item;
 } entry;
 
+/* Its last number is not a coordinate. */
+static quad as_quad(const entry *whole)
+{
+    quad all;
+    memcpy(&all, whole, sizeof all);
+    return all;
+}
+
 static int widest_axis(const entry *entries, uint32_t count)
 {
-    float low[3] = {FLT_MAX, FLT_MAX, FLT_MAX};
-    float high[3] = {-FLT_MAX, -FLT_MAX, -FLT_MAX};
-    for (uint32_t i = 0; i < count; i++) {
-        for (int axis = 0; axis < 3; axis++) {
-            low[axis] = BSP_MIN(low[axis], entries[i].centre[axis]);
-            high[axis] = BSP_MAX(high[axis], entries[i].centre[axis]);
-        }
+    quad low = as_quad(entries);
+    quad high = low;
+    for (uint32_t i = 1; i < count; i++) {
+        low = quad_min(low, as_quad(&entries[i]));
+        high = quad_max(high, as_quad(&entries[i]));
     }
     const int axis = high[1] - low[1] > high[0] - low[0];
     return high[2] - low[2] > high[axis] - low[axis] ? 2 : axis;
@@ -143,8 +149,9 @@ bsp_box_tree bsp_box_tree_build(bsp_arena *arena, const bsp_bounds *bounds, uint
 /* Sets each of touches to 0 or 1. */
 typedef void branch_test(const void *shape, const bsp_box_branch *branch, uint32_t touches[WIDTH]);
 
-static inline void search(bsp_arena *arena, const bsp_box_tree *tree, branch_test *test,
-                          const void *shape, bsp_indices *found)
+__attribute__((always_inline)) static inline void search(bsp_arena *arena, const bsp_box_tree *tree,
+                                                         branch_test *test, const void *shape,
+                                                         bsp_indices *found)
 {
     uint32_t pending[DEEPEST * WIDTH] = {tree->count - 1};
     for (uint32_t depth = tree->count ? 1 : 0; depth > 0;) {

@@ -138,15 +138,36 @@ static void recognise_grid_point(const bsp_plane *planes, bsp_triple triple, bsp
     *corner = bsp_corner_on_grid(nearest, corner->edge);
 }
 
+/* Where a line along an axis meets a plane. Returns false if it does not. */
+static bool meet_along_axis(const bsp_plane *first, const bsp_plane *second,
+                            const bsp_plane *oblique, bsp_corner *corner)
+{
+    if (first->axis == second->axis)
+        return false;
+    const int axis = 3 - first->axis - second->axis;
+    const int64_t denominator = oblique->normal[axis];
+    if (denominator == 0)
+        return false;
+    const bsp_int128 numerator =
+        oblique->distance - (bsp_int128)oblique->normal[first->axis] * (int64_t)first->distance -
+        (bsp_int128)oblique->normal[second->axis] * (int64_t)second->distance;
+    const double place = bsp_int128_to_double(numerator) / (double)denominator;
+    const int64_t whole = fabs(place) < INT32_MAX - 1 ? (int64_t)(place + copysign(0.5, place)) : 0;
+    const bool is_on_grid = (bsp_int128)whole * denominator == numerator;
+    corner->at.v[first->axis] = first->offset;
+    corner->at.v[second->axis] = second->offset;
+    corner->at.v[axis] = is_on_grid ? (double)whole : place;
+    corner->denominator = is_on_grid ? 1 : fabsf((float)denominator);
+    return true;
+}
+
 bool bsp_corner_meet(const bsp_plane *planes, bsp_triple triple, bsp_corner *corner)
 {
     const plane_triple three = look_up(planes, triple);
     const bsp_plane *const *const p = three.planes;
-    if (p[0]->axial && p[1]->axial && p[2]->axial) {
-        for (int i = 0; i < 3; i++)
-            corner->at.v[p[i]->axis] = p[i]->offset;
-        corner->denominator = 1;
-        return (1 << p[0]->axis | 1 << p[1]->axis | 1 << p[2]->axis) == 7;
+    if (p[0]->axial + p[1]->axial + p[2]->axial >= 2) {
+        const int last = p[0]->axial * (1 + p[1]->axial);
+        return meet_along_axis(p[last == 0], p[2 - (last == 2)], p[last], corner);
     }
 
     double solution[4];

@@ -92,34 +92,44 @@ const bsp_polygon *bsp_polygon_spanning(bsp_arena *arena, const bsp_plane *plane
     return capped ? bsp_polygon_clip(arena, planes, capped, caps[1]) : NULL;
 }
 
-static bsp_side side_of_near_corners(const bsp_plane *planes, const bsp_polygon *polygon,
-                                     bsp_plane_ref ref)
+enum { MASK_BITS = 32 };
+
+/* Adds the corners that doubles could not place. Inlined, this would make its callers save
+ * registers on every call. */
+__attribute__((noinline)) static bsp_corner_masks with_near_corners(const bsp_plane *planes,
+                                                                    const bsp_polygon *polygon,
+                                                                    bsp_plane_ref ref,
+                                                                    bsp_corner_masks masks)
 {
-    unsigned sides = 0;
-    for (uint32_t i = 0; i < polygon->count; i++) {
-        const int side = bsp_polygon_corner_side(planes, polygon, i, ref);
-        sides |= (side > 0 ? BSP_SIDE_FRONT : 0u) | (side < 0 ? BSP_SIDE_BACK : 0u);
+    uint32_t near = ~(masks.above | masks.below) & UINT32_MAX >> (MASK_BITS - polygon->count);
+    for (; near; near &= near - 1) {
+        const uint32_t i = (uint32_t)__builtin_ctz(near);
+        const bsp_corner *const corner = &polygon->corners[i];
+        if (bsp_corner_surely_on(corner, &planes[bsp_plane_index(ref)]))
+            continue;
+        const int side =
+            bsp_corner_side_exactly(planes, corner, bsp_polygon_triple(polygon, i), ref & ~1U);
+        masks.above |= (uint32_t)(side > 0) << i;
+        masks.below |= (uint32_t)(side < 0) << i;
     }
-    return (bsp_side)sides;
+    return masks;
 }
 
-bsp_side bsp_polygon_side(const bsp_plane *planes, const bsp_polygon *polygon, bsp_plane_ref ref)
+/* Exact, for a polygon of up to MASK_BITS corners. */
+__attribute__((always_inline)) static inline bsp_corner_masks
+corner_masks(const bsp_plane *planes, const bsp_polygon *polygon, bsp_plane_ref ref)
 {
-    if (bsp_plane_same(polygon->plane, ref))
-        return BSP_SIDE_ON;
-
     const bsp_plane *const plane = &planes[bsp_plane_index(ref)];
-    const bsp_extent extent = bsp_polygon_extent(polygon, plane->unit);
-    const double low = extent.low - plane->offset;
-    const double high = extent.high - plane->offset;
+    const uint32_t all = UINT32_MAX >> (MASK_BITS - polygon->count);
+    bsp_corner_masks masks = bsp_corners_beyond(polygon, plane, BSP_ROUNDING);
+    masks = (bsp_corner_masks){masks.above & all, masks.below & all};
 
-    const bsp_corner roughest = {.denominator = extent.roughest};
-    if (!bsp_corner_surely_on(&roughest, plane) &&
-        (fabs(low) <= BSP_ROUNDING || fabs(high) <= BSP_ROUNDING))
-        return side_of_near_corners(planes, polygon, ref);
-    const unsigned flipped = bsp_plane_is_flipped(ref);
-    return (bsp_side)((unsigned)(high > BSP_ROUNDING) << flipped | (unsigned)(low < -BSP_ROUNDING)
-                                                                       << (flipped ^ 1));
+    bsp_corner roughest = {.denominator = polygon->corners[polygon->count - 1].denominator};
+    for (int i = 0; i < 3; i++)
+        roughest.denominator = BSP_MAX(roughest.denominator, polygon->corners[i].denominator);
+    const bool is_settled = (bsp_corner_surely_on(&roughest, plane) & (polygon->count <= 4)) |
+                            ((masks.above | masks.below) == all);
+    return is_settled ? masks : with_near_corners(planes, polygon, ref, masks);
 }
 
 /* By side of a plane that crosses a polygon: the run of corners that lie there. */
@@ -127,58 +137,53 @@ typedef struct runs {
     bsp_range of[2];
 } runs;
 
-enum { MASK_BITS = 32 };
-
-static runs find_long_runs(const bsp_plane *planes, const bsp_polygon *polygon, bsp_plane_ref ref)
+static bsp_side find_long_runs(const bsp_plane *planes, const bsp_polygon *polygon,
+                               bsp_plane_ref ref, runs *found)
 {
-    runs found = {0};
+    *found = (runs){0};
     int was = bsp_polygon_corner_side(planes, polygon, polygon->count - 1, ref);
     for (uint32_t i = 0; i < polygon->count; i++) {
         const int side = bsp_polygon_corner_side(planes, polygon, i, ref);
-        bsp_range *const run = &found.of[side < 0];
+        bsp_range *const run = &found->of[side < 0];
         run->first = side != 0 && side != was ? i : run->first;
         run->count += side != 0;
         was = side;
     }
-    return found;
+    return (found->of[BSP_FRONT].count > 0) * BSP_SIDE_FRONT |
+           (found->of[BSP_BACK].count > 0) * BSP_SIDE_BACK;
+}
+
+bsp_side bsp_polygon_side(const bsp_plane *planes, const bsp_polygon *polygon, bsp_plane_ref ref)
+{
+    if (bsp_plane_same(polygon->plane, ref))
+        return BSP_SIDE_ON;
+    if (polygon->count > MASK_BITS)
+        return find_long_runs(planes, polygon, ref, &(runs){0});
+    const bsp_corner_masks masks = corner_masks(planes, polygon, ref);
+    return bsp_side_from(masks.above, masks.below, ref);
+}
+
+static inline bsp_range run_of(uint32_t mask, uint32_t count)
+{
+    const uint32_t after = mask << 1 | mask >> (count - 1);
+    const uint32_t first = (uint32_t)__builtin_ctz(mask & ~after);
+    const uint32_t end = (uint32_t)__builtin_ctz(~mask & after);
+    return (bsp_range){first, end - first + (end < first) * count};
 }
 
 /* Returns the polygon's side, and sets the runs if it is across. */
 static inline bsp_side find_runs(const bsp_plane *planes, const bsp_polygon *polygon,
                                  bsp_plane_ref ref, runs *found)
 {
-    const bsp_side side = bsp_polygon_side(planes, polygon, ref);
-    const uint32_t count = polygon->count;
-    if (side != BSP_SIDE_ACROSS)
-        return side;
-    if (count > MASK_BITS) {
-        *found = find_long_runs(planes, polygon, ref);
-        return side;
-    }
-    const bsp_plane *const plane = &planes[bsp_plane_index(ref)];
-    uint32_t above = 0;
-    uint32_t below = 0;
-    for (uint32_t i = count; i-- > 0;) {
-        const double height = bsp_vec3_dot(plane->unit, polygon->corners[i].at) - plane->offset;
-        above += above + (height > BSP_ROUNDING);
-        below += below + (height < -BSP_ROUNDING);
-    }
-    const bool flipped = bsp_plane_is_flipped(ref);
-    uint32_t masks[2];
-    masks[flipped] = above;
-    masks[!flipped] = below;
-    for (uint32_t near = ~(above | below) & UINT32_MAX >> (MASK_BITS - count); near;
-         near &= near - 1) {
-        const uint32_t i = (uint32_t)__builtin_ctz(near);
-        const int exact = bsp_polygon_corner_side(planes, polygon, i, ref);
-        masks[exact < 0] |= (uint32_t)(exact != 0) << i;
-    }
-    for (int half = 0; half < 2; half++) {
-        const uint32_t mask = masks[half];
-        const uint32_t after = mask << 1 | mask >> (count - 1);
-        const uint32_t first = (uint32_t)__builtin_ctz(mask & ~after);
-        const uint32_t end = (uint32_t)__builtin_ctz(~mask & after);
-        found->of[half] = (bsp_range){first, end - first + (end < first) * count};
+    if (bsp_plane_same(polygon->plane, ref))
+        return BSP_SIDE_ON;
+    if (polygon->count > MASK_BITS)
+        return find_long_runs(planes, polygon, ref, found);
+    const bsp_corner_masks masks = corner_masks(planes, polygon, ref);
+    const bsp_side side = bsp_side_from(masks.above, masks.below, ref);
+    if (side == BSP_SIDE_ACROSS) {
+        found->of[bsp_plane_is_flipped(ref)] = run_of(masks.above, polygon->count);
+        found->of[!bsp_plane_is_flipped(ref)] = run_of(masks.below, polygon->count);
     }
     return side;
 }

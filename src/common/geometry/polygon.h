@@ -5,6 +5,7 @@
 #ifndef BSP_GEOMETRY_POLYGON_H
 #define BSP_GEOMETRY_POLYGON_H
 
+#include "common/base/simd.h"
 #include "common/geometry/corner.h"
 
 /* Corners run counter-clockwise from the front. Edge planes face away from the polygon. */
@@ -23,6 +24,15 @@ typedef enum bsp_side {
     BSP_SIDE_BACK = 2,
     BSP_SIDE_ACROSS = BSP_SIDE_FRONT | BSP_SIDE_BACK
 } bsp_side;
+
+/* For what reaches above the plane in the table, below it, or both. */
+static inline bsp_side bsp_side_from(bool above, bool below, bsp_plane_ref ref)
+{
+    static const uint8_t sides[2][4] = {
+        {BSP_SIDE_ON, BSP_SIDE_FRONT, BSP_SIDE_BACK, BSP_SIDE_ACROSS},
+        {BSP_SIDE_ON, BSP_SIDE_BACK, BSP_SIDE_FRONT, BSP_SIDE_ACROSS}};
+    return sides[bsp_plane_is_flipped(ref)][above + 2 * below];
+}
 
 /* Indices for pairs that hold something for each side of a plane. */
 enum { BSP_FRONT = 0, BSP_BACK = 1 };
@@ -62,31 +72,42 @@ const bsp_polygon *bsp_polygon_from_edges(bsp_arena *arena, const bsp_plane *pla
 const bsp_polygon *bsp_polygon_spanning(bsp_arena *arena, const bsp_plane *planes,
                                         bsp_plane_ref plane, const bsp_frame *frame);
 
-/* How far a polygon's corners reach along a direction, and the greatest of their denominators. */
-typedef struct bsp_extent {
-    double low, high;
-    float roughest;
-} bsp_extent;
+/* A bit for each of a few corners that lies above a plane of the table, or below it. */
+typedef struct bsp_corner_masks {
+    uint32_t above, below;
+} bsp_corner_masks;
 
-static inline void bsp_extent_add(bsp_extent *extent, const bsp_corner *corner, bsp_vec3 direction)
+static inline bsp_corner_masks bsp_two_corners_beyond(const bsp_corner *a, const bsp_corner *b,
+                                                      const bsp_plane *plane, double margin)
 {
-    const double along = bsp_vec3_dot(direction, corner->at);
-    *extent = (bsp_extent){BSP_MIN(extent->low, along), BSP_MAX(extent->high, along),
-                           BSP_MAX(extent->roughest, corner->denominator)};
+    const double_pair heights = (double_pair){a->at.x, b->at.x} * plane->unit.x +
+                                (double_pair){a->at.y, b->at.y} * plane->unit.y +
+                                (double_pair){a->at.z, b->at.z} * plane->unit.z - plane->offset;
+    return (bsp_corner_masks){double_pair_above(heights, (double_pair){margin, margin}),
+                              double_pair_above((double_pair){-margin, -margin}, heights)};
 }
 
-/* The hottest loop of a build. Taking four corners outside it, one twice in a triangle, spares
- * most polygons a branch that the processor cannot predict. */
-static inline bsp_extent bsp_polygon_extent(const bsp_polygon *polygon, bsp_vec3 direction)
+/* The corners that are more than `margin` from the plane, in doubles. Corner i has bit i % 32, and
+ * the last may have the next bit too.
+ *
+ * This is the hottest loop of a build. Taking four corners outside it spares most polygons a branch
+ * that the processor cannot predict. */
+static inline bsp_corner_masks bsp_corners_beyond(const bsp_polygon *polygon,
+                                                  const bsp_plane *plane, double margin)
 {
-    const bsp_corner *const last = &polygon->corners[polygon->count - 1];
-    const double along = bsp_vec3_dot(direction, last->at);
-    bsp_extent extent = {along, along, last->denominator};
-    for (int i = 0; i < 3; i++)
-        bsp_extent_add(&extent, &polygon->corners[i], direction);
-    for (const bsp_corner *corner = &polygon->corners[3]; corner < last; corner++)
-        bsp_extent_add(&extent, corner, direction);
-    return extent;
+    const bsp_corner *const corners = polygon->corners;
+    const uint32_t last = polygon->count - 1;
+    const bsp_corner_masks first = bsp_two_corners_beyond(corners, corners + 1, plane, margin);
+    const bsp_corner_masks second =
+        bsp_two_corners_beyond(corners + 2, corners + BSP_MIN(last, 3U), plane, margin);
+    bsp_corner_masks all = {first.above | second.above << 2, first.below | second.below << 2};
+    for (uint32_t i = 4; i <= last; i += 2) {
+        const bsp_corner_masks more =
+            bsp_two_corners_beyond(corners + i, corners + BSP_MIN(last, i + 1), plane, margin);
+        all.above |= more.above << i % 32;
+        all.below |= more.below << i % 32;
+    }
+    return all;
 }
 
 bsp_side bsp_polygon_side(const bsp_plane *planes, const bsp_polygon *polygon, bsp_plane_ref ref);
@@ -126,9 +147,8 @@ bsp_box bsp_polygon_outer_box(const bsp_polygon *polygon);
 static inline bsp_side bsp_box_side_of_axial(const bsp_box *box, const bsp_plane *plane,
                                              bsp_plane_ref ref)
 {
-    const unsigned flipped = bsp_plane_is_flipped(ref);
-    return (bsp_side)((unsigned)(box->max.v[plane->axis] > plane->offset) << flipped |
-                      (unsigned)(box->min.v[plane->axis] < plane->offset) << (flipped ^ 1));
+    return bsp_side_from(box->max.v[plane->axis] > plane->offset,
+                         box->min.v[plane->axis] < plane->offset, ref);
 }
 
 /* Approximate measures, in steps. */

@@ -158,6 +158,7 @@ static uint32_t gather_words(const uint8_t *first, size_t stride, uint32_t count
                              uint32_t *restrict words)
 {
     uint32_t varying = 0;
+#pragma GCC unroll 4
     for (size_t record = 0; record < count; record++)
         words[record] = bsp_load32(first + record * stride);
     for (size_t record = 0; record < count; record++)

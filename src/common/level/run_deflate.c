@@ -20,8 +20,15 @@ enum {
 
 enum block_type { STORED = 0, DYNAMIC = 2 };
 
-/* A token is a symbol, then the value of the bits that follow its code, then their number. */
-enum { EXTRA_SHIFT = 16, EXTRA_COUNT_SHIFT = 24 };
+/* A token is a literal byte, the end of a block, or a match of one of these lengths. */
+enum {
+    FIRST_MATCH = END_OF_BLOCK + 1,
+    TOKEN_COUNT = FIRST_MATCH + LONGEST_MATCH - SHORTEST_MATCH + 1
+};
+
+typedef struct bit_string {
+    uint32_t bits, length;
+} bit_string;
 
 typedef struct prefix_code {
     uint16_t bits[SYMBOL_COUNT];
@@ -53,7 +60,7 @@ static inline void put(bsp_run_deflater *self, uint64_t bits, uint32_t count)
 void bsp_run_deflater_start(bsp_run_deflater *self, bsp_arena *arena)
 {
     *self = (bsp_run_deflater){
-        .arena = arena, .checksum = 1, .tokens = BSP_NEW(arena, uint32_t, MOST_TOKENS)};
+        .arena = arena, .checksum = 1, .tokens = BSP_NEW(arena, uint16_t, MOST_TOKENS)};
     bsp_buffer_append(arena, &self->out, "\x78\x01", 2);
 }
 
@@ -81,16 +88,34 @@ static void choose_lengths(const uint32_t *counts, uint32_t total, const bsp_ind
     }
 }
 
-static prefix_code code_for(const uint32_t *tokens, uint32_t count)
+/* Also sets the bits that follow the symbol's code. The only distance, 1, is one zero bit. */
+static uint32_t symbol_of(uint32_t token, bit_string *extra)
 {
-    uint32_t counts[SYMBOL_COUNT] = {0};
-    for (uint32_t i = 0; i < count; i++)
-        counts[(uint16_t)tokens[i]]++;
-    bsp_indices used = {(uint32_t[SYMBOL_COUNT + 1]){0}, 0, 0};
-    for (uint32_t symbol = 0; symbol < SYMBOL_COUNT; symbol++) {
-        used.items[used.count] = symbol;
-        used.count += counts[symbol] > 0;
+    if (token < FIRST_MATCH || token == TOKEN_COUNT - 1) {
+        *extra = (bit_string){0, token >= FIRST_MATCH};
+        return BSP_MIN(token, SYMBOL_COUNT - 1U);
     }
+    const uint32_t excess = token - FIRST_MATCH;
+    const uint32_t extra_bits = 29 - (uint32_t)__builtin_clz(excess | 4);
+    *extra = (bit_string){excess & ((1U << extra_bits) - 1), extra_bits + 1};
+    return FIRST_MATCH + 4 * extra_bits + (excess >> extra_bits);
+}
+
+/* `used` has space for one more than the counts. */
+static bsp_indices list_used(const uint32_t *counts, uint32_t count, uint32_t *used)
+{
+    uint32_t listed = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        used[listed] = i;
+        listed += counts[i] > 0;
+    }
+    return (bsp_indices){used, listed, listed};
+}
+
+static prefix_code code_for(const uint32_t counts[SYMBOL_COUNT], uint32_t count)
+{
+    uint32_t space[SYMBOL_COUNT + 1];
+    const bsp_indices used = list_used(counts, SYMBOL_COUNT, space);
     prefix_code code = {{0}, {0}};
     choose_lengths(counts, count, &used, &code);
 
@@ -134,37 +159,58 @@ static void put_header(bsp_run_deflater *self, const prefix_code *code)
     put(self, reversed(1, 4), 4);
 }
 
+/* Chooses a code for the block's tokens, puts its header, and sets the bits of each that occurs. */
+static void start_block(bsp_run_deflater *self, bit_string spellings[TOKEN_COUNT])
+{
+    uint32_t token_counts[TOKEN_COUNT] = {0};
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < self->token_count; i++)
+        token_counts[self->tokens[i]]++;
+    uint32_t space[TOKEN_COUNT + 1];
+    const bsp_indices used = list_used(token_counts, TOKEN_COUNT, space);
+    uint32_t counts[SYMBOL_COUNT] = {0};
+    bit_string extra;
+    for (uint32_t i = 0; i < used.count; i++)
+        counts[symbol_of(used.items[i], &extra)] += token_counts[used.items[i]];
+
+    const prefix_code code = code_for(counts, self->token_count);
+    put_header(self, &code);
+    for (uint32_t i = 0; i < used.count; i++) {
+        const uint32_t symbol = symbol_of(used.items[i], &extra);
+        const uint32_t length = code.lengths[symbol];
+        spellings[used.items[i]] =
+            (bit_string){code.bits[symbol] | extra.bits << length, length + extra.length};
+    }
+}
+
 static void put_tokens(bsp_run_deflater *self)
 {
     if (self->token_count == 0)
         return;
     self->tokens[self->token_count++] = END_OF_BLOCK;
     BSP_RESERVE(self->arena, self->out, 3 * self->token_count + BLOCK_OVERHEAD);
-    const prefix_code code = code_for(self->tokens, self->token_count);
-    put_header(self, &code);
+    bit_string spellings[TOKEN_COUNT];
+    start_block(self, spellings);
 
     /* No store of a byte can alias a copy, so it stays in registers. */
     bsp_run_deflater copy = *self;
-    for (uint32_t i = 0; i < copy.token_count; i++) {
-        const uint32_t token = copy.tokens[i];
-        const uint32_t length = code.lengths[(uint16_t)token];
-        put(&copy, code.bits[(uint16_t)token] | (token >> EXTRA_SHIFT & UINT8_MAX) << length,
-            length + (token >> EXTRA_COUNT_SHIFT));
+    const uint16_t *token = copy.tokens;
+    for (const uint16_t *const last = token + copy.token_count - 1; token < last; token += 2) {
+        const bit_string first = spellings[token[0]];
+        const bit_string second = spellings[token[1]];
+        put(&copy, first.bits | (uint64_t)second.bits << first.length,
+            first.length + second.length);
     }
+    if (copy.token_count % 2)
+        put(&copy, spellings[*token].bits, spellings[*token].length);
     *self = copy;
     self->token_count = 0;
 }
 
-/* Repeats the last byte. The only distance, 1, is one zero bit. */
-static inline uint32_t match_token(uint32_t length)
+/* Repeats the last byte. */
+static inline uint16_t match_token(uint32_t length)
 {
-    if (length == LONGEST_MATCH)
-        return (SYMBOL_COUNT - 1) | 1U << EXTRA_COUNT_SHIFT;
-    const uint32_t excess = length - SHORTEST_MATCH;
-    const uint32_t extra_bits = 29 - (uint32_t)__builtin_clz(excess | 4);
-    return (END_OF_BLOCK + 1 + 4 * extra_bits + (excess >> extra_bits)) |
-           (excess & ((1U << extra_bits) - 1)) << EXTRA_SHIFT |
-           (extra_bits + 1) << EXTRA_COUNT_SHIFT;
+    return (uint16_t)(FIRST_MATCH + length - SHORTEST_MATCH);
 }
 
 /* How many bytes from `at` on equal the one before, up to a match's length. */
@@ -195,8 +241,8 @@ static void put_coded(bsp_run_deflater *self, const uint8_t *column, uint32_t co
     const uint8_t *const end = column + count;
     self->tokens[self->token_count++] = column[0];
     for (const uint8_t *at = column + 1; at < end || self->token_count >= LEAST_TOKENS;) {
-        uint32_t *token = self->tokens + self->token_count;
-        const uint32_t *const full = self->tokens + MOST_TOKENS - 1;
+        uint16_t *token = self->tokens + self->token_count;
+        const uint16_t *const full = self->tokens + MOST_TOKENS - 1;
         while (at < end && token < full) {
             if (starts_run(at, end)) {
                 const uint32_t run = run_length(at, end);

@@ -13,7 +13,7 @@ typedef struct bsp_run_deflater {
     uint64_t bits; /* Not yet in `out`, the earliest lowest. */
     uint32_t bit_count;
     uint32_t checksum;
-    uint32_t *tokens; /* Of the block to come. */
+    uint16_t *tokens; /* Of the block to come. */
     uint32_t token_count;
 } bsp_run_deflater;
 

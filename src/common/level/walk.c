@@ -42,9 +42,14 @@ const bsp_polygon *bsp_tree_section(bsp_arena *arena, const bsp_tree_view *tree,
 
 uint32_t bsp_tree_leaf_at(const bsp_tree_view *tree, bsp_child root, bsp_grid_point point)
 {
+    const bsp_vec3 at = bsp_vec3_of(point.v[0], point.v[1], point.v[2]);
     while (!bsp_is_leaf(root)) {
         const bsp_node *const node = &tree->nodes[root];
-        root = node->children[bsp_plane_side(tree->planes, node->plane, point) < 0];
+        const double height = bsp_plane_height(tree->planes, node->plane, at);
+        const bool is_behind = fabs(height) > BSP_ROUNDING
+                                   ? height < 0
+                                   : bsp_plane_side(tree->planes, node->plane, point) < 0;
+        root = node->children[is_behind];
     }
     return bsp_leaf_index(root);
 }
@@ -63,7 +68,7 @@ bool bsp_tree_filter_next(bsp_tree_filter *filter, bsp_filtered_polygon *part)
     if (!filter->next.polygon)
         return false;
     bsp_filtered_polygon at = filter->next;
-    bsp_box box = bsp_polygon_outer_box(at.polygon);
+    bsp_box box = bsp_is_leaf(at.child) ? (bsp_box){0} : bsp_polygon_outer_box(at.polygon);
     while (!bsp_is_leaf(at.child)) {
         const bsp_node *const node = &filter->tree->nodes[at.child];
         const bsp_plane *const plane = &filter->tree->planes[bsp_plane_index(node->plane)];
@@ -82,7 +87,8 @@ bool bsp_tree_filter_next(bsp_tree_filter *filter, bsp_filtered_polygon *part)
             BSP_PUSH(filter->arena, filter->pending,
                      (bsp_filtered_polygon){parts[BSP_BACK], node->children[BSP_BACK]});
             at = (bsp_filtered_polygon){parts[BSP_FRONT], node->children[BSP_FRONT]};
-            box = bsp_polygon_outer_box(at.polygon);
+            if (!bsp_is_leaf(at.child))
+                box = bsp_polygon_outer_box(at.polygon);
         } else {
             const bool back =
                 side == BSP_SIDE_ON ? node->plane != filter->toward : side == BSP_SIDE_BACK;

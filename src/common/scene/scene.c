@@ -227,16 +227,6 @@ bsp_grid_point bsp_seed_probe(const bsp_scene *scene, bsp_vec3 steps, unsigned p
     return bsp_nearest_grid_point(steps);
 }
 
-bsp_vec3 bsp_scene_point_in_steps(const bsp_scene *scene, uint32_t object, bsp_vec3 given)
-{
-    bsp_vec3 placed;
-    for (int axis = 0; axis < 3; axis++) {
-        const double *const row = scene->objects.items[object].transform[axis];
-        placed.v[axis] = row[0] * given.x + row[1] * given.y + row[2] * given.z + row[3];
-    }
-    return bsp_scene_to_steps(scene, placed);
-}
-
 bsp_contents bsp_structure_outside(const bsp_scene *scene)
 {
     bsp_contents outside = scene->outside;

@@ -285,9 +285,6 @@ bsp_place bsp_scene_entity_place(const bsp_scene *scene, uint32_t entity);
 /* "entity 3 (func_door), brush 12", counting from 0 as editors do. */
 const char *bsp_scene_describe_brush(bsp_arena *arena, const bsp_scene *scene, uint32_t brush);
 
-/* A point as given, moved into its model's space and measured in steps. */
-bsp_vec3 bsp_scene_point_in_steps(const bsp_scene *scene, uint32_t object, bsp_vec3 given);
-
 /* An entity on the surface of a brush may have been meant for either side of it. So a seed must
  * stand clear, with the centre and the corners of a small cube around it all in the open. */
 enum { BSP_SEED_PROBES = 9 };
@@ -301,6 +298,18 @@ static inline bsp_vec3 bsp_scene_to_units(const bsp_scene *scene, bsp_vec3 steps
 static inline bsp_vec3 bsp_scene_to_steps(const bsp_scene *scene, bsp_vec3 units)
 {
     return bsp_vec3_scale(bsp_vec3_sub(units, scene->precision.origin), 1 / scene->precision.step);
+}
+
+/* A point as given, moved into its model's space and measured in steps. */
+static inline bsp_vec3 bsp_scene_point_in_steps(const bsp_scene *scene, uint32_t object,
+                                                bsp_vec3 given)
+{
+    bsp_vec3 placed;
+    for (int axis = 0; axis < 3; axis++) {
+        const double *const row = scene->objects.items[object].transform[axis];
+        placed.v[axis] = row[0] * given.x + row[1] * given.y + row[2] * given.z + row[3];
+    }
+    return bsp_scene_to_steps(scene, placed);
 }
 
 /* A plane's distance from zero along its normal, in the source's units. */
