@@ -54,9 +54,10 @@ static bool find_neighbours(clipper *self)
     /* Among more than this, it is quicker to leave the tests to the subtraction. */
     enum { MOST_TO_TEST = 8 };
     const bsp_box box = bsp_polygon_outer_box(self->polygon);
+    const bsp_area_test test = bsp_area_test_of(&box);
     const bsp_indices near = self->near;
     for (uint32_t i = 0; i < near.count; i++) {
-        if (!bsp_boxes_may_share_area(&box, &self->source->brush_boxes[near.items[i]]))
+        if (!bsp_may_share_area(&test, &self->source->brush_boxes[near.items[i]]))
             continue;
         bsp_csg_neighbour other;
         const bsp_csg_result result = bsp_csg_effects(self->job->scene, &self->subject,
@@ -126,10 +127,11 @@ static void emit_unless_marked(const clipper *self, const bsp_polygon *polygon, 
     while (pending.count > 0) {
         marked_part part = BSP_POP(pending);
         bsp_box box = bsp_polygon_outer_box(part.polygon);
+        bsp_area_test test = bsp_area_test_of(&box);
         while (part.next < self->neighbours.count) {
             const bsp_csg_neighbour *const other = &self->neighbours.items[part.next++];
             if (other->effects[purpose] != BSP_EFFECT_MARK || !(other->marks & ~part.marks) ||
-                !bsp_boxes_may_share_area(&box, &self->source->brush_boxes[other->brush]))
+                !bsp_may_share_area(&test, &self->source->brush_boxes[other->brush]))
                 continue;
             outside.count = 0;
             const bsp_polygon *const inner = bsp_part_within_brush(&self->subtractor, part.polygon,
@@ -140,6 +142,7 @@ static void emit_unless_marked(const clipper *self, const bsp_polygon *polygon, 
                 BSP_PUSH(scratch, pending, (marked_part){outside.items[i], part.marks, part.next});
             part.polygon = inner;
             box = bsp_polygon_outer_box(inner);
+            test = bsp_area_test_of(&box);
             part.marks |= other->marks;
         }
         if (bsp_csg_marks_hide(&self->subject, part.marks))

@@ -104,12 +104,16 @@ static bsp_range list_within(subtraction *self, bsp_range inherited, const bsp_b
     self->lists.count = bsp_range_end(inherited);
     BSP_RESERVE(self->with->scratch, self->lists, inherited.count);
     bsp_subtrahend *const items = self->lists.items;
-    for (uint32_t i = inherited.first; i < bsp_range_end(inherited); i++) {
-        items[self->lists.count] = items[i];
-        self->lists.count +=
-            bsp_boxes_may_share_area(box, &self->with->brush_boxes[items[i].brush]);
+    const bsp_box *const boxes = self->with->brush_boxes;
+    const bsp_area_test test = bsp_area_test_of(box);
+    const bsp_subtrahend *const end = items + bsp_range_end(inherited);
+    bsp_subtrahend *next = items + bsp_range_end(inherited);
+    for (const bsp_subtrahend *item = items + inherited.first; item < end; item++) {
+        *next = *item;
+        next += bsp_may_share_area(&test, &boxes[item->brush]);
     }
-    return (bsp_range){bsp_range_end(inherited), self->lists.count - bsp_range_end(inherited)};
+    self->lists.count = (uint32_t)(next - items);
+    return (bsp_range){bsp_range_end(inherited), (uint32_t)(next - end)};
 }
 
 /* The side of the median brush that comes nearest to facing along the axis. */

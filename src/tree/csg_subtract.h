@@ -11,16 +11,36 @@ typedef struct bsp_subtractor {
     bsp_arena *scratch;
 } bsp_subtractor;
 
-/* Most neighbours only share an edge with a polygon, which their boxes show. */
-static inline bool bsp_boxes_may_share_area(const bsp_box *polygon, const bsp_box *brush)
+/* A polygon's outer box, ready to be compared with many: for each number of a brush's box in turn,
+ * the limit that it must stay below. Limits on the upper ends are negated. */
+typedef struct bsp_area_test {
+    double_pair limits[3];
+} bsp_area_test;
+
+static inline bsp_area_test bsp_area_test_of(const bsp_box *polygon)
 {
-    bool may = true;
+    /* A flat polygon shares area with a box that it only touches. This is more than a double's
+     * least step anywhere in the grid. */
+    const double nudge = 0x1p-24;
+    bsp_vec3 low;
+    bsp_vec3 high;
     for (int axis = 0; axis < 3; axis++) {
-        const double depth = BSP_MIN(polygon->max.v[axis], brush->max.v[axis]) -
-                             BSP_MAX(polygon->min.v[axis], brush->min.v[axis]);
-        may &= (depth > 0) | (depth == polygon->max.v[axis] - polygon->min.v[axis]);
+        const double widening = polygon->min.v[axis] == polygon->max.v[axis] ? nudge : 0;
+        low.v[axis] = polygon->min.v[axis] - widening;
+        high.v[axis] = polygon->max.v[axis] + widening;
     }
-    return may;
+    return (bsp_area_test){{{high.x, high.y}, {high.z, -low.x}, {-low.y, -low.z}}};
+}
+
+/* Most neighbours only share an edge with a polygon, which their boxes show. */
+static inline bool bsp_may_share_area(const bsp_area_test *test, const bsp_box *brush)
+{
+    const double_pair ends[3] = {{brush->min.x, brush->min.y},
+                                 (double_pair){brush->min.z, brush->max.x} * (double_pair){1, -1},
+                                 -(double_pair){brush->max.y, brush->max.z}};
+    return (double_pair_above(test->limits[0], ends[0]) &
+            double_pair_above(test->limits[1], ends[1]) &
+            double_pair_above(test->limits[2], ends[2])) == 3;
 }
 
 /* Without cutting: BSP_SIDE_BACK if the brush holds all of the polygon, BSP_SIDE_FRONT if one of

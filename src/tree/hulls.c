@@ -84,16 +84,20 @@ static bool has_side_in(const hull_csg *self, uint32_t brush, bsp_plane_ref plan
 }
 
 /* Where two sides are flush, the later brush's stays. */
-static void clip_side(const hull_csg *self, const bsp_worker *worker, uint32_t brush, uint32_t side,
-                      const bsp_indices *near)
+static void clip_side(const hull_csg *self, const bsp_worker *worker, uint32_t brush, uint32_t side)
 {
+    const bsp_brush *const brushes = self->job->scene->brushes.items;
     const bsp_polygon *const polygon = self->polygons[side];
-    bsp_subtrahend *const others = BSP_NEW(worker->scratch, bsp_subtrahend, near->count);
+    const bsp_box box = bsp_polygon_outer_box(polygon);
+    bsp_indices near = {0};
+    bsp_box_tree_find(worker->scratch, &self->volumes, &box, &near);
+    bsp_subtrahend *const others = BSP_NEW(worker->scratch, bsp_subtrahend, near.count);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < near->count; i++) {
-        const uint32_t other = near->items[i];
+    for (uint32_t i = 0; i < near.count; i++) {
+        const uint32_t other = near.items[i];
         others[count] = (bsp_subtrahend){other, BSP_NONE};
-        count += !has_side_in(self, other, polygon->plane) || other > brush;
+        count += brushes[other].object == brushes[brush].object &&
+                 (!has_side_in(self, other, polygon->plane) || other > brush);
     }
     const bsp_tagged_polygons parts = bsp_subtract_brushes(
         &(bsp_subtractor){self->job, self->boxes, worker->scratch}, polygon, others, count);
@@ -108,19 +112,11 @@ static void clip_side(const hull_csg *self, const bsp_worker *worker, uint32_t b
 static void clip_brush(void *context, uint32_t brush, const bsp_worker *worker)
 {
     const hull_csg *const self = context;
-    const bsp_brush *const brushes = self->job->scene->brushes.items;
-    bsp_indices near = {0};
-    bsp_box_tree_find(worker->scratch, &self->volumes, &self->boxes[brush], &near);
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < near.count; i++) {
-        const uint32_t other = near.items[kept] = near.items[i];
-        kept += other != brush && brushes[other].object == brushes[brush].object;
-    }
-    near.count = kept;
+    const bsp_range sides = self->job->scene->brushes.items[brush].sides;
     const bsp_arena_mark mark = bsp_arena_here(worker->scratch);
-    for (uint32_t i = brushes[brush].sides.first; i < bsp_range_end(brushes[brush].sides); i++) {
+    for (uint32_t i = sides.first; i < bsp_range_end(sides); i++) {
         if (self->polygons[i])
-            clip_side(self, worker, brush, i, &near);
+            clip_side(self, worker, brush, i);
         bsp_arena_rewind(worker->scratch, mark);
     }
 }

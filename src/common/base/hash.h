@@ -9,6 +9,8 @@
 #ifndef BSP_BASE_HASH_H
 #define BSP_BASE_HASH_H
 
+#include <string.h>
+
 #include "common/base/array.h"
 
 typedef struct bsp_hash_slot {
@@ -36,7 +38,20 @@ static inline uint64_t bsp_hash_mix(uint64_t hash, uint64_t value)
     return hash ^ (hash >> 32);
 }
 
-uint64_t bsp_hash_bytes(const void *data, size_t size);
+/* This and the functions of records are inline, because the size is mostly a constant. */
+static inline uint64_t bsp_hash_bytes(const void *data, size_t size)
+{
+    const uint8_t *bytes = data;
+    uint64_t hash = size;
+    uint64_t word = 0;
+    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        hash = bsp_hash_mix(hash, word);
+    }
+    for (word = 0; size > 0; size--)
+        word = word << 8 | *bytes++;
+    return bsp_hash_mix(hash, word);
+}
 
 static inline bsp_hash_probe bsp_hash_find(const bsp_hash_index *index, uint64_t hash)
 {
@@ -62,11 +77,26 @@ void bsp_hash_reserve(bsp_arena *arena, bsp_hash_index *index, size_t count);
 void bsp_hash_add(bsp_arena *arena, bsp_hash_index *index, uint64_t hash, uint32_t item);
 
 /* For items that are equal when their bytes are. Returns BSP_NONE if the record is not there. */
-uint32_t bsp_hash_find_record(const bsp_hash_index *index, const void *items, const void *record,
-                              size_t size);
+static inline uint32_t bsp_hash_find_record(const bsp_hash_index *index, const void *items,
+                                            const void *record, size_t size)
+{
+    bsp_hash_probe probe = bsp_hash_find(index, bsp_hash_bytes(record, size));
+    for (uint32_t i; (i = bsp_hash_next(&probe)) != BSP_NONE;)
+        if (memcmp((const char *)items + i * size, record, size) == 0)
+            return i;
+    return BSP_NONE;
+}
 
-uint32_t bsp_hash_intern(bsp_arena *arena, bsp_hash_index *index, void *items, uint32_t *count,
-                         const void *record, size_t size);
+static inline uint32_t bsp_hash_intern(bsp_arena *arena, bsp_hash_index *index, void *items,
+                                       uint32_t *count, const void *record, size_t size)
+{
+    const uint32_t found = bsp_hash_find_record(index, items, record, size);
+    if (found != BSP_NONE)
+        return found;
+    bsp_hash_add(arena, index, bsp_hash_bytes(record, size), *count);
+    memcpy((char *)items + *count * size, record, size);
+    return (*count)++;
+}
 
 /* Finds or appends such a record in a BSP_ARRAY, and yields its position. */
 #define BSP_INTERN(arena, array, index, record)                                                    \

@@ -137,12 +137,29 @@ typedef struct runs {
     bsp_range of[2];
 } runs;
 
+/* How many corners from `first` on are clearly on that side. It stops short of the last. */
+static uint32_t count_well_on_side(const bsp_plane *planes, const bsp_polygon *polygon,
+                                   uint32_t first, bsp_plane_ref ref, int side)
+{
+    const bsp_plane_ref facing = side > 0 ? ref : bsp_plane_flip(ref);
+    const bsp_plane plane = {.unit = bsp_plane_normal(planes, facing),
+                             .offset = bsp_plane_offset(planes, facing)};
+    const bsp_corner *at = polygon->corners + first;
+    while (at + 2 < polygon->corners + polygon->count &&
+           bsp_two_corners_beyond(at, at + 1, &plane, BSP_ROUNDING).above == 3)
+        at += 2;
+    return (uint32_t)(at - polygon->corners) - first;
+}
+
 static bsp_side find_long_runs(const bsp_plane *planes, const bsp_polygon *polygon,
                                bsp_plane_ref ref, runs *found)
 {
     *found = (runs){0};
     int was = bsp_polygon_corner_side(planes, polygon, polygon->count - 1, ref);
     for (uint32_t i = 0; i < polygon->count; i++) {
+        const uint32_t passed = was == 0 ? 0 : count_well_on_side(planes, polygon, i, ref, was);
+        found->of[was < 0].count += passed;
+        i += passed;
         const int side = bsp_polygon_corner_side(planes, polygon, i, ref);
         bsp_range *const run = &found->of[side < 0];
         run->first = side != 0 && side != was ? i : run->first;
@@ -216,9 +233,16 @@ static inline const bsp_polygon *close_half(bsp_arena *arena, const bsp_polygon 
 {
     bsp_polygon *const closed = bsp_polygon_new(arena, polygon->plane, run.count + 2);
     closed->corners[0] = *entry;
-    uint32_t from = run.first;
-    for (uint32_t i = 1; i <= run.count; i++, from = bsp_ring_next(from, polygon->count))
-        closed->corners[i] = polygon->corners[from];
+    if (run.count > MASK_BITS) {
+        const uint32_t unwrapped = BSP_MIN(run.count, polygon->count - run.first);
+        memcpy(closed->corners + 1, polygon->corners + run.first, unwrapped * sizeof *entry);
+        memcpy(closed->corners + 1 + unwrapped, polygon->corners,
+               (run.count - unwrapped) * sizeof *entry);
+    } else {
+        uint32_t from = run.first;
+        for (uint32_t i = 1; i <= run.count; i++, from = bsp_ring_next(from, polygon->count))
+            closed->corners[i] = polygon->corners[from];
+    }
     closed->corners[run.count + 1] = *exit;
     closed->corners[run.count + 1].edge = new_edge;
     return closed;
