@@ -3,7 +3,7 @@
 typedef struct search {
     const bsp_work_tree *tree;
     const bsp_frame *frame;
-    bsp_leaf_portals *by_node;
+    bsp_leaf_portals *found; /* A list for each node; or one list, with an item for each. */
 } search;
 
 static bool is_closed_leaf(const bsp_work_tree *tree, bsp_child child)
@@ -59,7 +59,7 @@ static void search_node(void *context, uint32_t number, const bsp_worker *worker
         }
     }
     found.items = bsp_alloc_copy(worker->keep, found.items, found.count, sizeof *found.items);
-    self->by_node[number] = found;
+    self->found[number] = found;
 }
 
 bsp_leaf_portals bsp_find_leaf_portals(const bsp_job *job, bsp_arena *arena,
@@ -69,8 +69,46 @@ bsp_leaf_portals bsp_find_leaf_portals(const bsp_job *job, bsp_arena *arena,
     bsp_parallel_for(arena, job->workers, tree->nodes.count, search_node, &self);
     bsp_leaf_portals all = {0};
     for (uint32_t node = 0; node < tree->nodes.count; node++)
-        for (uint32_t i = 0; i < self.by_node[node].count; i++)
-            BSP_PUSH(arena, all, self.by_node[node].items[i]);
+        for (uint32_t i = 0; i < self.found[node].count; i++)
+            BSP_PUSH(arena, all, self.found[node].items[i]);
+    return all;
+}
+
+static bsp_filtered_polygon first_part(bsp_arena *scratch, const bsp_work_tree *tree, uint32_t node,
+                                       const bsp_polygon *polygon, uint32_t side)
+{
+    bsp_tree_filter filter = bsp_tree_filter_start(
+        scratch, &tree->view, tree->nodes.items[node].children[side], polygon, side);
+    bsp_filtered_polygon part;
+    bsp_tree_filter_next(&filter, &part);
+    return part;
+}
+
+static void find_one_at_node(void *context, uint32_t number, const bsp_worker *worker)
+{
+    const search *const self = context;
+    const bsp_work_tree *const tree = self->tree;
+    bsp_arena *const scratch = worker->scratch;
+    const bsp_plane_ref plane = tree->nodes.items[number].plane;
+    const bsp_piece *const held = tree->node_branches.items[number]->pieces.first;
+    const bsp_polygon *polygon =
+        held ? held->polygon : bsp_tree_section(scratch, &tree->view, number, plane, self->frame);
+    if (polygon->plane != plane)
+        polygon = bsp_polygon_flip(scratch, polygon);
+    const bsp_filtered_polygon front = first_part(scratch, tree, number, polygon, BSP_FRONT);
+    const bsp_filtered_polygon back = first_part(scratch, tree, number, front.polygon, BSP_BACK);
+    self->found->items[number] =
+        (bsp_leaf_portal){bsp_polygon_copy(worker->keep, back.polygon),
+                          {bsp_leaf_index(front.child), bsp_leaf_index(back.child)},
+                          number};
+}
+
+bsp_leaf_portals bsp_find_spanning_portals(const bsp_job *job, bsp_arena *arena,
+                                           const bsp_work_tree *tree, const bsp_frame *frame)
+{
+    const uint32_t count = tree->nodes.count;
+    bsp_leaf_portals all = {BSP_NEW(arena, bsp_leaf_portal, count), count, count};
+    bsp_parallel_for(arena, job->workers, count, find_one_at_node, &(search){tree, frame, &all});
     return all;
 }
 

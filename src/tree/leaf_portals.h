@@ -17,6 +17,11 @@ typedef BSP_ARRAY(bsp_leaf_portal) bsp_leaf_portals;
 bsp_leaf_portals bsp_find_leaf_portals(const bsp_job *job, bsp_arena *arena,
                                        const bsp_work_tree *tree, const bsp_frame *frame);
 
+/* For each node of a solid tree, a part of one portal, between leaves of any contents. These are
+ * just enough to join every leaf to every other. */
+bsp_leaf_portals bsp_find_spanning_portals(const bsp_job *job, bsp_arena *arena,
+                                           const bsp_work_tree *tree, const bsp_frame *frame);
+
 /* The portals of each leaf. */
 typedef struct bsp_leaf_graph {
     const bsp_leaf_portal *portals;

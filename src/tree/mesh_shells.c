@@ -83,7 +83,8 @@ static void spread_windings(winding_search *self, bsp_arena *scratch, const bsp_
                             int32_t outside)
 {
     const uint32_t leaf_count = self->tree.leaves.count;
-    const bsp_leaf_portals portals = bsp_find_leaf_portals(self->job, scratch, &self->tree, frame);
+    const bsp_leaf_portals portals =
+        bsp_find_spanning_portals(self->job, scratch, &self->tree, frame);
     const bsp_leaf_graph graph = bsp_leaf_graph_of(scratch, &portals, leaf_count);
     bool *const reached = BSP_NEW_ZEROED(scratch, bool, leaf_count);
     uint32_t *const queue = BSP_NEW(scratch, uint32_t, leaf_count);

@@ -106,8 +106,14 @@ END
     wine "$WINDOWS_TOOLS/bsp-build.exe" -q ./*.map -o out &
     until [ -e out/1.bspz ] || ! kill -0 $!; do :; done
     kill -INT $!
-    # Under Wine a thread sometimes outlives the interrupted program, which then never ends.
-    timeout 20 tail --pid=$! -f /dev/null || kill -KILL $!
+    # Rarely Wine deadlocks on a lock of its own while it kills the threads. Then the program has
+    # asked to end, and its first thread is a zombie.
+    timeout 20 tail --pid=$! --sleep-interval=0.1 -f /dev/null || {
+        local state
+        read -r _ _ state _ <"/proc/$!/stat"
+        kill -KILL $!
+        [ "$state" = Z ]
+    }
     run ! wait $!
     wait
     [[ -z $(find out -type f ! -name '*.bspz') && ! -e out/a.bspz ]]

@@ -86,12 +86,14 @@ void bsp_os_catch_interrupts(void (*handler)(int interrupt))
     SetConsoleCtrlHandler(on_console_event, TRUE);
 }
 
+/* ExitProcess would stop the other threads wherever they are, and then run the libraries' clean-up,
+ * which may wait for a lock that one of them held. */
 void bsp_os_die_of(int interrupt)
 {
     (void)interrupt;
     if (console_code_page != 0)
         SetConsoleOutputCP(console_code_page);
-    ExitProcess(STATUS_CONTROL_C_EXIT);
+    TerminateProcess(GetCurrentProcess(), STATUS_CONTROL_C_EXIT);
 }
 
 #else
