@@ -4,7 +4,9 @@
 import shutil
 from collections.abc import Sequence
 
-from harness import Cost, measure, peer, print_table, real_maps
+from harness import Argument, Cost, measure_in_turn, peer, print_table, real_maps
+
+RUNS = 7
 
 
 def row(name: str, costs: Sequence[Cost]) -> list[str]:
@@ -23,12 +25,12 @@ def total(costs: Sequence[Cost]) -> Cost:
 
 def main() -> None:
     qbsp = peer("qbsp")
-    results = {}
-    for source in real_maps():
+    programs: list[list[Argument]] = [["bsp-build", "-j1"], *([[qbsp, "-noclip"]] if qbsp else [])]
+    sources = real_maps()
+    for source in sources:
         shutil.copyfile(source, source.name)  # qbsp writes its log beside the map.
-        results[source.stem] = [measure("bsp-build", "-j1", source.name)]
-        if qbsp:
-            results[source.stem].append(measure(qbsp, "-noclip", source.name))
+    costs = iter(measure_in_turn([[*p, s.name] for s in sources for p in programs], RUNS))
+    results = {source.stem: [next(costs) for _ in programs] for source in sources}
     results["all"] = [total(column) for column in zip(*results.values())]
     print_table(
         "compile: CPU seconds and peak MiB; the last row has the sum and the greatest",

@@ -12,6 +12,7 @@ JOBS = [
     ("column", 200, ".bsp"),
     ("disc", 800, "build"),
     ("star", 800, "build"),
+    ("balls", 10, "build"),
     ("arena", 100, ".bsp"),
     ("copies", 500, "verify"),
     ("corridor", 240, "vis"),
@@ -22,7 +23,7 @@ JOBS = [
 
 def cost_of(shape: str, count: int, job: str, runs: int) -> tuple[Cost, int]:
     """With the amount of work that the time is divided by: for vis, the visible pairs."""
-    extension = "obj" if shape in ("disc", "star") else "map"
+    extension = "obj" if shape in ("disc", "star", "balls") else "map"
     source = generate(f"{shape}{count}.{extension}", "make-shape", shape, count)
     level = source.with_suffix(".bsp" if job == ".bsp" else ".bspz")
     build = ["bsp-build", "-j1", str(source), "-o", str(level)]

@@ -98,10 +98,20 @@ def measure_once(command: Sequence[Argument], stdin: Path) -> Cost:
         return Cost(usage.ru_utime + usage.ru_stime, wall, int(peak.read()) / 1024)
 
 
+def least(costs: Sequence[Cost]) -> Cost:
+    return Cost(min(c.cpu for c in costs), min(c.wall for c in costs), max(c.peak for c in costs))
+
+
 def measure(*command: Argument, runs: int = RUNS, stdin: Path = Path(os.devnull)) -> Cost:
     """The least times and the greatest peak of several runs. A failure ends the benchmark."""
-    costs = [measure_once(command, stdin) for _ in range(runs)]
-    return Cost(min(c.cpu for c in costs), min(c.wall for c in costs), max(c.peak for c in costs))
+    return least([measure_once(command, stdin) for _ in range(runs)])
+
+
+def measure_in_turn(commands: Sequence[Sequence[Argument]], runs: int) -> list[Cost]:
+    """As `measure`, but each run goes through all the commands, so that a few seconds in which the
+    machine is slow cannot spoil every run of one of them."""
+    rounds = [[measure_once(c, Path(os.devnull)) for c in commands] for _ in range(runs)]
+    return [least(costs) for costs in zip(*rounds)]
 
 
 def print_table(title: str, heading: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

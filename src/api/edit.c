@@ -174,8 +174,9 @@ static bsp_status edit(void *context, bsp_error *err)
     const bsp_status status = bsp_edit(level->editing->editor, changes, self->count, &report, err);
     refresh_from_editor(level, &report, is_first);
     if (self->report)
-        *self->report = (bspz_edit_report){report.tally.nodes_rebuilt, is_first || report.regrafted,
-                                           report.full_build, report.dropped_pvs};
+        *self->report =
+            (bspz_edit_report){report.counts.nodes_rebuilt, is_first || report.regrafted,
+                               report.full_build, report.dropped_pvs};
     return status;
 }
 

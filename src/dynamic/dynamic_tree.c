@@ -208,7 +208,7 @@ bsp_delta bsp_dynamic_tree_change(bsp_dynamic_tree *dynamic, bsp_arena *arena,
         update_host(&self, self.hosts.items[i]);
     bound_ancestors(&self);
 
-    self.delta.tally = self.update.tally;
+    self.delta.counts = self.update.counts;
     self.delta.faces_gone = self.update.faces_gone;
     return self.delta;
 }

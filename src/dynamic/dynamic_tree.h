@@ -27,7 +27,7 @@ typedef struct bsp_move {
 
 /* What a change did, besides adding records. */
 typedef struct bsp_delta {
-    bsp_tally tally;
+    bsp_change_counts counts;
     bsp_rewritten rewritten;
     bsp_indices faces_gone;
     bsp_indices faces_back; /* Still faces that had gone. */

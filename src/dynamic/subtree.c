@@ -4,16 +4,6 @@
 #include "dynamic/rejoin.h"
 #include "tree/partition.h"
 
-bsp_side bsp_box_side(const bsp_plane *planes, const bsp_box *box, bsp_plane_ref ref)
-{
-    const bsp_vec3 normal = bsp_plane_normal(planes, ref);
-    const bsp_vec3 size = bsp_vec3_sub(box->max, box->min);
-    const double reach =
-        bsp_vec3_dot(bsp_vec3_of(fabs(normal.x), fabs(normal.y), fabs(normal.z)), size) / 2;
-    const double height = bsp_plane_height(planes, ref, bsp_vec3_lerp(box->min, box->max, 0.5));
-    return height > reach ? BSP_SIDE_FRONT : height < -reach ? BSP_SIDE_BACK : BSP_SIDE_ACROSS;
-}
-
 bsp_dyn_nodes bsp_subtree_nodes(bsp_arena *arena, bsp_dyn_node *root, bool only_reached)
 {
     bsp_dyn_nodes list = {0};
@@ -107,7 +97,7 @@ static void splice(bsp_update_context *update, bsp_dyn_node *node)
     bsp_dyn_node_drop_faces(update, &children[!survivor]);
     *node = children[survivor];
     node->reached = node->altered = true;
-    update->tally.nodes_spliced++;
+    update->counts.nodes_spliced++;
 }
 
 void bsp_subtree_remove_stale(bsp_update_context *update, bsp_dyn_node *root)
@@ -120,7 +110,7 @@ void bsp_subtree_remove_stale(bsp_update_context *update, bsp_dyn_node *root)
             continue;
         node->altered = true;
         if (node->pieces.first)
-            update->tally.nodes_kept++;
+            update->counts.nodes_kept++;
         else if (!node->children[BSP_FRONT].children || !node->children[BSP_BACK].children)
             splice(update, node);
     }
@@ -202,7 +192,7 @@ static bsp_pieces collapse(bsp_update_context *update, bsp_dyn_node *root)
             bsp_pieces_join(&node->waiting,
                             bsp_rejoin(update->job.planes, &update->worker, node->plane,
                                        node->children[0].waiting, node->children[1].waiting,
-                                       &update->tally.fragments_rejoined));
+                                       &update->counts.fragments_rejoined));
     }
     const bsp_pieces pieces = root->waiting;
     *root = bsp_dyn_node_leaf(root->static_contents);
@@ -234,7 +224,7 @@ static void partition_leaves(bsp_update_context *update, bsp_dyn_nodes nodes)
             BSP_PUSH(update->worker.keep, nodes, &node->children[half]);
             BSP_PUSH(scratch, branches, &branch->children[half]);
         }
-        update->tally.nodes_rebuilt++;
+        update->counts.nodes_rebuilt++;
     }
     bsp_arena_free(scratch);
 }

@@ -34,12 +34,12 @@ struct bsp_dyn_node {
 typedef BSP_ARRAY(bsp_dyn_node *) bsp_dyn_nodes;
 
 /* What a change did to the tree. */
-typedef struct bsp_tally {
+typedef struct bsp_change_counts {
     uint32_t nodes_rebuilt;      /* Made anew. */
     uint32_t nodes_kept;         /* That lost pieces and stayed. */
     uint32_t nodes_spliced;      /* Taken out with no rebuilding. */
     uint32_t fragments_rejoined; /* Pairs. */
-} bsp_tally;
+} bsp_change_counts;
 
 /* What one change works with. */
 typedef struct bsp_update_context {
@@ -48,7 +48,7 @@ typedef struct bsp_update_context {
     const bsp_instance *instances; /* By object. */
     bsp_arena *keep;               /* For nodes and their pieces. */
     bsp_worker worker;             /* Its `keep` arena lasts for the change. */
-    bsp_tally tally;
+    bsp_change_counts counts;
     bsp_indices faces_gone;
 } bsp_update_context;
 
@@ -78,9 +78,6 @@ void bsp_subtree_insert(bsp_update_context *update, bsp_dyn_node *root, bsp_piec
 
 /* Rebuilds the highest nodes that have pieces waiting or have lost all their own. */
 void bsp_subtree_rebuild(bsp_update_context *update, bsp_dyn_node *root);
-
-/* Which sides of a plane a box may reach. */
-bsp_side bsp_box_side(const bsp_plane *planes, const bsp_box *box, bsp_plane_ref ref);
 
 static inline bool bsp_side_has(bsp_side side, uint32_t half)
 {

@@ -40,13 +40,13 @@ typedef struct run {
 static void print_report(FILE *out, bsp_arena *arena, const bsp_scene *scene,
                          const bsp_edit_report *report)
 {
-    const bsp_tally *const tally = &report->tally;
+    const bsp_change_counts *const counts = &report->counts;
     json_t *const answer = bsp_json_own(
         arena,
-        json_pack("{sI sI sI sI sb sb sb}", "nodes_rebuilt", (json_int_t)tally->nodes_rebuilt,
-                  "nodes_kept", (json_int_t)tally->nodes_kept, "nodes_spliced",
-                  (json_int_t)tally->nodes_spliced, "fragments_rejoined",
-                  (json_int_t)tally->fragments_rejoined, "regrafted", report->regrafted,
+        json_pack("{sI sI sI sI sb sb sb}", "nodes_rebuilt", (json_int_t)counts->nodes_rebuilt,
+                  "nodes_kept", (json_int_t)counts->nodes_kept, "nodes_spliced",
+                  (json_int_t)counts->nodes_spliced, "fragments_rejoined",
+                  (json_int_t)counts->fragments_rejoined, "regrafted", report->regrafted,
                   "full_build", report->full_build, "pvs_dropped", report->dropped_pvs));
     json_t *const added = bsp_json_add_array(arena, answer, "added");
     for (uint32_t i = 0; i < report->added.count; i++) {

@@ -53,15 +53,20 @@ bsp_merged *bsp_merge_pieces(const bsp_job *job, const bsp_worker *worker, bsp_p
     const uint32_t count = bsp_pieces_count(pieces, BSP_ROLE_FACE);
     candidate *const candidates = BSP_NEW(worker->scratch, candidate, count);
     bsp_keyed *const order = BSP_NEW(worker->scratch, bsp_keyed, count);
+    uint32_t varies[TRAIT_COUNT] = {0};
     for (uint32_t i = 0; i < count;) {
         bsp_piece *const piece = bsp_pieces_take(&pieces);
         if (piece->roles & BSP_ROLE_FACE) {
             candidates[i] = candidate_of(job->scene, piece);
+            for (int trait = 0; trait < TRAIT_COUNT; trait++)
+                varies[trait] |= candidates[i].traits[trait] ^ candidates[0].traits[trait];
             order[i].item = i;
             i++;
         }
     }
     for (int trait = TRAIT_COUNT; count > 1 && trait-- > 0;) {
+        if (!varies[trait])
+            continue;
         for (uint32_t i = 0; i < count; i++)
             order[i].key = candidates[order[i].item].traits[trait];
         bsp_sort(worker->scratch, order, count);

@@ -28,13 +28,16 @@ static void measure(bsp_plane_group *group)
     bsp_box box = bsp_box_empty();
     double area = 0;
     for (const bsp_piece *piece = group->pieces.first; piece; piece = piece->next) {
-        for (uint32_t i = 0; i < piece->polygon->count; i++)
-            bsp_box_add(&box, piece->polygon->corners[i].at);
+        const bsp_box own = bsp_polygon_outer_box(piece->polygon);
+        bsp_box_add_box(&box, &own);
         area += bsp_polygon_area(piece->polygon);
     }
+    group->has_exact_bounds = true;
     for (int axis = 0; axis < 3; axis++) {
-        group->bounds.min[axis] = (float)box.min.v[axis];
-        group->bounds.max[axis] = (float)box.max.v[axis];
+        const float min = group->bounds.min[axis] = (float)box.min.v[axis];
+        const float max = group->bounds.max[axis] = (float)box.max.v[axis];
+        group->has_exact_bounds &=
+            ((double)min == box.min.v[axis]) & ((double)max == box.max.v[axis]);
     }
     group->area = (float)area;
 }

@@ -14,6 +14,7 @@ typedef struct bsp_plane_group {
     bsp_plane_ref plane;
     float area;
     bool leads;
+    bool has_exact_bounds;
     uint8_t side; /* Of the plane that is dividing its set. */
     /* Once all other groups are seen to lie on one side, they do in every subset; else zero. */
     uint8_t others_side;
@@ -52,6 +53,9 @@ static inline bsp_side bsp_plane_group_side_by_bounds(const bsp_plane *planes,
     if (bsp_plane_same(group->plane, ref))
         return BSP_SIDE_ON;
     const bsp_plane *const plane = &planes[bsp_plane_index(ref)];
+    if (plane->axial & group->has_exact_bounds)
+        return bsp_side_from((double)group->bounds.max[plane->axis] > plane->offset,
+                             (double)group->bounds.min[plane->axis] < plane->offset, ref);
     double low = -plane->offset;
     double high = low;
     for (int axis = 0; axis < 3; axis++) {

@@ -8,13 +8,14 @@ enum { FIRST_CAPACITY = 16 };
 void *bsp_array_grow(bsp_arena *arena, void *items, uint32_t *capacity, size_t needed,
                      size_t item_size)
 {
-    const size_t limit = BSP_MIN((size_t)BSP_NONE - 1, SIZE_MAX / item_size);
-    if (needed > limit)
-        bsp_arena_exhausted(arena);
+    const size_t limit = BSP_NONE - 1;
     const size_t doubled = *capacity > limit / 2 ? limit : 2 * (size_t)*capacity;
     const size_t wanted = BSP_MAX(needed, (size_t)FIRST_CAPACITY);
     const size_t grown = BSP_MAX(wanted, doubled);
-    void *const moved = bsp_alloc_grow(arena, items, *capacity * item_size, grown * item_size);
+    size_t size = 0;
+    if (needed > limit || __builtin_mul_overflow(grown, item_size, &size))
+        bsp_arena_exhausted(arena);
+    void *const moved = bsp_alloc_grow(arena, items, *capacity * item_size, size);
     *capacity = (uint32_t)grown;
     return moved;
 }

@@ -17,8 +17,24 @@ json_t *bsp_json_own(bsp_arena *arena, json_t *value)
     return value;
 }
 
+bool bsp_json_fits(bsp_bytes text)
+{
+    if (text.size > BSP_LARGEST_JSON)
+        return false;
+    uint32_t values = 0;
+    for (size_t i = 0; i < text.size; i++)
+        values += (uint32_t)((text.data[i] == ',') | (text.data[i] == '[') | (text.data[i] == '{'));
+    return values <= BSP_MOST_JSON_VALUES;
+}
+
 json_t *bsp_json_parse(bsp_arena *arena, bsp_bytes text, size_t flags, bsp_error *err)
 {
+    if (!bsp_json_fits(text)) {
+        bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
+                 "the JSON has more than the limit of %d values or %d MiB", BSP_MOST_JSON_VALUES,
+                 BSP_LARGEST_JSON >> 20);
+        return NULL;
+    }
     json_error_t fault;
     json_t *const root =
         json_loadb((const char *)text.data, text.size, flags | JSON_DECODE_INT_AS_REAL, &fault);

@@ -9,8 +9,14 @@
 /* Hands a new reference to the arena and returns it. NULL counts as running out of memory. */
 json_t *bsp_json_own(bsp_arena *arena, json_t *value) __attribute__((returns_nonnull));
 
+/* jansson takes up to 300 bytes for a value, and three times the size of a string. */
+enum { BSP_MOST_JSON_VALUES = 1 << 24, BSP_LARGEST_JSON = 1 << 30 };
+
+/* Whether the text is within those limits, as far as its punctuation shows. */
+bool bsp_json_fits(bsp_bytes text);
+
 /* Every number is read as a real, and `flags` are jansson's. NULL, with err filled in, if the text
- * is no JSON. */
+ * is no JSON or does not fit. */
 json_t *bsp_json_parse(bsp_arena *arena, bsp_bytes text, size_t flags, bsp_error *err);
 
 /* json_object_set_new and json_array_append_new, with failure counted likewise. */

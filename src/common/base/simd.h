@@ -72,6 +72,24 @@ KERNEL_INLINE quad quad_at(const float *first)
 /* Two doubles, which fill the same register. */
 typedef double double_pair __attribute__((vector_size(sizeof(quad))));
 
+KERNEL_INLINE double_pair double_pair_min(double_pair a, double_pair b)
+{
+#ifdef __SSE2__
+    return _mm_min_pd(a, b);
+#else
+    return (double_pair){BSP_MIN(a[0], b[0]), BSP_MIN(a[1], b[1])};
+#endif
+}
+
+KERNEL_INLINE double_pair double_pair_max(double_pair a, double_pair b)
+{
+#ifdef __SSE2__
+    return _mm_max_pd(a, b);
+#else
+    return (double_pair){BSP_MAX(a[0], b[0]), BSP_MAX(a[1], b[1])};
+#endif
+}
+
 /* Bit i is set if a exceeds b in place i. */
 KERNEL_INLINE uint32_t double_pair_above(double_pair a, double_pair b)
 {

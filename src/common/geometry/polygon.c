@@ -347,20 +347,33 @@ const bsp_polygon *bsp_polygon_subtract(bsp_arena *arena, const bsp_plane *plane
     return inner;
 }
 
+typedef struct corner_range {
+    double_pair least_xy, most_xy;
+    double least_z, most_z;
+    float roughest;
+} corner_range;
+
+static inline void widen(corner_range *range, const bsp_corner *corner)
+{
+    const double_pair xy = {corner->at.x, corner->at.y};
+    *range =
+        (corner_range){double_pair_min(range->least_xy, xy), double_pair_max(range->most_xy, xy),
+                       BSP_MIN(range->least_z, corner->at.z), BSP_MAX(range->most_z, corner->at.z),
+                       BSP_MAX(range->roughest, corner->denominator)};
+}
+
 static inline bsp_box box_and_roughest(const bsp_polygon *polygon, float *roughest)
 {
     const bsp_corner *const last = &polygon->corners[polygon->count - 1];
-    bsp_box box = {last->at, last->at};
-    *roughest = last->denominator;
-    for (int i = 0; i < 3; i++) {
-        bsp_box_add(&box, polygon->corners[i].at);
-        *roughest = BSP_MAX(*roughest, polygon->corners[i].denominator);
-    }
-    for (const bsp_corner *corner = &polygon->corners[3]; corner < last; corner++) {
-        bsp_box_add(&box, corner->at);
-        *roughest = BSP_MAX(*roughest, corner->denominator);
-    }
-    return box;
+    const double_pair xy = {last->at.x, last->at.y};
+    corner_range all = {xy, xy, last->at.z, last->at.z, last->denominator};
+    for (int i = 0; i < 3; i++)
+        widen(&all, &polygon->corners[i]);
+    for (const bsp_corner *corner = &polygon->corners[3]; corner < last; corner++)
+        widen(&all, corner);
+    *roughest = all.roughest;
+    return (bsp_box){bsp_vec3_of(all.least_xy[0], all.least_xy[1], all.least_z),
+                     bsp_vec3_of(all.most_xy[0], all.most_xy[1], all.most_z)};
 }
 
 bsp_box bsp_polygon_box(const bsp_polygon *polygon)

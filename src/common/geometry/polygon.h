@@ -142,13 +142,23 @@ const bsp_polygon *bsp_polygon_subtract(bsp_arena *arena, const bsp_plane *plane
 /* A box that surely holds the polygon; the least one if all its corners are on the grid. */
 bsp_box bsp_polygon_outer_box(const bsp_polygon *polygon);
 
-/* Which sides of an axial plane a box reaches. For a polygon's outer box, any answer but
- * BSP_SIDE_ACROSS holds for the polygon too. */
-static inline bsp_side bsp_box_side_of_axial(const bsp_box *box, const bsp_plane *plane,
-                                             bsp_plane_ref ref)
+/* Which sides of a plane a box reaches. For a polygon's outer box, any answer but BSP_SIDE_ACROSS
+ * holds for the polygon too. */
+static inline bsp_side bsp_box_side(const bsp_plane *planes, const bsp_box *box, bsp_plane_ref ref)
 {
-    return bsp_side_from(box->max.v[plane->axis] > plane->offset,
-                         box->min.v[plane->axis] < plane->offset, ref);
+    const bsp_plane *const plane = &planes[bsp_plane_index(ref)];
+    if (plane->axial)
+        return bsp_side_from(box->max.v[plane->axis] > plane->offset,
+                             box->min.v[plane->axis] < plane->offset, ref);
+    double low = -plane->offset;
+    double high = low;
+    for (int axis = 0; axis < 3; axis++) {
+        const double a = plane->unit.v[axis] * box->min.v[axis];
+        const double b = plane->unit.v[axis] * box->max.v[axis];
+        low += BSP_MIN(a, b);
+        high += BSP_MAX(a, b);
+    }
+    return bsp_side_from(high > -BSP_ROUNDING, low < BSP_ROUNDING, ref);
 }
 
 /* Approximate measures, in steps. */

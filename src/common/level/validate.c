@@ -450,6 +450,8 @@ static bool valid_head(const bsp_level *level)
 
 static bool is_json_object(const char *text, size_t size)
 {
+    if (!bsp_json_fits((bsp_bytes){(const uint8_t *)text, size}))
+        return false;
     json_t *const value = json_loadb(text, size, 0, NULL);
     const bool is_object = json_is_object(value);
     json_decref(value);

@@ -71,9 +71,7 @@ bool bsp_tree_filter_next(bsp_tree_filter *filter, bsp_filtered_polygon *part)
     bsp_box box = bsp_is_leaf(at.child) ? (bsp_box){0} : bsp_polygon_outer_box(at.polygon);
     while (!bsp_is_leaf(at.child)) {
         const bsp_node *const node = &filter->tree->nodes[at.child];
-        const bsp_plane *const plane = &filter->tree->planes[bsp_plane_index(node->plane)];
-        const bsp_side by_box =
-            plane->axial ? bsp_box_side_of_axial(&box, plane, node->plane) : BSP_SIDE_ACROSS;
+        const bsp_side by_box = bsp_box_side(filter->tree->planes, &box, node->plane);
         if (by_box == BSP_SIDE_FRONT || by_box == BSP_SIDE_BACK) {
             at.child = node->children[by_box == BSP_SIDE_BACK];
             continue;

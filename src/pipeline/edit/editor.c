@@ -50,7 +50,7 @@ static void update_index(bsp_editor *self, const bsp_delta *delta)
                                  delta->faces_back, delta->boxes, delta->box_count});
 }
 
-static bsp_tally rebuild_dynamic_tree(bsp_editor *self)
+static bsp_change_counts rebuild_dynamic_tree(bsp_editor *self)
 {
     bsp_arena_free(self->dynamic_arena);
     self->dynamic_arena = bsp_arena_child(self->arena);
@@ -64,11 +64,11 @@ static bsp_tally rebuild_dynamic_tree(bsp_editor *self)
     update_index(self, &delta);
     bsp_arena_free(scratch);
     self->most_records = MOST_GROWTH * count_records(&self->dynamic->level) + SPARE_RECORDS;
-    return delta.tally;
+    return delta.counts;
 }
 
-static bsp_tally adopt_static_level(bsp_editor *self, bsp_arena *arena,
-                                    const bsp_level *static_level)
+static bsp_change_counts adopt_static_level(bsp_editor *self, bsp_arena *arena,
+                                            const bsp_level *static_level)
 {
     bsp_arena_free(self->static_arena);
     self->static_arena = arena;
@@ -251,8 +251,8 @@ static bsp_status rebuild(bsp_editor *self, const edit *work, bsp_edit_report *r
     }
     report->dropped_pvs = self->static_level.pvs.count > static_level.pvs.count;
     report->full_build = report->regrafted = true;
-    report->tally = adopt_static_level(self, arena, &static_level);
-    report->tally.nodes_rebuilt += static_level.models.items[0].nodes.count;
+    report->counts = adopt_static_level(self, arena, &static_level);
+    report->counts.nodes_rebuilt += static_level.models.items[0].nodes.count;
     return BSP_OK;
 }
 
@@ -260,13 +260,13 @@ static void graft(bsp_editor *self, const edit *work, bsp_edit_report *report)
 {
     report->regrafted = count_records(&self->dynamic->level) > self->most_records;
     if (report->regrafted) {
-        report->tally = rebuild_dynamic_tree(self);
+        report->counts = rebuild_dynamic_tree(self);
         return;
     }
     const bsp_delta delta = bsp_dynamic_tree_change(
         self->dynamic, self->scratch, &self->edited.sources, work->moves.items, work->moves.count);
     update_index(self, &delta);
-    report->tally = delta.tally;
+    report->counts = delta.counts;
     report->faces_gone = delta.faces_gone;
     report->faces_back = delta.faces_back;
 }

@@ -16,7 +16,7 @@ typedef struct bsp_editor_options {
 } bsp_editor_options;
 
 typedef struct bsp_edit_report {
-    bsp_tally tally;
+    bsp_change_counts counts;
     bool full_build; /* The whole level was built again. */
     bool regrafted;  /* All mobile objects were grafted afresh, and all numbers have changed. */
     bool dropped_pvs;

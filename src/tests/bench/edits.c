@@ -73,7 +73,7 @@ static uint32_t move_to(bench *self, uint32_t place)
                  &(bsp_error){.line = 0}) != BSP_OK)
         abort();
     self->at = self->places[place % PLACES];
-    return report.tally.nodes_rebuilt;
+    return report.counts.nodes_rebuilt;
 }
 
 static bsp_model world_now(const bench *self)

@@ -69,6 +69,11 @@ patch() {
     refused "a.json: error: the plan has more than the limit of 1048576 walls" a.json
 }
 
+@test "the values in a glTF file are counted before they are parsed" {
+    { echo '{"asset": {"version": "2.0"}, "extras": ['; repeat 16777213 0,; echo '0]}'; } >a.gltf
+    refused "a.gltf: error: the JSON has more than the limit of 16777216 values" a.gltf
+}
+
 @test "a glTF mesh counts each time that it is placed" {
     # A strip that goes round the three corners of one triangle, and makes 4,096 triangles.
     printf '\0\0\0\0\0\0\0\0\0\0\200?\0\0\0\0\0\0\200?\0\0\0\0\0\0\200?\0\0\0\0\0\0\0\0' >a.bin

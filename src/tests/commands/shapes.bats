@@ -32,6 +32,13 @@ shape() {
     done
 }
 
+@test "closed balls are solid" {
+    shape balls 3 balls.obj
+    bsp-build -q balls.obj
+    bsp-verify -q balls.bspz
+    bsp-stat --json balls.bspz | holds '.sealed'
+}
+
 @test "a box slides along curved patches" {
     shape pipes 3 pipes.map
     bsp-build -q pipes.map
