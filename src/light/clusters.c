@@ -35,15 +35,55 @@ static bool add_row(const light_job *job, uint32_t leaf, uint64_t *words, light_
     return offset != BSP_NONE;
 }
 
+static light_row empty_row(const light_job *job, const uint64_t *words)
+{
+    return (light_row){words, job->cluster_count, 0};
+}
+
+/* Detail gives many leaves one long row. Each such row is decoded once, and not for every face. */
+static void decode_shared_rows(light_job *job)
+{
+    enum { LEAST_LEAVES = 64 };
+    const bsp_quake_leaf *const leaves = job->file->leaves.items;
+    const light_row **const rows =
+        BSP_NEW_ZEROED(job->arena, const light_row *, job->cluster_count + 1);
+    for (uint32_t first = 1, end = 1; first <= job->cluster_count && job->has_pvs; first = end) {
+        while (end <= job->cluster_count && leaves[end].visibility == leaves[first].visibility)
+            end++;
+        if (end - first < LEAST_LEAVES || leaves[first].visibility == BSP_NONE)
+            continue;
+        uint64_t *const words = BSP_NEW_ZEROED(job->arena, uint64_t, job->row_words);
+        light_row *const row = BSP_NEW(job->arena, light_row, 1);
+        *row = empty_row(job, words);
+        add_row(job, first, words, row);
+        for (uint32_t leaf = first; leaf < end; leaf++)
+            rows[leaf] = row;
+    }
+    job->shared_rows = rows;
+}
+
 light_row light_row_from(bsp_arena *arena, const light_job *job, bsp_indices leaves)
 {
     if (!job->has_pvs || leaves.count == 0)
         return (light_row){0};
-    uint64_t *const words = BSP_NEW_ZEROED(arena, uint64_t, job->row_words);
-    light_row row = {words, job->cluster_count, 0};
-    for (const uint32_t *leaf = leaves.items; leaf < leaves.items + leaves.count; leaf++)
-        if (light_cluster_of(job, *leaf) == BSP_NONE || !add_row(job, *leaf, words, &row))
+    bool share_one_row = true;
+    for (uint32_t i = 0; i < leaves.count; i++) {
+        if (light_cluster_of(job, leaves.items[i]) == BSP_NONE)
             return (light_row){0};
+        share_one_row &= job->shared_rows[leaves.items[i]] == job->shared_rows[leaves.items[0]];
+    }
+    if (share_one_row && job->shared_rows[leaves.items[0]])
+        return *job->shared_rows[leaves.items[0]];
+
+    const bsp_quake_leaf *const all = job->file->leaves.items;
+    uint64_t *const words = BSP_NEW_ZEROED(arena, uint64_t, job->row_words);
+    light_row row = empty_row(job, words);
+    for (uint32_t i = 0; i < leaves.count; i++) {
+        const uint32_t leaf = leaves.items[i];
+        const bool is_repeat = i > 0 && all[leaf].visibility == all[leaves.items[i - 1]].visibility;
+        if (!is_repeat && !add_row(job, leaf, words, &row))
+            return (light_row){0};
+    }
     return row;
 }
 
@@ -59,7 +99,7 @@ static bool sees_air(const light_job *job, uint32_t leaf, const uint64_t *air)
 {
     const bsp_arena_mark mark = bsp_arena_here(job->arena);
     uint64_t *const words = BSP_NEW_ZEROED(job->arena, uint64_t, job->row_words);
-    light_row row = {words, job->cluster_count, 0};
+    light_row row = empty_row(job, words);
     const bool sees = add_row(job, leaf, words, &row) && share_a_cluster(&row, air);
     bsp_arena_rewind(job->arena, mark);
     return sees;
@@ -124,6 +164,7 @@ void light_prepare_clusters(light_job *job)
     job->cluster_count = BSP_MIN(bsp_quake_cluster_count(job->file), job->file->leaves.count - 1);
     job->row_words = job->cluster_count / 64 + 1;
     job->has_pvs = job->file->visibility.size > 0 && !job->options->ignores_pvs;
+    decode_shared_rows(job);
     find_clear_contents(job);
     list_face_leaves(job);
     job->sky_clusters = find_sky_clusters(job);

@@ -168,6 +168,7 @@ typedef struct light_job {
     uint32_t cluster_count, row_words;
     bool has_pvs;
     uint32_t clear_contents; /* Bit -c is set if the PVS sees through contents c. */
+    const struct light_row *const *shared_rows;     /* By leaf; NULL unless many have its row. */
     const uint32_t *face_leaf_starts, *face_leaves; /* The leaves that list each face. */
     const uint64_t *sky_clusters; /* Those that a sky face looks into; NULL if they are unknown. */
 

@@ -50,6 +50,14 @@ cases() {
     cmp with.lit without.lit
 }
 
+@test "nor does a PVS in which detail gives hundreds of leaves one row" {
+    { "$SOURCE_DIR/scripts/make-shape" props 30; echo '{ "classname" "light" "origin" "400 400 200" }'; } >a.map
+    bsp-build -q --vis --light a.map -o with.bsp
+    bsp-build -q --vis --light=-novisapprox a.map -o without.bsp
+    bsp-stat --json with.bsp | holds '.leaves > 200 and any(.lumps[]; .name == "lighting" and .bytes > 1000)'
+    cmp with.bsp without.bsp
+}
+
 @test "each of Quake's dialects is lit, and the others are refused" {
     cp "$TESTDATA"/bsp/*.bsp .
     chmod u+w ./*.bsp

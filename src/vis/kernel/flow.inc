@@ -19,6 +19,9 @@ enum cluster_marks {
     NEWLY_VISIBLE = 1 << 3
 };
 
+/* A search that is past its limit still finishes a list of up to this many steps. */
+enum { SPARE_STEPS = 64 };
+
 /* One level of the depth-first search. */
 typedef struct frame {
     line_bounds bounds;
@@ -35,6 +38,8 @@ typedef struct search {
     row_job *job;
     const vis_graph *graph;
     vis_pair pair;
+    uint64_t most_work; /* The job's work at which the search counts as joined. */
+    bool is_cut_short;  /* That happened in the middle of a list, which is then incomplete. */
     frame first;
     bsp_indices exits[2]; /* By direction, a stack of the frames' lists. */
     bsp_indices entered;
@@ -95,6 +100,10 @@ static void add_exits(search *self, frame *at, vis_direction end, uint32_t from)
         if (!facing)
             continue;
         self->job->work += (uint32_t)__builtin_popcount(facing);
+        if (self->job->work > self->most_work + SPARE_STEPS) {
+            self->is_cut_short = true;
+            return;
+        }
         for (uint32_t left = facing & boxes_in_hull(bounds, block); left; left &= left - 1) {
             const uint32_t lane = (uint32_t)__builtin_ctz(left);
             exits[count] = block->first_portal + lane;
@@ -173,16 +182,17 @@ KERNEL_INLINE void open_frame(search *self, frame *next, uint32_t cluster)
     choose_end(self, next, end);
 }
 
-/* Returns the frame from which the ends met, or NULL. */
+/* Returns the frame at which the ends met or the steps ran out, or else NULL. */
 static const frame *join_chain(search *self)
 {
-    const uint64_t most_work = self->job->work + self->job->state->step_limit;
+    self->most_work = self->job->work + self->job->state->step_limit;
+    self->is_cut_short = false;
     const vis_cluster *const clusters = self->graph->clusters;
     frame *at = &self->first;
     choose_end(self, at,
                clusters[at->clusters[INWARD]].portals.count <
                    clusters[at->clusters[OUTWARD]].portals.count);
-    while (at) {
+    while (at && !self->is_cut_short) {
         const vis_direction end = at->growing;
         bsp_range *const untried = &at->exits[end];
         if (untried->count == 0) {
@@ -199,7 +209,7 @@ static const frame *join_chain(search *self)
         const bool narrows = is_worth_narrowing(&at->bounds, portal);
         if (narrows && !reach_portal(&at->bounds, end, portal, &next->bounds))
             continue;
-        if (joins || self->job->work > most_work)
+        if (joins || self->job->work > self->most_work)
             break;
         if (!narrows) {
             enter(self, portal->to);
@@ -243,8 +253,10 @@ static bool search_between(search *self, uint32_t target, const vis_portal *cons
     first->has_both_lists = false;
     first->entered_before = 0;
     const frame *const last = join_chain(self);
-    list_chain(self, last);
-    self->length = self->entered.count;
+    if (last && !self->is_cut_short) {
+        list_chain(self, last);
+        self->length = self->entered.count;
+    }
     leave_all_but(self, 0);
     for (uint32_t i = 0; i < self->blocking.count; i++)
         self->job->marks[self->blocking.items[i]] ^= BLOCKING;
