@@ -285,6 +285,62 @@ static void exact_planes_never_move(void **state)
                 -64);
 }
 
+/* An upright side from one point to the next, counter-clockwise from above. */
+static void write_upright(sketch *map, int x, int y, int next_x, int next_y)
+{
+    sketch_write(map,
+                 bsp_alloc_printf(map->arena, "( %d %d 0 ) ( %d %d 0 ) ( %d %d 64 ) a 0 0 0 1 1\n",
+                                  next_x, next_y, x, y, x, y));
+}
+
+/* Its sides are a bottom, a top, those between the points (x, x * x) of a parabola, and then two
+ * that add nothing: one repeats a side, and one only touches an edge. */
+static bsp_scene parabolic_prism(bsp_arena *arena, int corners)
+{
+    sketch map = sketch_start(arena);
+    sketch_write(&map, "{\n\"classname\" \"worldspawn\"\n{\n"
+                       "( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 ) wall 0 0 0 1 1\n"
+                       "( 0 0 64 ) ( 0 1 64 ) ( 1 0 64 ) wall 0 0 0 1 1\n");
+    for (int x = 0; x < corners; x++) {
+        const int next = (x + 1) % corners;
+        write_upright(&map, x, x * x, next, next * next);
+    }
+    write_upright(&map, 1, 1, 2, 4);
+    write_upright(&map, 2, 4, 3, 8);
+    sketch_write(&map, "}\n}\n");
+    return sketch_import(&map, "prism.map");
+}
+
+/* Cuts at x = 1/2, 1, 3/2 and so on, which is between corners and through them by turns. */
+static void assert_cuts_of_parabola(bsp_scene *scene, const bsp_polygon *whole)
+{
+    for (uint32_t halves = 1; halves < 2 * (whole->count - 1); halves++) {
+        const bsp_equation equation = {{1, 0, 0}, (int64_t)(halves / 2.0 / scene->precision.step)};
+        const bsp_plane_ref knife = bsp_plane_add(scene->arena, &scene->planes, equation);
+        const bsp_polygon *parts[2];
+        assert_int_equal(
+            bsp_polygon_split(scene->arena, scene->planes.list.items, whole, knife, parts),
+            BSP_SIDE_ACROSS);
+        assert_int_equal(parts[BSP_BACK]->count, (halves + 1) / 2 + 2);
+        assert_int_equal(parts[BSP_FRONT]->count, whole->count - 1 - halves / 2 + 2);
+    }
+}
+
+static void a_brush_may_have_any_number_of_sides(void **state)
+{
+    for (uint32_t corners = 4; corners < 250; corners += 1 + corners / 40 * 29) {
+        bsp_scene scene = parabolic_prism(*state, (int)corners);
+        const bsp_polygon **const sides = BSP_NEW(*state, const bsp_polygon *, corners + 4);
+        assert_int_equal(bsp_brush_polygons(*state, &scene, 0, sides), BSP_BRUSH_SOUND);
+        for (uint32_t i = 0; i < corners + 2; i++)
+            assert_int_equal(sides[i]->count, i < 2 ? corners : 4);
+        assert_null(sides[corners + 2]);
+        assert_null(sides[corners + 3]);
+        assert_cuts_of_parabola(&scene, sides[0]);
+        assert_cuts_of_parabola(&scene, sides[1]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -295,6 +351,7 @@ int main(void)
         UNIT_TEST(turned_flush_brushes_are_flush_again),
         UNIT_TEST(thin_brushes_survive_welding),
         UNIT_TEST(exact_planes_never_move),
+        UNIT_TEST(a_brush_may_have_any_number_of_sides),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

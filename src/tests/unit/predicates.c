@@ -118,6 +118,13 @@ static bsp_equation random_equation(bsp_random *random, uint32_t bits, bsp_grid_
     return equation;
 }
 
+static bsp_equation axial_equation(uint32_t axis, bsp_grid_point point)
+{
+    bsp_equation equation = {.distance = point.v[axis]};
+    equation.normal[axis] = 1;
+    return equation;
+}
+
 /* A sum of the three passes through their corner exactly, wherever that is. */
 static bsp_equation random_sum(bsp_random *random, const bsp_equation three[3], uint32_t bits)
 {
@@ -146,7 +153,9 @@ static bool random_trial(bsp_random *random, trial *out)
     for (int i = 0; i < 4; i++) {
         const uint32_t fewer =
             bsp_random_below(random, 2) * bsp_random_below(random, most_bits + 1);
-        equations[i] = random_equation(random, most_bits - fewer, point, on_grid);
+        const uint32_t axis = bsp_random_below(random, 12);
+        equations[i] = axis < 3 ? axial_equation(axis, point)
+                                : random_equation(random, most_bits - fewer, point, on_grid);
     }
     if (bsp_random_below(random, 4) > 0) {
         const uint32_t room = WIDEST_NORMAL_BITS + 1 - most_bits;

@@ -119,14 +119,14 @@ static void a_level_reads_back_as_written(void **state)
     }
 }
 
-/* Runs compress, noise is stored as it is, and a chunk may mix the two. */
+/* A chunk may mix columns of runs, of noise and of one byte throughout. */
 static void any_records_read_back(void **state)
 {
     bsp_random random = {1};
-    for (uint32_t count = 1; count < 100000; count = 3 * count + 1) {
+    for (uint32_t count = 1; count < 400000; count += count < 520 ? 1 : 2 * count) {
         uint32_t *const records = BSP_NEW(*state, uint32_t, 3 * (size_t)count);
         for (uint32_t i = 0; i < 3 * count; i++)
-            records[i] = (uint32_t)bsp_random_bits(&random) >> (i % 3 * 15);
+            records[i] = (uint32_t)bsp_random_bits(&random) >> (i % 3 * 15) | 0x5a000000;
         const bsp_chunk chunk =
             bsp_chunk_pack(*state, *state, "test", (bsp_layout){.fields32 = 3}, records, count);
         uint32_t *const read = BSP_NEW(*state, uint32_t, 3 * (size_t)count);
