@@ -4,12 +4,17 @@
 
 bsp_policy bsp_policy_for_temp_tree(void)
 {
-    return (bsp_policy){BSP_TREE_SOLID, BSP_SPLITTER_AUTO, .balance = 0.3, .most_candidates = 4};
+    return (bsp_policy){BSP_TREE_SOLID, BSP_SPLITTER_AUTO, .balance = 0.3, .most_candidates = 4,
+                        .least_for_faceless = 32};
 }
 
 bsp_policy bsp_policy_for_output(const bsp_build_options *options)
 {
-    return (bsp_policy){options->tree, options->splitter, options->balance, .most_candidates = 20,
+    return (bsp_policy){options->tree,
+                        options->splitter,
+                        options->balance,
+                        .most_candidates = 20,
+                        .least_for_faceless = BSP_LEAST_FOR_FREE_CUT,
                         .log = options->log};
 }
 

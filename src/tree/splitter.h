@@ -28,8 +28,9 @@ typedef struct bsp_policy {
     bsp_tree_kind tree;
     bsp_splitter_rule rule;
     double balance;
-    uint32_t most_candidates; /* How many planes the auto rule weighs at a node. */
-    bsp_split_log *log;       /* May be NULL. */
+    uint32_t most_candidates;    /* How many planes the auto rule weighs at a node. */
+    uint32_t least_for_faceless; /* A convex set of so many groups is cut by a plane of no face. */
+    bsp_split_log *log;          /* May be NULL. */
 } bsp_policy;
 
 /* Only for a policy with a log. The counts are about the plane as the reference faces. */

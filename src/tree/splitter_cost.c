@@ -222,6 +222,13 @@ static uint32_t pick_candidates(const bsp_plane_group_set *set, bsp_arena *scrat
     return largest + samples;
 }
 
+/* Whether the set is large, and no candidate so far has had much of it on both sides. */
+static bool looks_convex(const bsp_plane_group_set *set, uint32_t most_separated)
+{
+    return set->count >= set->policy->least_for_faceless &&
+           most_separated < set->count / (set->policy->least_for_faceless / 8);
+}
+
 bsp_plane_ref bsp_choose_by_cost(const bsp_plane_group_set *set, bsp_arena *scratch)
 {
     const bsp_arena_mark mark = bsp_arena_here(scratch);
@@ -236,8 +243,7 @@ bsp_plane_ref bsp_choose_by_cost(const bsp_plane_group_set *set, bsp_arena *scra
     for (uint32_t i = 0; i < count; i++) {
         bsp_plane_group *const group = &set->groups[candidates[i].item];
         const double price = price_of(set, (double)(group->area / largest));
-        const bool needs_counts = set->policy->log || (set->count >= BSP_LEAST_FOR_FREE_CUT &&
-                                                       most_separated < set->count / 32);
+        const bool needs_counts = set->policy->log || looks_convex(set, most_separated);
         const cost_limit limit = needs_counts ? NO_LIMIT : (cost_limit){price, least};
         if (!may_beat(limit, 0, (set->count - 1) / 2))
             continue;
@@ -259,8 +265,7 @@ bsp_plane_ref bsp_choose_by_cost(const bsp_plane_group_set *set, bsp_arena *scra
             chosen = group->plane;
         }
     }
-    if (set->count >= BSP_LEAST_FOR_FREE_CUT && most_separated < set->count / 32 &&
-        chosen != BSP_NONE && !set->has_hints) {
+    if (looks_convex(set, most_separated) && chosen != BSP_NONE && !set->has_hints) {
         const bsp_plane_ref cut = choose_faceless(set, &table);
         chosen = cut != BSP_NONE ? cut : chosen;
     }
