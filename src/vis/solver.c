@@ -24,22 +24,16 @@ enum {
     MANY_DEFERRED = 1 << 18
 };
 
-/* The budget, in steps. A step tests one portal, and real maps take about 20 for each visible pair.
- * Beyond the free steps, searches are cut short as far as is needed to keep the steps in proportion
- * to the pairs. */
-enum { FREE_STEPS = 1 << 24, FULL_STEP_LIMIT = 4096 };
+/* The budget, in steps. A step tests one portal. Real maps take about 20 for each visible pair, a
+ * hall of thousands of pillars 35, and open terrain hundreds. Searches that are cut short make more
+ * pairs to search from, so that pays only well past the usual. */
+enum { FREE_STEPS = 1 << 24, STEPS_PER_PAIR = 48, FULL_STEP_LIMIT = 4096 };
 
 static uint32_t step_limit(const bsp_vis *vis)
 {
-    static const struct {
-        uint32_t steps_per_pair, limit;
-    } tiers[] = {{20, FULL_STEP_LIMIT}, {32, 48}};
-    if (vis->fast || vis->thorough)
-        return vis->fast ? 0 : FULL_STEP_LIMIT;
-    for (size_t i = 0; i < BSP_COUNT_OF(tiers); i++)
-        if (vis->position.work < FREE_STEPS + tiers[i].steps_per_pair * vis->position.pairs)
-            return tiers[i].limit;
-    return 0;
+    const bool is_within_budget =
+        vis->position.work < FREE_STEPS + STEPS_PER_PAIR * vis->position.pairs;
+    return !vis->fast && (vis->thorough || is_within_budget) ? FULL_STEP_LIMIT : 0;
 }
 
 bool bsp_vis_ran_over_budget(const bsp_vis *vis)
@@ -109,6 +103,7 @@ bsp_vis *bsp_vis_start(bsp_arena *arena, const bsp_portal_graph *graph,
                                .known = {BSP_NEW_ZEROED(arena, uint64_t, (size_t)rows * row_words),
                                          row_words, BSP_NEW(arena, bsp_range, rows)}}};
     vis->marks = bsp_alloc_zeroed(arena, vis->workers, marks_size(&vis->state.graph));
+    vis->is_reviewed = BSP_NEW_ZEROED(arena, bool, rows);
     mark_neighbours(vis);
     if (graph->sees_all)
         start_on_mesh(vis, graph, options->fast);
@@ -206,6 +201,7 @@ static void add_new_pairs(bsp_vis *vis, uint32_t row, uint32_t word, uint64_t bi
         const uint32_t column = word * WORD_BITS + (uint32_t)__builtin_ctzll(bits);
         vis->position.pairs++;
         vis->position.gained++;
+        vis->is_reviewed[row] = vis->is_reviewed[column] = false;
         if (vis->state.graph.two_way)
             vis_matrix_add(known, column, row / WORD_BITS, UINT64_C(1) << row % WORD_BITS);
         if (vis->position.stage == STAGE_SEARCHES)
@@ -250,10 +246,25 @@ static void finish_rays(bsp_vis *vis)
                                .round = pays ? position->round + 1 : 0};
 }
 
+/* By portal: whether a search from it may have been settled or unblocked since the last review.
+ * Where sight is symmetric, that depends only on the rows of its two ends. */
+static const bool *take_changes(bsp_arena *arena, bsp_vis *vis)
+{
+    const vis_graph *const graph = &vis->state.graph;
+    bool *const changed = BSP_NEW(arena, bool, graph->portal_count);
+    for (uint32_t row = 0; row < graph->cluster_count; row++) {
+        const bsp_range portals = graph->clusters[row].portals;
+        memset(changed + portals.first, !vis->is_reviewed[row] || !graph->two_way, portals.count);
+        vis->is_reviewed[row] = true;
+    }
+    return changed;
+}
+
 /* Drops the deferred searches whose pair is known, and moves those that could now succeed to
  * `due`. */
 static void review_deferred(bsp_vis *vis)
 {
+    const bool *const changed = take_changes(vis->round_arena, vis);
     const deferred_searches all = vis->deferred;
     deferred_searches *const kept = &vis->deferred;
     kept->searches.count = kept->blocking.count = 0;
@@ -262,15 +273,17 @@ static void review_deferred(bsp_vis *vis)
         const search_ends search = all.searches.items[i];
         const uint32_t *const counted = next;
         next += 1 + *counted;
-        const vis_pair pair = vis_pair_of_search(&vis->state.graph, search);
-        if (vis_row_has(vis_matrix_row(&vis->state.known, pair.from), pair.to))
-            continue;
-        bool is_due = false;
-        for (const uint32_t *cluster = counted + 1; cluster < next; cluster++)
-            is_due |= vis_both_see(&vis->state, pair, *cluster);
-        if (is_due) {
-            BSP_PUSH(vis->arena, vis->due, search);
-            continue;
+        if (changed[search.portals[OUTWARD]] || changed[search.portals[INWARD]]) {
+            const vis_pair pair = vis_pair_of_search(&vis->state.graph, search);
+            if (vis_row_has(vis_matrix_row(&vis->state.known, pair.from), pair.to))
+                continue;
+            bool is_due = false;
+            for (const uint32_t *cluster = counted + 1; cluster < next; cluster++)
+                is_due |= vis_both_see(&vis->state, pair, *cluster);
+            if (is_due) {
+                BSP_PUSH(vis->arena, vis->due, search);
+                continue;
+            }
         }
         kept->searches.items[kept->searches.count++] = search;
         for (const uint32_t *word = counted; word < next; word++)

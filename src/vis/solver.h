@@ -29,6 +29,7 @@ struct bsp_vis {
     vis_pairs found;     /* By this round's searches. */
     vis_pairs new_pairs; /* By the last round's. */
     deferred_searches deferred;
+    bool *is_reviewed;      /* By row: it has not changed since `deferred` was looked through. */
     search_list due;        /* To be run again in this round. */
     bsp_arena *round_arena; /* For the state's index of `new_pairs` and `due`. */
 };
