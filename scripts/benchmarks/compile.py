@@ -25,7 +25,9 @@ def total(costs: Sequence[Cost]) -> Cost:
 
 def main() -> None:
     qbsp = peer("qbsp")
-    programs: list[list[Argument]] = [["bsp-build", "-j1"], *([[qbsp, "-noclip"]] if qbsp else [])]
+    programs: list[list[Argument]] = [["bsp-build", "-j1"]]
+    if qbsp:
+        programs.append([qbsp, "-noclip"])
     sources = real_maps()
     for source in sources:
         shutil.copyfile(source, source.name)  # qbsp writes its log beside the map.

@@ -53,7 +53,8 @@ def udmf() -> Path:
         text.append(f"sidedef {{ sector = {number}; }}")
         for i, (x, y) in enumerate(ring):
             ends = f"v1 = {4 * number + i}; v2 = {4 * number + (i + 1) % 4};"
-            text.append(f"vertex {{ x = {x}; y = {y}; }} linedef {{ {ends} sidefront = {number}; }}")
+            text.append(f"vertex {{ x = {x}; y = {y}; }}")
+            text.append(f"linedef {{ {ends} sidefront = {number}; }}")
     lump = "\n".join(text).encode().ljust(256 * MIB)
     entries = [(0, b"MAP01"), (len(lump), b"TEXTMAP"), (0, b"ENDMAP")]
     directory = b"".join(struct.pack("<ii8s", 12, size, name) for size, name in entries)
@@ -79,7 +80,8 @@ def glb() -> Path:
     size = 2047 * MIB
     text = gltf_text(b'"byteLength": %d' % size).ljust(1024)
     head = struct.pack("<4sIII4s", b"glTF", 2, 28 + len(text) + size, len(text), b"JSON")
-    return written("large.glb", [head, text, struct.pack("<I4s", size, b"BIN"), TRIANGLE.ljust(size)])
+    binary = [struct.pack("<I4s", size, b"BIN"), TRIANGLE.ljust(size)]
+    return written("large.glb", [head, text, *binary])
 
 
 SOURCES: dict[str, Callable[[], Path]] = {

@@ -140,6 +140,7 @@ bsp_status bsp_import_bytes(bsp_arena *arena, const char *path, bsp_bytes conten
                                  .err = err};
     bsp_status status = found->read(&reading, contents);
     bsp_arena_free(reading.scratch);
+    /* The glTF reader does not count the triangles of a file that these tools wrote. */
     if (status == BSP_OK && scene->outlines.count > BSP_MOST_TRIANGLES)
         status = bsp_fail(err, BSP_BAD_INPUT, BSP_NOWHERE,
                           "the scene has more than the limit of %d triangles", BSP_MOST_TRIANGLES);

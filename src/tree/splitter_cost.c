@@ -225,8 +225,8 @@ static uint32_t pick_candidates(const bsp_plane_group_set *set, bsp_arena *scrat
 /* Whether the set is large, and no candidate so far has had much of it on both sides. */
 static bool looks_convex(const bsp_plane_group_set *set, uint32_t most_separated)
 {
-    return set->count >= set->policy->least_for_faceless &&
-           most_separated < set->count / (set->policy->least_for_faceless / 8);
+    const uint64_t least = set->policy->least_for_faceless;
+    return set->count >= least && (most_separated + 1) * least <= UINT64_C(8) * set->count;
 }
 
 bsp_plane_ref bsp_choose_by_cost(const bsp_plane_group_set *set, bsp_arena *scratch)

@@ -46,7 +46,7 @@ uint32_t bsp_many_sides_near(const bsp_many_sides *self, bsp_range range,
         uint64_t bits = 0;
         for (uint32_t i = 0; i < size; i += 4)
             bits |= (uint64_t)quad_signs(reached[i / 4]) << i;
-        for (bits &= UINT64_MAX >> (BATCH - size); bits; bits &= bits - 1)
+        for (; bits && (uint32_t)__builtin_ctzll(bits) < size; bits &= bits - 1)
             listed[count++] = self->order[first + (uint32_t)__builtin_ctzll(bits)];
     }
     return count;

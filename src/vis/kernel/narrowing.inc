@@ -21,8 +21,8 @@ typedef struct line_bounds {
     chain_end own_ends[2];
 } line_bounds;
 
-/* The least shares of a width that are worth cutting off. Looser bounds make each step
- * cheaper, but let long chains through that no line follows. */
+/* The least shares of a width that are worth cutting off. Looser bounds make each step cheaper,
+ * but let long chains through that no line follows. */
 #define LEAST_CUT_OF_PASS (1.0f / 48)
 #define LEAST_CUT_OF_GOAL (1.0f / 4)
 #define LEAST_CUT_OF_HULL (1.0f / 4)
