@@ -111,7 +111,7 @@ def main() -> None:
         source.unlink()
     for name, make in {
         "rooms": lambda: generate("rooms.map", "make-level", 84_000),
-        "pillars": shape("arena", 35_000),
+        "pillars": shape("arena", 8000),
     }.items():
         run("bsp-build", make(), "-o", "level.bspz")
         cost = measure("bsp-vis", "-j1", "level.bspz", runs=1)

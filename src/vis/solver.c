@@ -17,7 +17,7 @@ enum {
     BATCH = 512,
     ROWS_PER_JOB = 4,
     /* Rays go on until they cost this many for each new pair; searches are cheaper from there. */
-    MOST_RAYS_PER_PAIR = 5,
+    MOST_RAYS_PER_PAIR = 4,
     /* Deferred searches seldom fall due, so they are looked through only once in this many rounds,
        unless they are so many that their memory matters. */
     ROUNDS_PER_REVIEW = 8,

@@ -141,7 +141,7 @@ KERNEL_INLINE void choose_end(search *self, frame *at, vis_direction end)
     else
         add_exits(self, at, other, at->clusters[other]);
     at->has_both_lists = true;
-    if (at->exits[other].count <= at->exits[end].count)
+    if (at->exits[other].count < at->exits[end].count)
         at->growing = other;
 }
 

@@ -16,16 +16,19 @@ typedef struct line_bounds {
     const chain_end *ends[2]; /* By direction. */
     separators hull;          /* Around the lines between the ends. */
     lanes limits;             /* By plane of the hull: what lies wholly beyond is outside. */
-    lanes core;               /* The same for the hull without its outer layer. */
+    lanes core, rim;          /* The same for the hull's core, and for all but its rim. */
     float margin;             /* The least of the portals that narrowed it. */
     chain_end own_ends[2];
 } line_bounds;
 
 /* The least shares of a width that are worth cutting off. Looser bounds make each step cheaper,
  * but let long chains through that no line follows. */
-#define LEAST_CUT_OF_PASS (1.0f / 48)
+#define LEAST_CUT_OF_PASS (1.0f / 24)
 #define LEAST_CUT_OF_GOAL (1.0f / 4)
-#define LEAST_CUT_OF_HULL (1.0f / 4)
+
+/* The hull's core and its rim, as shares of its width from each plane. */
+#define DEPTH_OF_CORE (1.0f / 4)
+#define DEPTH_OF_RIM (3.0f / 16)
 
 /* `goal` is the part of the other end that lies in front of the newest. */
 KERNEL_INLINE void build_hull(line_bounds *self, vis_direction newest, const polygon *goal)
@@ -40,7 +43,8 @@ KERNEL_INLINE void build_hull(line_bounds *self, vis_direction newest, const pol
     const vis_planes *const planes = &self->hull.planes;
     const extent span = extent_along(planes, &near->pass.shape, near->pass.count);
     self->limits = planes->offset - self->hull.unit * self->margin;
-    self->core = self->limits - (span.high - span.low) * LEAST_CUT_OF_HULL;
+    self->core = self->limits - (span.high - span.low) * DEPTH_OF_CORE;
+    self->rim = self->limits - (span.high - span.low) * DEPTH_OF_RIM;
 }
 
 /* Returns false if the portals do not face each other. */
@@ -76,11 +80,11 @@ KERNEL_INLINE bool hides_much(const line_bounds *self, const vis_portal *portal,
         least = lanes_min(least, edge);
         from = to;
     }
-    return (edges_in_core & portal->wall_edges) | lanes_above(least, self->core);
+    return (edges_in_core & portal->wall_edges) | lanes_above(least, self->rim);
 }
 
 /* Bounds that hold before a portal also hold beyond it. Tighter ones pay only if a wall's edge
- * crosses the core of the hull, or if the portal misses the core. */
+ * crosses the core of the hull, or if the portal lies within its rim. */
 KERNEL_INLINE bool is_worth_narrowing(const line_bounds *self, const vis_portal *portal)
 {
     return (portal->margin < self->margin) |
