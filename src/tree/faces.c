@@ -90,11 +90,29 @@ bsp_merged *bsp_merge_pieces(const bsp_job *job, const bsp_worker *worker, bsp_p
     return faces;
 }
 
+/* A branch, its pieces and their polygons all lie apart. Each is fetched a holder earlier than
+ * what it leads to. */
+static void prefetch_after(const face_builder *self, uint32_t index)
+{
+    const bsp_work_tree *const tree = self->tree;
+    if (self->holder_bit || index + 3 >= tree->nodes.count)
+        return;
+    bsp_branch *const *const ahead = tree->node_branches.items + index;
+    __builtin_prefetch(ahead[3]);
+    __builtin_prefetch(ahead[2]->pieces.first);
+    __builtin_prefetch(ahead[2]->pieces.last);
+    if (ahead[1]->pieces.first) {
+        bsp_polygon_prefetch(ahead[1]->pieces.first->polygon);
+        bsp_polygon_prefetch(ahead[1]->pieces.last->polygon);
+    }
+}
+
 static void merge_held_faces(void *context, uint32_t index, const bsp_worker *worker)
 {
     const face_builder *const self = context;
     const bsp_child holder = index | self->holder_bit;
     held_faces *const own = &self->held[index];
+    prefetch_after(self, index);
     own->faces = bsp_merge_pieces(self->job, worker,
                                   bsp_work_tree_branch(self->tree, holder)->pieces, &own->count);
 

@@ -10,12 +10,33 @@ static bool seals(const bsp_scene *scene, const bsp_piece *piece)
     return bsp_piece_seals(piece);
 }
 
+/* The lowest node or leaf whose cell holds all of a box. */
+static bsp_child cell_around(const bsp_work_tree *tree, const bsp_box *box)
+{
+    bsp_child child = bsp_work_tree_root(tree);
+    while (!bsp_is_leaf(child)) {
+        const bsp_node *const node = &tree->nodes.items[child];
+        const bsp_side side = bsp_box_side(tree->view.planes, box, node->plane);
+        if (side == BSP_SIDE_ACROSS)
+            break;
+        child = node->children[side == BSP_SIDE_BACK];
+    }
+    return child;
+}
+
 static bool stands_clear(const bsp_flood *flood, bsp_vec3 steps)
 {
+    bsp_grid_point points[BSP_SEED_PROBES];
+    bsp_box box = bsp_box_empty();
     for (unsigned probe = 0; probe < BSP_SEED_PROBES; probe++) {
-        const bsp_grid_point point = bsp_seed_probe(flood->job->scene, steps, probe);
-        if (!bsp_contents_is_open(
-                flood->tree.leaves.items[bsp_flood_leaf_at(flood, point)]->contents))
+        points[probe] = bsp_seed_probe(flood->job->scene, steps, probe);
+        bsp_box_add(&box, bsp_corner_on_grid(points[probe], 0).at);
+    }
+    box = bsp_box_grown(box, 1);
+    const bsp_child start = cell_around(&flood->tree, &box);
+    for (unsigned probe = 0; probe < BSP_SEED_PROBES; probe++) {
+        const uint32_t leaf = bsp_tree_leaf_at(&flood->tree.view, start, points[probe]);
+        if (!bsp_contents_is_open(flood->tree.leaves.items[leaf]->contents))
             return false;
     }
     return true;

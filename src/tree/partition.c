@@ -48,6 +48,7 @@ static void group_by_plane(const divider *self, region *area)
     BSP_ARRAY(bsp_plane_group) groups = {0};
     bsp_hash_index index = {0};
     for (bsp_piece *piece; (piece = bsp_pieces_take(&area->branch->pieces));) {
+        bsp_polygon_prefetch(piece->polygon);
         const bsp_plane_ref plane = piece->polygon->plane & (by_facing ? ~0U : ~1U);
         /* Both steps can be undone, so every key has a hash of its own. */
         const uint32_t hash = (2 * plane + piece->leads) * UINT32_C(0x9e3779b1);

@@ -15,6 +15,10 @@ static void map_batch(void *context, uint32_t index, const bsp_worker *worker)
     bsp_pieces batch = self->batches.items[index];
     bsp_pieces out = {0};
     for (bsp_piece *piece; (piece = bsp_pieces_take(&batch));) {
+        if (batch.first) {
+            __builtin_prefetch(batch.first->next);
+            bsp_polygon_prefetch(batch.first->polygon);
+        }
         self->map(self->context, piece, worker, &out);
         bsp_arena_rewind(worker->scratch, empty);
     }

@@ -5,6 +5,8 @@
 /* Starting threads would cost a small model more than they save. */
 enum { LEAST_FACES_FOR_THREADS = 256 };
 
+enum { FACES_AHEAD = 4 }; /* How early a polygon is fetched. */
+
 typedef struct ring {
     uint32_t *points;
     uint32_t count;
@@ -13,6 +15,7 @@ typedef struct ring {
 typedef struct tjunc_work {
     const bsp_plane *planes;
     const bsp_polygon *const *polygons;
+    uint32_t face_count;
     bsp_point_set set;
     bsp_box_tree near;
     ring *rings; /* By face: its own corners, and later the junctions too. */
@@ -30,6 +33,7 @@ static void repair_face(void *context, uint32_t face, const bsp_worker *worker)
 {
     const tjunc_work *const self = context;
     const bsp_polygon *const polygon = self->polygons[face];
+    bsp_polygon_prefetch(self->polygons[BSP_MIN(face + FACES_AHEAD, self->face_count - 1)]);
     const ring own = self->rings[face];
     const bsp_box box = bsp_box_grown(bsp_polygon_box(polygon), 2 * BSP_ROUNDING);
     bsp_indices near = {0};
@@ -70,6 +74,7 @@ static void number_corners(tjunc_work *self, bsp_arena *scratch, uint32_t face_c
     bsp_hash_reserve(scratch, &self->set.index, 2 * (size_t)face_count);
     for (uint32_t face = 0; face < face_count; face++) {
         const bsp_polygon *const polygon = self->polygons[face];
+        bsp_polygon_prefetch(self->polygons[BSP_MIN(face + FACES_AHEAD, face_count - 1)]);
         const ring own = {BSP_NEW(scratch, uint32_t, polygon->count), polygon->count};
         for (uint32_t i = 0; i < own.count; i++)
             own.points[i] =
@@ -86,6 +91,7 @@ void bsp_add_corners(const bsp_job *job, bsp_arena *scratch, const bsp_polygon *
     const bsp_arena_mark mark = bsp_arena_here(scratch);
     tjunc_work self = {.planes = job->planes,
                        .polygons = polygons + faces.first,
+                       .face_count = faces.count,
                        .rings = BSP_NEW(scratch, ring, faces.count)};
     number_corners(&self, scratch, faces.count);
     bsp_parallel_for(scratch, faces.count < LEAST_FACES_FOR_THREADS ? 1 : job->workers, faces.count,

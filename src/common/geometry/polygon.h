@@ -51,6 +51,14 @@ static inline int bsp_polygon_corner_side(const bsp_plane *planes, const bsp_pol
                            ref);
 }
 
+/* Starts to fetch the first few corners, for a loop that will soon come to them. */
+static inline void bsp_polygon_prefetch(const bsp_polygon *polygon)
+{
+    __builtin_prefetch(polygon);
+    __builtin_prefetch(&polygon->corners[1].edge);
+    __builtin_prefetch(&polygon->corners[3]);
+}
+
 /* The caller fills in the corners. */
 static inline bsp_polygon *bsp_polygon_new(bsp_arena *arena, bsp_plane_ref plane, uint32_t count)
 {
