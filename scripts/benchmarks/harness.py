@@ -80,14 +80,10 @@ def statistics(level: Argument) -> dict[str, Any]:
     return dict(json.loads(run("bsp-stat", "--json", level)))
 
 
-def measure_once(command: Sequence[Argument], stdin: Path) -> Cost:
-    # A child of Python inherits Python's own peak, so GNU time, which is small, stands between.
-    with (
-        stdin.open("rb") as source,
-        tempfile.NamedTemporaryFile() as peak,
-        tempfile.TemporaryFile() as messages,
-    ):
-        words = ["time", "--format=%M", f"--output={peak.name}", *map(str, command)]
+def time_once(command: Sequence[Argument], stdin: Path = Path(os.devnull)) -> Cost:
+    """Leaves the peak at 0, as a child of Python inherits Python's own."""
+    with stdin.open("rb") as source, tempfile.TemporaryFile() as messages:
+        words = [str(word) for word in command]
         start = time.perf_counter()
         child = subprocess.Popen(words, stdin=source, stdout=subprocess.DEVNULL, stderr=messages)
         _, status, usage = os.wait4(child.pid, 0)
@@ -95,7 +91,14 @@ def measure_once(command: Sequence[Argument], stdin: Path) -> Cost:
         child.returncode = os.waitstatus_to_exitcode(status)
         messages.seek(0)
         check(command, child.returncode, messages.read())
-        return Cost(usage.ru_utime + usage.ru_stime, wall, int(peak.read()) / 1024)
+        return Cost(usage.ru_utime + usage.ru_stime, wall, 0)
+
+
+def measure_once(command: Sequence[Argument], stdin: Path = Path(os.devnull)) -> Cost:
+    """GNU time finds the peak, and adds about a millisecond."""
+    with tempfile.NamedTemporaryFile() as peak:
+        cost = time_once(["time", "--format=%M", f"--output={peak.name}", *command], stdin)
+        return Cost(cost.cpu, cost.wall, int(peak.read()) / 1024)
 
 
 def least(costs: Sequence[Cost]) -> Cost:
@@ -110,7 +113,8 @@ def measure(*command: Argument, runs: int = RUNS, stdin: Path = Path(os.devnull)
 def measure_in_turn(commands: Sequence[Sequence[Argument]], runs: int) -> list[Cost]:
     """As `measure`, but each run goes through all the commands, so that a few seconds in which the
     machine is slow cannot spoil every run of one of them."""
-    rounds = [[measure_once(c, Path(os.devnull)) for c in commands] for _ in range(runs)]
+    rounds = [[measure_once(command) for command in commands]]
+    rounds += [[time_once(command) for command in commands] for _ in range(runs - 1)]
     return [least(costs) for costs in zip(*rounds)]
 
 

@@ -8,6 +8,10 @@ enum { FIRST_CAPACITY = 16 };
 void *bsp_array_grow(bsp_arena *arena, void *items, uint32_t *capacity, size_t needed,
                      size_t item_size)
 {
+    if (!items && needed <= FIRST_CAPACITY) { /* Most arrays are short, and never grow again. */
+        *capacity = FIRST_CAPACITY;
+        return bsp_alloc(arena, FIRST_CAPACITY, item_size);
+    }
     const size_t limit = BSP_NONE - 1;
     const size_t doubled = *capacity > limit / 2 ? limit : 2 * (size_t)*capacity;
     const size_t wanted = BSP_MAX(needed, (size_t)FIRST_CAPACITY);

@@ -54,10 +54,9 @@ static const bsp_polygon *clip_by_sides(bsp_arena *arena, const brush_planes *se
     return polygon;
 }
 
-static const bsp_polygon *side_polygon(bsp_arena *arena, const brush_planes *self, uint32_t side)
+static const bsp_polygon *clip_by_all(bsp_arena *arena, const brush_planes *self, uint32_t side,
+                                      const bsp_polygon *polygon)
 {
-    const bsp_polygon *polygon =
-        bsp_polygon_spanning(arena, self->planes, self->sides[side].plane, &self->frame);
     if (self->count <= MOST_PLAIN_SIDES) {
         uint32_t all[MOST_PLAIN_SIDES];
         for (uint32_t i = 0; i < self->count; i++)
@@ -101,11 +100,15 @@ static const bsp_polygon *keep_only(bsp_arena *arena, bsp_arena_mark mark,
     return kept;
 }
 
-static const bsp_polygon *kept_side_polygon(bsp_arena *arena, const brush_planes *self,
-                                            uint32_t side)
+static const bsp_polygon *side_polygon(bsp_arena *arena, const brush_planes *self, uint32_t side)
 {
     const bsp_arena_mark mark = bsp_arena_here(arena);
-    return keep_only(arena, mark, side_polygon(arena, self, side));
+    const bsp_plane_ref plane = self->sides[side].plane;
+    const bsp_polygon *const whole = bsp_polygon_spanning(arena, self->planes, plane, &self->frame);
+    const bsp_polygon *const clipped = clip_by_all(arena, self, side, whole);
+    const bool made_only_one =
+        whole && clipped == whole && self->planes[bsp_plane_index(plane)].axial;
+    return made_only_one ? whole : keep_only(arena, mark, clipped);
 }
 
 bsp_brush_shape bsp_brush_polygons(bsp_arena *arena, const bsp_scene *scene, uint32_t brush,
@@ -118,7 +121,7 @@ bsp_brush_shape bsp_brush_polygons(bsp_arena *arena, const bsp_scene *scene, uin
     bool open = false;
     if (find_planes(arena, scene, brush, &self)) {
         for (uint32_t i = 0; i < self.count; i++) {
-            polygons[i] = kept_side_polygon(arena, &self, i);
+            polygons[i] = side_polygon(arena, &self, i);
             found += polygons[i] != NULL;
             open |= polygons[i] && reaches_grid_limit(polygons[i]);
         }
@@ -137,7 +140,7 @@ bsp_box bsp_brush_polygons_with(bsp_arena *arena, const bsp_scene *scene, uint32
     const bool has_volume = find_planes(arena, scene, brush, &self);
     for (uint32_t i = 0; i < self.count; i++)
         polygons[i] = has_volume && (self.sides[i].flags & flags) == flags
-                          ? kept_side_polygon(arena, &self, i)
+                          ? side_polygon(arena, &self, i)
                           : NULL;
     bsp_box box = bsp_box_empty();
     for (int axis = 0; has_volume && axis < 3; axis++) {
