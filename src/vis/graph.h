@@ -46,11 +46,11 @@ typedef enum vis_direction { OUTWARD, INWARD } vis_direction;
 typedef struct vis_portal_block {
     vis_planes planes;
     lanes margins;
-    lanes min[3], max[3]; /* A box around each. A lenient portal's is larger by its leniency. */
-    uint32_t to[LANES];   /* As in the portals, which are slower to fetch. */
-    uint32_t open[2];     /* By direction, a bit for each portal that lets sight through. */
+    uint32_t to[LANES]; /* As in the portals, which are slower to fetch. */
+    uint32_t open[2];   /* By direction, a bit for each portal that lets sight through. */
     uint32_t first_portal;
-    bsp_bounds bounds; /* Around its portals. */
+    bsp_bounds bounds;    /* Around its portals. */
+    lanes min[3], max[3]; /* A box around each. A lenient portal's is larger by its leniency. */
 } vis_portal_block;
 
 /* Its outgoing portals, singly and in blocks. */

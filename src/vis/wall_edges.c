@@ -2,7 +2,8 @@
 
 #define TOUCHING (16 * VIS_ROUNDING)
 
-/* A bit for each portal of the block whose plane and box hold the point. */
+/* A bit for each portal of the block whose plane and box hold the point. One that is open only one
+ * way is a wall seen from behind, and does not count. */
 static inline uint32_t portals_at(const vis_portal_block *block, const float point[3])
 {
     const vis_planes *const planes = &block->planes;
@@ -11,7 +12,7 @@ static inline uint32_t portals_at(const vis_portal_block *block, const float poi
     for (int axis = 0; axis < 3; axis++)
         distance = lanes_max(
             distance, lanes_max(block->min[axis] - point[axis], point[axis] - block->max[axis]));
-    return lanes_above(lanes_of(TOUCHING), distance) & (block->open[OUTWARD] | block->open[INWARD]);
+    return lanes_above(lanes_of(TOUCHING), distance) & block->open[OUTWARD] & block->open[INWARD];
 }
 
 /* For the point that lies a share of the way along the edge that arrives at a corner. */
