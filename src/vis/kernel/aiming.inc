@@ -114,9 +114,9 @@ static void cast_at_aims(aimer *self)
 
     ray_caster caster;
     start_casting(&caster, self->job);
-    for (const aim *own = aims; own < aims + ahead; own++)
-        cast_ray(&caster, own->out, own->from,
-                 point_in(&portals[own->in], (uint32_t)bsp_random_bits(&self->random)));
+    for (uint32_t i = 0; i < ahead; i++)
+        cast_ray(&caster, aims[i].out, aims[i].from,
+                 point_in(&portals[aims[i].in], (uint32_t)bsp_random_bits(&self->random)));
 }
 
 static void cast_rays(row_job *job)
