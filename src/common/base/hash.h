@@ -48,8 +48,9 @@ static inline uint64_t bsp_hash_bytes(const void *data, size_t size)
         memcpy(&word, bytes, sizeof word);
         hash = bsp_hash_mix(hash, word);
     }
+    /* The analyzer takes the bytes within a struct's wider fields for uninitialised. */
     for (word = 0; size > 0; size--)
-        word = word << 8 | *bytes++;
+        word = word << 8 | *bytes++; /* NOLINT(clang-analyzer-core.UndefinedBinaryOperatorResult) */
     return bsp_hash_mix(hash, word);
 }
 
@@ -80,6 +81,8 @@ void bsp_hash_add(bsp_arena *arena, bsp_hash_index *index, uint64_t hash, uint32
 static inline uint32_t bsp_hash_find_record(const bsp_hash_index *index, const void *items,
                                             const void *record, size_t size)
 {
+    if (!items)
+        return BSP_NONE;
     bsp_hash_probe probe = bsp_hash_find(index, bsp_hash_bytes(record, size));
     for (uint32_t i; (i = bsp_hash_next(&probe)) != BSP_NONE;)
         if (memcmp((const char *)items + i * size, record, size) == 0)
