@@ -69,8 +69,9 @@ static void repair_face(void *context, uint32_t face, const bsp_worker *worker)
     self->rings[face] = repaired;
 }
 
-static void number_corners(tjunc_work *self, bsp_arena *scratch, uint32_t face_count)
+static void number_corners(tjunc_work *self, bsp_arena *scratch)
 {
+    const uint32_t face_count = self->face_count;
     bsp_hash_reserve(scratch, &self->set.index, 2 * (size_t)face_count);
     for (uint32_t face = 0; face < face_count; face++) {
         const bsp_polygon *const polygon = self->polygons[face];
@@ -93,7 +94,7 @@ void bsp_add_corners(const bsp_job *job, bsp_arena *scratch, const bsp_polygon *
                        .polygons = polygons + faces.first,
                        .face_count = faces.count,
                        .rings = BSP_NEW(scratch, ring, faces.count)};
-    number_corners(&self, scratch, faces.count);
+    number_corners(&self, scratch);
     bsp_parallel_for(scratch, faces.count < LEAST_FACES_FOR_THREADS ? 1 : job->workers, faces.count,
                      repair_face, &self);
 
