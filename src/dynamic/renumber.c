@@ -53,8 +53,8 @@ typedef struct copier {
 
 static bsp_ring copy_ring(const copier *self, bsp_ring ring)
 {
-    memcpy(BSP_EXTEND(self->arena, self->to->edges, ring.edges.count),
-           self->from->edges.items + ring.edges.first, ring.edges.count * sizeof(bsp_plane_ref));
+    BSP_APPEND(self->arena, self->to->edges, self->from->edges.items + ring.edges.first,
+               ring.edges.count);
     ring.edges.first = self->to->edges.count - ring.edges.count;
     return ring;
 }

@@ -90,8 +90,7 @@ void bsp_copy_surface(bsp_scene *to, const bsp_scene *from, uint32_t surface, ui
     bsp_surface copy = from->surfaces.items[surface];
     const uint32_t count = copy.points.count;
     if (copy.brush == BSP_NONE) {
-        memcpy(BSP_EXTEND(to->arena, to->edges, count), from->edges.items + copy.first_edge,
-               count * sizeof *from->edges.items);
+        BSP_APPEND(to->arena, to->edges, from->edges.items + copy.first_edge, count);
         copy.first_edge = to->edges.count - count;
     } else {
         bsp_brush brush = from->brushes.items[copy.brush];
@@ -102,8 +101,7 @@ void bsp_copy_surface(bsp_scene *to, const bsp_scene *from, uint32_t surface, ui
         }
         copy.brush = to->brushes.count - 1;
     }
-    memcpy(BSP_EXTEND(to->arena, to->points, count), from->points.items + copy.points.first,
-           count * sizeof *from->points.items);
+    BSP_APPEND(to->arena, to->points, from->points.items + copy.points.first, count);
     copy.points.first = to->points.count - count;
     copy.object = object;
     BSP_PUSH(to->arena, to->surfaces, copy);

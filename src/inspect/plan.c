@@ -280,8 +280,7 @@ bsp_status bsp_plan_cut(bsp_arena *arena, const bsp_level *level, const bsp_dump
         return bsp_fail(err, BSP_BAD_CALL, BSP_NOWHERE,
                         "a plan shows the world, and that node is in another model");
     const uint32_t plane_count = level->scene.planes.list.count;
-    memcpy(BSP_EXTEND(arena, cut.table.list, plane_count), bsp_level_planes(level),
-           plane_count * sizeof(bsp_plane));
+    BSP_APPEND(arena, cut.table.list, bsp_level_planes(level), plane_count);
 
     const bsp_box all = box_of_all(&cut);
     *plan =

@@ -259,7 +259,7 @@ bsp_tagged_polygons bsp_subtract_brushes(const bsp_subtractor *self, const bsp_p
                                          const bsp_subtrahend *brushes, uint32_t count)
 {
     subtraction work = {.with = self};
-    memcpy(BSP_EXTEND(self->scratch, work.lists, count), brushes, count * sizeof *brushes);
+    BSP_APPEND(self->scratch, work.lists, brushes, count);
     BSP_PUSH(self->scratch, work.pending, (part){polygon, {0, count}});
     while (work.pending.count > 0) {
         const part next = BSP_POP(work.pending);

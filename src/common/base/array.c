@@ -27,7 +27,7 @@ void *bsp_array_grow(bsp_arena *arena, void *items, uint32_t *capacity, size_t n
 void bsp_buffer_append(bsp_arena *arena, bsp_buffer *buffer, const void *data, size_t size)
 {
     if (size)
-        memcpy(BSP_EXTEND(arena, *buffer, size), data, size);
+        BSP_APPEND(arena, *buffer, data, size);
 }
 
 void bsp_buffer_printf(bsp_arena *arena, bsp_buffer *buffer, const char *format, ...)

@@ -15,7 +15,7 @@ void bsp_level_set_meta(bsp_level *level, const json_t *meta)
     const char *const text = bsp_json_text(arena, meta);
     const size_t length = strlen(text);
     level->meta.count = 0;
-    memcpy(BSP_EXTEND(arena, level->meta, length), text, length);
+    BSP_APPEND(arena, level->meta, text, length);
 }
 
 const char *bsp_level_source_name(bsp_arena *arena, const bsp_level *level)

@@ -18,7 +18,7 @@ bsp_string bsp_scene_add_string(bsp_scene *scene, const char *bytes, size_t leng
     if (length == 0)
         return BSP_EMPTY_STRING;
     const bsp_string string = scene->text.count;
-    memcpy(BSP_EXTEND(scene->arena, scene->text, length), bytes, length);
+    BSP_APPEND(scene->arena, scene->text, bytes, length);
     BSP_PUSH(scene->arena, scene->text, '\0');
     return string;
 }

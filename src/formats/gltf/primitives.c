@@ -145,7 +145,7 @@ static void add_triangle(const primitive *self, uint32_t number, bool mirrored)
     bsp_scene *const scene = self->document->reading->scene;
     BSP_PUSH(scene->arena, scene->outlines, self->prototype);
     BSP_LAST(scene->outlines).corners = (bsp_range){scene->outline_corners.count, 3};
-    memcpy(BSP_EXTEND(scene->arena, scene->outline_corners, 3), corners, sizeof corners);
+    BSP_APPEND(scene->arena, scene->outline_corners, corners, 3);
 }
 
 static void add_primitive(primitive *self)
